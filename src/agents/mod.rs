@@ -1,0 +1,1 @@
+//! Wires a coding agent into one repository, and takes it out again.

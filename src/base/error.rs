@@ -1,0 +1,91 @@
+//! One-line errors, each tied to the exit code that scripts rely on.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::Path;
+
+use super::text;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Done,
+    BadInput,
+    BadPath,
+    CheckFailed,
+    /// A run stopped or partly failed; what finished is kept.
+    Incomplete,
+    Cancelled,
+    /// The status of a program that warlock ran on the user's behalf.
+    PassedOn(u8),
+}
+
+impl Exit {
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::BadInput => 1,
+            Self::BadPath => 2,
+            Self::CheckFailed => 3,
+            Self::Incomplete => 4,
+            Self::Cancelled => 130,
+            Self::PassedOn(code) => code,
+        }
+    }
+}
+
+/// What failed, on which path, and what to do about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    exit: Exit,
+    message: String,
+}
+
+impl Error {
+    pub fn new(exit: Exit, message: impl Display) -> Self {
+        Self { exit, message: text::one_line(&message.to_string()) }
+    }
+
+    pub fn input(message: impl Display) -> Self {
+        Self::new(Exit::BadInput, message)
+    }
+
+    pub fn path(message: impl Display) -> Self {
+        Self::new(Exit::BadPath, message)
+    }
+
+    pub fn incomplete(message: impl Display) -> Self {
+        Self::new(Exit::Incomplete, message)
+    }
+
+    pub fn cancelled() -> Self {
+        Self::new(Exit::Cancelled, "cancelled; what finished is kept")
+    }
+
+    /// `action` completes "cannot …", as in `read` or `write`.
+    pub fn io(action: &str, path: impl AsRef<Path>, cause: &io::Error) -> Self {
+        use io::ErrorKind::*;
+        let (exit, explanation) = match cause.kind() {
+            NotFound => (Exit::BadPath, "it does not exist; check the path".to_owned()),
+            PermissionDenied => (Exit::BadPath, "permission denied; check its owner and mode".to_owned()),
+            IsADirectory => (Exit::BadPath, "it is a directory; name a file".to_owned()),
+            NotADirectory => (Exit::BadPath, "part of the path is not a directory; check it".to_owned()),
+            StorageFull | QuotaExceeded => (Exit::Incomplete, "the disk is full; free some space".to_owned()),
+            _ => (Exit::BadPath, cause.to_string()),
+        };
+        Self::new(exit, format!("cannot {action} {}: {explanation}", path.as_ref().display()))
+    }
+
+    pub fn exit(&self) -> Exit {
+        self.exit
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,78 @@
+//! Reading and writing single files without hanging, following a link or leaving half of one behind.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use super::{Error, Result, text};
+
+/// Starts the name of a file that is about to be renamed into place. No file set includes one.
+pub const STAGING_PREFIX: &str = ".warlock-staged-";
+const TYPED_FILE_LIMIT: u64 = 64 << 20;
+
+/// Opens a regular file. A link is not followed, and a pipe or device is refused without blocking.
+pub fn open_regular(path: &Path) -> io::Result<File> {
+    let refusal = || io::Error::other("it is not a regular file");
+    if !fs::symlink_metadata(path)?.is_file() {
+        return Err(refusal());
+    }
+    let mut options = File::options();
+    #[cfg(unix)]
+    {
+        // The file may be swapped between the check above and the open.
+        use rustix::fs::OFlags;
+        let flags = (OFlags::NOFOLLOW | OFlags::NONBLOCK).bits().cast_signed();
+        std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, flags);
+    }
+    let file = options.read(true).open(path)?;
+    if file.metadata()?.is_file() { Ok(file) } else { Err(refusal()) }
+}
+
+/// Reads a file that the user named, however their editor saved it.
+pub fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(TYPED_FILE_LIMIT + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::io("read", path, &cause))?;
+    let path = path.display();
+    if bytes.len() as u64 > TYPED_FILE_LIMIT {
+        return Err(Error::input(format!(
+            "{path} is over {}; name a smaller file",
+            text::size(TYPED_FILE_LIMIT)
+        )));
+    }
+    text::decode(&bytes).ok_or_else(|| Error::input(format!("{path} is not text; save it as UTF-8")))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    /// For a file that shows its own damage, and of which many are written at once.
+    Rename,
+    /// Also survives a power cut.
+    Sync,
+}
+
+/// Replaces `path` in one step, keeping its permissions. A link at `path` is replaced, not followed.
+pub fn write_atomically(path: &Path, bytes: &[u8], durability: Durability) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let create = |staged: &Path| File::create_new(staged);
+    let mut staged = tempfile::Builder::new().prefix(STAGING_PREFIX).make_in(folder, create)?;
+    if let Ok(old) = fs::symlink_metadata(path)
+        && old.is_file()
+    {
+        staged.as_file().set_permissions(old.permissions())?;
+    }
+    staged.as_file_mut().write_all(bytes)?;
+    if durability == Durability::Sync {
+        staged.as_file().sync_all()?;
+    }
+    staged.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Creates a folder and its parents so that only their owner can enter them.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}

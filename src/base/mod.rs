@@ -1,0 +1,21 @@
+//! The vocabulary that every other layer shares. Nothing here knows what a repository is.
+
+pub mod config;
+mod digest;
+mod error;
+pub mod files;
+pub mod folders;
+pub mod ledger;
+mod path;
+pub mod secrets;
+pub mod stats;
+pub mod text;
+pub mod tokens;
+pub mod warnings;
+pub mod words;
+
+pub use digest::{Digest, Hasher};
+pub use error::{Error, Exit, Result};
+pub use path::RepoPath;
+/// Asks long work to stop. Clones share one flag, and it works with or without an async runtime.
+pub use tokio_util::sync::CancellationToken as Cancel;

@@ -1,0 +1,124 @@
+//! The one decoder, and the ways in which foreign text is made safe to show.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, WINDOWS_1252};
+
+/// How far git looks for a NUL before it calls a file text.
+pub const BINARY_PROBE: usize = 8000;
+
+pub fn has_nul_in_probe(bytes: &[u8]) -> bool {
+    memchr::memchr(0, &bytes[..bytes.len().min(BINARY_PROBE)]).is_some()
+}
+
+/// Reads UTF-8, UTF-16 with a byte order mark, or else Latin-1, with CRLF as LF. `None` is binary.
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let marked = Encoding::for_bom(bytes).is_some();
+    let text = match str::from_utf8(bytes) {
+        Ok(text) if !marked => Cow::Borrowed(text),
+        _ if !marked && has_nul_in_probe(bytes) => return None,
+        // A byte order mark overrides the encoding that is named here.
+        _ => WINDOWS_1252.decode(bytes).0,
+    };
+    if has_nul_in_probe(text.as_bytes()) {
+        return None;
+    }
+    let has_cr = memchr::memchr(b'\r', text.as_bytes()).is_some();
+    Some(if has_cr { text.replace("\r\n", "\n") } else { text.into_owned() })
+}
+
+/// Control characters, and those that reorder or break the text around them.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
+}
+
+/// Keeps line ends and tabs, and replaces whatever else could drive a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let unsafe_char = |c| is_unprintable(c) && c != '\n' && c != '\t';
+    if text.contains(unsafe_char) { text.replace(unsafe_char, "\u{FFFD}").into() } else { text.into() }
+}
+
+/// Collapses every run of white space and unprintable characters into one space.
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || is_unprintable(c));
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// At most `limit` characters, ending in `…` where something was cut.
+pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
+    if text.chars().nth(limit).is_none() {
+        return text.into();
+    }
+    let kept: String = text.chars().take(limit.saturating_sub(1)).collect();
+    if limit == 0 { kept.into() } else { format!("{}…", kept.trim_end()).into() }
+}
+
+/// `900 B`, `4.2 KB` or `1.5 MB`.
+pub fn size(bytes: u64) -> String {
+    let kilobytes = bytes as f64 / 1024.0;
+    match bytes {
+        ..1024 => format!("{bytes} B"),
+        _ if kilobytes < 1023.95 => format!("{kilobytes:.1} KB"),
+        _ => format!("{:.1} MB", kilobytes / 1024.0),
+    }
+}
+
+/// `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// `1 file`, `2 files`, `3 directories`, `4 passes`.
+pub fn count(number: usize, noun: &str) -> String {
+    let amount = grouped(number as u64);
+    match noun.strip_suffix('y') {
+        _ if number == 1 => format!("1 {noun}"),
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{amount} {stem}ies"),
+        _ if noun.ends_with(['s', 'x']) || noun.ends_with("ch") || noun.ends_with("sh") => {
+            format!("{amount} {noun}es")
+        }
+        _ => format!("{amount} {noun}s"),
+    }
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub fn list(items: &[impl AsRef<str>]) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// A Markdown fence that nothing inside `content` can close.
+pub fn fence_for(content: &str) -> String {
+    let longest_run = content.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat((longest_run + 1).max(3))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_saved_form_decodes_alike() {
+        let utf16: Vec<u8> = "\u{FEFF}café\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in ["café\n".as_bytes(), "\u{FEFF}café\r\n".as_bytes(), b"caf\xe9\n", &utf16] {
+            assert_eq!(decode(bytes).as_deref(), Some("café\n"));
+        }
+        assert_eq!(decode(b"\x89PNG\r\n\x1a\n\0"), None);
+    }
+
+    #[test]
+    fn sizes_round_into_the_next_unit() {
+        assert_eq!([1023, 1024, 1_048_575].map(size), ["1023 B", "1.0 KB", "1.0 MB"]);
+    }
+
+    #[test]
+    fn clipping_counts_characters() {
+        assert_eq!([clip("血条血条", 4), clip("血条血条", 3), clip("ab", 0)], ["血条血条", "血条…", ""]);
+    }
+}

@@ -1,0 +1,1 @@
+//! One message at ten lengths.

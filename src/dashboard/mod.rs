@@ -1,0 +1,1 @@
+//! The recovery dossier in a browser.

@@ -1,0 +1,1 @@
+//! One snapshot of the repository, its pages and their freshness.

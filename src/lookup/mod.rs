@@ -1,0 +1,1 @@
+//! Reads one part of a file, or finds a name.

@@ -1,0 +1,1 @@
+//! Serves the index to a coding agent over stdio.

@@ -1,0 +1,1 @@
+//! Notes that go stale with their files, and the handoff.

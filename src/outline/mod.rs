@@ -1,0 +1,1 @@
+//! What a file declares, and which of it is comment. Knows no disk.

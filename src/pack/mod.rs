@@ -1,0 +1,1 @@
+//! A task's context inside a token budget.

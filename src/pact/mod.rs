@@ -1,0 +1,1 @@
+//! Describes a directory from the leaves up. Knows no terminal.

@@ -1,0 +1,1 @@
+//! Shrinks a command's output, and keeps the original.

@@ -1,0 +1,1 @@
+//! Paired runs of the user's own command.

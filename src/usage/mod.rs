@@ -1,0 +1,1 @@
+//! Where an agent's tokens and money go.

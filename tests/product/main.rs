@@ -1,0 +1,22 @@
+//! Every test here runs the real binary. They share one executable, because each link is slow.
+
+mod agents;
+mod bundle;
+mod dashboard;
+mod languages;
+mod layers;
+mod lint;
+mod lookup;
+mod mcp;
+mod memory;
+mod models;
+mod pack;
+mod pact;
+mod recover;
+mod route;
+mod shrink;
+mod support;
+mod trial;
+mod trust;
+mod usage;
+mod workbench;
