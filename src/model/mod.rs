@@ -1,1 +1,85 @@
 //! Asks a language model for JSON. Knows no repository.
+
+mod batch;
+mod budget;
+mod client;
+mod endpoint;
+mod flags;
+mod http;
+mod ledger;
+mod pacing;
+mod prices;
+mod providers;
+mod reply;
+mod settings;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub use batch::{Batch, Submitted};
+pub use client::Client;
+pub use flags::{Effort, Flags, Provider};
+pub use ledger::{Call, Spent, Usage};
+pub use prices::{Prices, dollars};
+pub use settings::{Describer, Settings, setup_help};
+
+/// What a call is for. It chooses the tier, and is recorded in the ledger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Pass {
+    File,
+    Directory,
+    Escalation,
+    Other,
+}
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub pass: Pass,
+    /// The part that many calls share, and that a provider may cache.
+    pub system: String,
+    pub user: String,
+    /// Hosted providers want every property required, `additionalProperties: false` and no length limits.
+    pub schema: serde_json::Value,
+    /// For the answer alone; room to think is added where a model needs it.
+    pub max_output_tokens: u32,
+}
+
+/// Each message is one line, with its remedy and without any key.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// A cap was reached. Every later call fails in the same way.
+    Capped(String),
+    /// No call can succeed. Every later call fails in the same way.
+    Fatal(String),
+    /// This call got no answer, after any retries.
+    Call(String),
+    /// The model answered, but not with the JSON that was asked for.
+    Unusable(String),
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Capped(message) | Self::Fatal(message) | Self::Call(message) | Self::Unusable(message)) =
+            self;
+        f.write_str(message)
+    }
+}
+
+impl From<Failure> for crate::base::Error {
+    fn from(failure: Failure) -> Self {
+        Self::incomplete(failure)
+    }
+}
+
+/// Runs one piece of model work to its end, for a caller that has no runtime of its own.
+pub fn block_on<T>(work: impl Future<Output = T>) -> crate::base::Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime
+        .map_err(|cause| crate::base::Error::incomplete(format!("cannot start a runtime: {cause}")))?;
+    let result = runtime.block_on(work);
+    // A name lookup that hangs must not outlive the timeout that gave up on it.
+    runtime.shutdown_background();
+    Ok(result)
+}

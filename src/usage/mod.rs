@@ -1,1 +1,3 @@
-//! Where an agent's tokens and money go.
+//! Where a coding agent's tokens and money go, and what warlock saved net of its own cost.
+
+pub mod savings;

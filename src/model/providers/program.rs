@@ -1,0 +1,107 @@
+//! A program that reads a prompt on stdin and prints its reply.
+
+use std::process::{ExitStatus, Stdio};
+
+use tempfile::TempDir;
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::process::Command;
+
+use super::{Fault, Prompt, REPLY_LIMIT, Reply};
+use crate::model::Settings;
+
+pub struct Finished {
+    pub status: ExitStatus,
+    pub stdout: String,
+    stderr: String,
+}
+
+impl Finished {
+    pub fn fault(&self, program: &str) -> Fault {
+        let last_line = self.stderr.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+        let message = format!("{program} ended with {}: {}", self.status, Fault::quote(last_line));
+        // A shell's codes for a program that is missing or cannot be run.
+        if matches!(self.status.code(), Some(126 | 127)) {
+            Fault::Fatal(message)
+        } else {
+            Fault::Failed(message)
+        }
+    }
+}
+
+pub async fn ask(settings: &Settings, prompt: &Prompt<'_>) -> Result<Reply, Fault> {
+    let folder = empty_folder()?;
+    let mut command = command(settings, &folder);
+    command.env("WARLOCK_REQUEST_MODEL", &prompt.tier.model);
+    command.env("WARLOCK_REQUEST_SCHEMA", prompt.request.schema.to_string());
+    command.envs(prompt.tier.effort.map(|effort| ("WARLOCK_REQUEST_EFFORT", effort.to_string())));
+    let input = format!("{}\n\n{}\n", prompt.request.system, prompt.user_with_schema());
+    let finished = run(command, &input, settings).await?;
+    if !finished.status.success() {
+        return Err(finished.fault(&settings.address()));
+    }
+    Ok(Reply { text: finished.stdout, ..Reply::default() })
+}
+
+/// An agent program that started inside a repository would obey its hooks and settings.
+pub fn empty_folder() -> Result<TempDir, Fault> {
+    tempfile::tempdir()
+        .map_err(|cause| Fault::Fatal(format!("cannot make a temporary folder: {cause}; check TMPDIR")))
+}
+
+pub fn command(settings: &Settings, folder: &TempDir) -> Command {
+    let mut command = Command::new(settings.address());
+    command.args(settings.program.iter().skip(1)).current_dir(folder).kill_on_drop(true);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    #[cfg(unix)]
+    command.process_group(0);
+    command
+}
+
+pub async fn run(mut command: Command, input: &str, settings: &Settings) -> Result<Finished, Fault> {
+    let program = settings.address();
+    let cannot_run = |cause| {
+        Fault::Fatal(format!("cannot run {program}: {cause}; install it, or give --command its full path"))
+    };
+    let mut child = command.spawn().map_err(cannot_run)?;
+    let mut group = Group(child.id());
+    let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    let feed = async {
+        if let Some(mut stdin) = stdin {
+            // A program may answer without reading all of its input.
+            _ = stdin.write_all(input.as_bytes()).await;
+        }
+        Ok(())
+    };
+    let work = async {
+        let ((), stdout, stderr) = tokio::try_join!(feed, read_bounded(stdout), read_bounded(stderr))?;
+        Ok(Finished { status: child.wait().await.map_err(cannot_run)?, stdout, stderr })
+    };
+    let timed_out = |_| Fault::timed_out(&program, settings.timeout);
+    let finished = tokio::time::timeout(settings.timeout, work).await.map_err(timed_out)??;
+    group.0.take();
+    Ok(finished)
+}
+
+async fn read_bounded(pipe: Option<impl AsyncRead + Unpin>) -> Result<String, Fault> {
+    let mut bytes = Vec::new();
+    if let Some(pipe) = pipe {
+        let read = pipe.take(REPLY_LIMIT as u64 + 1).read_to_end(&mut bytes).await;
+        read.map_err(|cause| Fault::Lost(format!("cannot read the program's output: {cause}")))?;
+    }
+    if bytes.len() > REPLY_LIMIT {
+        return Err(Fault::oversize(REPLY_LIMIT));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Ends whatever a program started, if the call is given up: a wrapper script's child would go on spending.
+struct Group(Option<u32>);
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        #[cfg(unix)]
+        if let Some(leader) = self.0.and_then(|id| rustix::process::Pid::from_raw(id.cast_signed())) {
+            _ = rustix::process::kill_process_group(leader, rustix::process::Signal::KILL);
+        }
+    }
+}
