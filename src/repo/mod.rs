@@ -1,1 +1,112 @@
 //! The files of a repository, and git.
+
+mod content;
+mod git;
+mod listing;
+mod noise;
+mod objects;
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+pub use content::{Body, Content, Fingerprint, Unread};
+pub use git::Git;
+pub use listing::{Listed, Tracking};
+pub use objects::Objects;
+
+use crate::base::{Error, RepoPath, Result, files, secrets};
+
+pub const PAGE_NAME: &str = "WARLOCK.md";
+pub const IGNORE_NAME: &str = ".warlockignore";
+pub const FOLD_NAME: &str = ".warlockfold";
+
+#[derive(Clone, Debug)]
+pub struct Repo {
+    root: PathBuf,
+    git: Option<Git>,
+}
+
+impl Repo {
+    /// Finds the root for a directory, and where that directory lies in it.
+    pub fn discover(path: &Path) -> Result<(Self, RepoPath)> {
+        let start = path.canonicalize().map_err(|cause| Error::io("open", path, &cause))?;
+        if !start.is_dir() {
+            return Err(Error::path(format!(
+                "{} is not a directory; name the one that holds it",
+                path.display()
+            )));
+        }
+        fs::read_dir(&start).map_err(|cause| Error::io("read", path, &cause))?;
+        let git_root = start.ancestors().find(|folder| folder.join(".git").exists());
+        let has_page = |folder: &&Path| folder.join(PAGE_NAME).is_file();
+        let root =
+            git_root.or_else(|| start.ancestors().skip(1).take_while(has_page).last()).unwrap_or(&start);
+        let repo = Self { root: root.to_owned(), git: git_root.and_then(Git::open) };
+        let inside = repo.locate(&start)?;
+        Ok((repo, inside))
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn git(&self) -> Option<&Git> {
+        self.git.as_ref()
+    }
+
+    /// Turns a path that the user typed, relative to the working directory, into one in the repository.
+    /// It need not exist, and its last part is not resolved if it is a link to a file.
+    pub fn locate(&self, path: &Path) -> Result<RepoPath> {
+        let absolute = std::path::absolute(path).map_err(|cause| Error::io("open", path, &cause))?;
+        let resolved = absolute
+            .ancestors()
+            .filter(|folder| folder.is_dir())
+            .find_map(|folder| Some(folder.canonicalize().ok()?.join(absolute.strip_prefix(folder).ok()?)));
+        resolved.and_then(|path| RepoPath::from_relative(path.strip_prefix(&self.root).ok()?)).ok_or_else(
+            || {
+                Error::path(format!(
+                    "{} is outside {}; name a path inside it",
+                    path.display(),
+                    self.root.display()
+                ))
+            },
+        )
+    }
+
+    /// Where `path` is on disk, provided that no directory on the way to it is a link.
+    pub fn unlinked(&self, path: &RepoPath) -> io::Result<PathBuf> {
+        let on_disk = path.under(&self.root);
+        match on_disk.parent() {
+            Some(folder) if !path.directory().is_empty() && folder.canonicalize()? != folder => {
+                Err(io::Error::new(io::ErrorKind::NotADirectory, "a directory above it is a link"))
+            }
+            _ => Ok(on_disk),
+        }
+    }
+
+    /// Reads a file as it is now. A secret file is not opened, and a link is not followed.
+    pub fn read(&self, path: &RepoPath) -> Result<Content> {
+        let read = || -> io::Result<Content> {
+            let on_disk = self.unlinked(path)?;
+            if secrets::is_secret_file(path.name()) {
+                return fs::symlink_metadata(&on_disk).map(|_| Content::secret(path));
+            }
+            if on_disk.is_symlink() {
+                return Ok(Content::link(fs::read_link(&on_disk)?.as_os_str().as_encoded_bytes()));
+            }
+            Content::from_reader(path, files::open_regular(&on_disk)?)
+        };
+        read().map_err(|cause| Error::io("read", path.to_string(), &cause))
+    }
+
+    /// The bytes of one of warlock's own files, such as a page.
+    pub fn read_raw(&self, path: &RepoPath) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        files::open_regular(&self.unlinked(path)?)?.take(RAW_LIMIT).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+/// Room for a page of 100,000 lines.
+const RAW_LIMIT: u64 = 64 << 20;

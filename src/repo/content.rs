@@ -1,0 +1,186 @@
+//! One reading of a file: its digest and size, and its text if it is worth reading.
+
+use std::io::{self, Read};
+
+use memchr::memmem;
+use serde::{Deserialize, Serialize};
+
+use super::noise;
+use crate::base::{Digest, Hasher, RepoPath, secrets, text};
+
+const CHUNK: usize = 64 << 10;
+
+#[derive(Clone, Debug)]
+pub struct Content {
+    pub digest: Digest,
+    pub size: u64,
+    pub body: Body,
+    /// What showed that the file is not worth reading, such as "NUL bytes". Empty for text.
+    pub signal: &'static str,
+    /// The masked text of a lock, generated or minified file, for whoever asks for it by name.
+    pub noisy_text: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Body {
+    /// Decoded, with LF line ends and credentials masked.
+    Text(String),
+    Unread(Unread),
+}
+
+/// Why a file gets a measured line and no pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Unread {
+    Binary,
+    Empty,
+    Generated,
+    Link,
+    Lock,
+    Minified,
+    Secret,
+    Submodule,
+    TooLarge,
+}
+
+impl Unread {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Binary => "binary file",
+            Self::Empty => "empty file",
+            Self::Generated => "generated file",
+            Self::Link => "symbolic link",
+            Self::Lock => "lock file",
+            Self::Minified => "minified file",
+            Self::Secret => "secret file",
+            Self::Submodule => "submodule",
+            Self::TooLarge => "file over the size limit",
+        }
+    }
+}
+
+impl Content {
+    /// A longer file is hashed but not read.
+    pub const SIZE_LIMIT: u64 = 4 << 20;
+
+    pub fn from_bytes(path: &RepoPath, bytes: &[u8]) -> Self {
+        if secrets::is_secret_file(path.name()) {
+            return Self::secret(path);
+        }
+        Self::classify(path, bytes, Fingerprint::of_bytes(bytes))
+    }
+
+    pub(super) fn from_reader(path: &RepoPath, mut file: impl Read) -> io::Result<Self> {
+        // Twice the limit, so that a file within it is read whole whatever its line ends.
+        let mut head = Vec::new();
+        file.by_ref().take(2 * Self::SIZE_LIMIT + 2).read_to_end(&mut head)?;
+        let fingerprint = Fingerprint::of(head.as_slice().chain(file))?;
+        Ok(Self::classify(path, &head, fingerprint))
+    }
+
+    fn classify(path: &RepoPath, bytes: &[u8], Fingerprint { digest, size, .. }: Fingerprint) -> Self {
+        let unread = |why, signal| Self::unread(digest, size, why, signal);
+        let too_large = size > Self::SIZE_LIMIT;
+        let read = if too_large { &bytes[..bytes.len().min(text::BINARY_PROBE)] } else { bytes };
+        let Some(text) = text::decode(read) else { return unread(Unread::Binary, "NUL bytes") };
+        let noise = noise::detect(path, &text);
+        if let Some((why @ (Unread::Binary | Unread::Empty), signal)) = noise {
+            return unread(why, signal);
+        }
+        if too_large {
+            return unread(Unread::TooLarge, "over 4 MB");
+        }
+        let text = match secrets::mask(&text) {
+            std::borrow::Cow::Owned(masked) => masked,
+            std::borrow::Cow::Borrowed(_) => text,
+        };
+        match noise {
+            Some((why, signal)) => Self { noisy_text: Some(text), ..unread(why, signal) },
+            None => Self { digest, size, body: Body::Text(text), signal: "", noisy_text: None },
+        }
+    }
+
+    /// Stands for the name alone, so that a page tells nothing about what the file holds.
+    pub fn secret(path: &RepoPath) -> Self {
+        Self::unread(Hasher::new("secret").add(path.name()).finish(), 0, Unread::Secret, "its name")
+    }
+
+    /// Hashed as git stores it, so a checkout that cannot make links has the same digest.
+    pub fn link(target: &[u8]) -> Self {
+        Self::unread(Digest::of(target), target.len() as u64, Unread::Link, "its file type")
+    }
+
+    pub fn submodule() -> Self {
+        Self::unread(Hasher::new("submodule").finish(), 0, Unread::Submodule, "git's index")
+    }
+
+    fn unread(digest: Digest, size: u64, why: Unread, signal: &'static str) -> Self {
+        Self { digest, size, body: Body::Unread(why), signal, noisy_text: None }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match &self.body {
+            Body::Text(text) => Some(text),
+            Body::Unread(_) => None,
+        }
+    }
+}
+
+/// What `status` needs to know about a file's bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fingerprint {
+    /// Of the content with CRLF read as LF, unless it is binary. So is `size`.
+    pub digest: Digest,
+    pub size: u64,
+    /// It starts with `#!`.
+    pub script: bool,
+}
+
+impl Fingerprint {
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self::of(bytes).expect("reading a slice cannot fail")
+    }
+
+    /// Streams, so that a file of any size takes the same memory.
+    pub fn of(mut reader: impl Read) -> io::Result<Self> {
+        let mut hasher = blake3::Hasher::new();
+        let mut chunk = Vec::with_capacity(CHUNK + 1);
+        let mut full = reader.by_ref().take(CHUNK as u64).read_to_end(&mut chunk)? == CHUNK;
+        let (binary, script) = (text::has_nul_in_probe(&chunk), chunk.starts_with(b"#!"));
+        loop {
+            // A final CR waits for the next chunk, which may begin with its LF.
+            let waiting = (full && chunk.ends_with(b"\r")).then(|| chunk.pop()).flatten();
+            let mut start = 0;
+            for line_end in memmem::find_iter(&chunk, "\r\n").take_while(|_| !binary) {
+                hasher.update(&chunk[start..line_end]);
+                start = line_end + 1;
+            }
+            hasher.update(&chunk[start..]);
+            if !full {
+                return Ok(Self { digest: hasher.finalize().into(), size: hasher.count(), script });
+            }
+            chunk.clear();
+            chunk.extend(waiting);
+            full = reader.by_ref().take(CHUNK as u64).read_to_end(&mut chunk)? == CHUNK;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn crlf_reads_as_lf_wherever_a_chunk_ends() {
+        for length in CHUNK - 2..=CHUNK + 1 {
+            let line = "x".repeat(length);
+            let windows = Fingerprint::of_bytes(format!("{line}\r\n{line}\r").as_bytes());
+            assert_eq!(windows.digest, Digest::of(format!("{line}\n{line}\r")));
+            assert_eq!(windows.size, 2 * length as u64 + 2);
+        }
+    }
+
+    #[test]
+    fn a_binary_file_is_hashed_as_it_is() {
+        assert_eq!(Fingerprint::of_bytes(b"\0\r\n").digest, Digest::of(b"\0\r\n"));
+    }
+}

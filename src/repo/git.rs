@@ -1,0 +1,279 @@
+//! The one way to run git: no shell, no lock, no network, and no program that the repository configures.
+
+use std::ffi::{OsStr, OsString};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, fs, thread};
+
+use crate::base::{Error, RepoPath, Result, warnings};
+
+const READ_ONLY: &[&str] = &[
+    "cat-file",
+    "check-ignore",
+    "diff",
+    "diff-files",
+    "diff-index",
+    "diff-tree",
+    "for-each-ref",
+    "log",
+    "ls-files",
+    "ls-tree",
+    "merge-base",
+    "rev-list",
+    "rev-parse",
+    "show",
+    "status",
+];
+/// These compare the work tree's content, which would run clean filters, in submodules too.
+const READS_WORK_TREE: &[&str] = &["diff", "diff-files", "diff-index", "status"];
+const MAKES_DIFFS: &[&str] = &["diff", "diff-files", "diff-index", "diff-tree", "log", "show"];
+const SETTINGS: &[&str] = &[
+    "color.ui=false",
+    "core.fsmonitor=false",
+    "core.hooksPath=/dev/null",
+    "core.quotePath=false",
+    "diff.autoRefreshIndex=false",
+    "diff.submodule=short",
+    "gc.auto=0",
+    "log.showSignature=false",
+    "status.submoduleSummary=false",
+];
+/// Enough to find git and the user's own settings, such as `safe.directory`.
+const INHERITED: &[&str] =
+    &["HOME", "PATH", "SUDO_UID", "SYSTEMROOT", "TMPDIR", "USERPROFILE", "XDG_CONFIG_HOME"];
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
+const DEFAULT_CAP: usize = 1 << 30;
+
+#[derive(Clone, Debug)]
+pub struct Git {
+    root: PathBuf,
+    dir: PathBuf,
+}
+
+pub struct Call<'a> {
+    git: &'a Git,
+    args: Vec<OsString>,
+    stdin: Vec<u8>,
+    cap: usize,
+    timeout: Duration,
+    pending_index: bool,
+}
+
+#[derive(Debug)]
+pub struct GitOutput {
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+    /// Also true when git was stopped at the cap.
+    pub success: bool,
+    pub truncated: bool,
+}
+
+impl Git {
+    pub(super) fn open(root: &Path) -> Option<Self> {
+        let program = format!("git{}", env::consts::EXE_SUFFIX);
+        if !env::split_paths(&env::var_os("PATH").unwrap_or_default())
+            .any(|folder| folder.join(&program).is_file())
+        {
+            warnings::warn(
+                "git is not on PATH, so tracked files that match an ignore rule are left out; install git",
+            );
+            return None;
+        }
+        let dot_git = root.join(".git");
+        let pointer =
+            if dot_git.is_file() { fs::read_to_string(&dot_git).unwrap_or_default() } else { String::new() };
+        let dir = pointer.strip_prefix("gitdir:").map_or(dot_git, |dir| root.join(dir.trim()));
+        Some(Self { root: root.to_owned(), dir })
+    }
+
+    /// This work tree's own git directory, which holds `HEAD`, `index` and any merge in progress.
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    pub fn call(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Call<'_> {
+        let args = args.into_iter().map(|arg| arg.as_ref().to_owned()).collect();
+        Call {
+            git: self,
+            args,
+            stdin: Vec::new(),
+            cap: DEFAULT_CAP,
+            timeout: DEFAULT_TIMEOUT,
+            pending_index: false,
+        }
+    }
+
+    /// The whole stdout of a command that must succeed.
+    pub fn read(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<Vec<u8>> {
+        self.call(args).read()
+    }
+
+    /// Those of `paths` that are untracked and match an ignore rule.
+    pub fn ignored<'a>(&self, paths: impl IntoIterator<Item = &'a RepoPath>) -> Result<Vec<RepoPath>> {
+        // Without the `./`, a name that starts with a colon would be read as pathspec magic.
+        let input =
+            paths.into_iter().flat_map(|path| [b"./", &*path.to_bytes(), b"\0"].concat()).collect::<Vec<_>>();
+        let output = self.call(["check-ignore", "-z", "--stdin"]).stdin(input).output()?;
+        Ok(output
+            .stdout
+            .split(|byte| *byte == 0)
+            .filter_map(|path| path.strip_prefix(b"./"))
+            .map(RepoPath::from_bytes)
+            .collect())
+    }
+
+    /// Adds `paths` to the commit being made, or removes those that are gone. The only call that writes.
+    pub fn stage<'a>(&self, paths: impl IntoIterator<Item = &'a RepoPath>) -> Result<()> {
+        let input =
+            paths.into_iter().flat_map(|path| [&*path.to_bytes(), b"\0"].concat()).collect::<Vec<_>>();
+        let call =
+            self.call(["update-index", "--add", "--remove", "-z", "--stdin"]).stdin(input).pending_index();
+        let mut command = self.command();
+        self.disarm_filters(&mut command)?;
+        command.args(&call.args);
+        call.run(command).and_then(|output| call.whole(output)).map(drop)
+    }
+
+    pub(super) fn command(&self) -> Command {
+        let is_inherited = |name: &str| INHERITED.contains(&name) || name.starts_with("GIT_CONFIG_");
+        let mut command = Command::new("git");
+        command
+            .current_dir(&self.root)
+            .env_clear()
+            .envs(env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_inherited)))
+            .envs([("LC_ALL", "C"), ("GIT_ALLOW_PROTOCOL", ""), ("GIT_NO_LAZY_FETCH", "1"), ("NOTHING", "")])
+            .env("GIT_WORK_TREE", &self.root)
+            .envs(self.root.parent().map(|above| ("GIT_CEILING_DIRECTORIES", above)))
+            .args(["--no-pager", "--no-optional-locks"])
+            .args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+        command
+    }
+
+    fn disarm_filters(&self, command: &mut Command) -> Result<()> {
+        let call = self.call(["config", "-z", "--name-only", "--get-regexp", r"^filter\."]);
+        let mut listing = self.command();
+        listing.args(&call.args);
+        let keys = call.run(listing)?.stdout;
+        let Ok(keys) = String::from_utf8(keys) else {
+            return Err(Error::input(
+                "a filter's name in this repository's git config is not UTF-8; rename it",
+            ));
+        };
+        for (filter, _) in keys.split('\0').filter_map(|key| key.rsplit_once('.')) {
+            // Unlike `-c`, this form is right for a name that holds `=`. An empty `required` is false.
+            command.args(
+                ["clean", "smudge", "process", "required"]
+                    .map(|key| format!("--config-env={filter}.{key}=NOTHING")),
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn cannot_start(cause: &io::Error) -> Error {
+        Error::path(format!("cannot run git: {cause}; check that it is installed"))
+    }
+}
+
+impl Call<'_> {
+    pub fn stdin(self, stdin: impl Into<Vec<u8>>) -> Self {
+        Self { stdin: stdin.into(), ..self }
+    }
+
+    /// Stops git once it has written this many bytes.
+    pub fn cap(self, cap: usize) -> Self {
+        Self { cap, ..self }
+    }
+
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// Uses the index that a commit hook is handed, which under `git commit -a` is a temporary one.
+    pub fn pending_index(self) -> Self {
+        Self { pending_index: true, ..self }
+    }
+
+    pub fn output(&self) -> Result<GitOutput> {
+        let verb = self.verb();
+        if !READ_ONLY.contains(&verb) {
+            return Err(Error::input(format!("warlock does not run `git {verb}`")));
+        }
+        let mut command = self.git.command();
+        if READS_WORK_TREE.contains(&verb) {
+            self.git.disarm_filters(&mut command)?;
+        }
+        command.arg(verb);
+        command.args(READS_WORK_TREE.contains(&verb).then_some("--ignore-submodules=dirty"));
+        if MAKES_DIFFS.contains(&verb) {
+            command.args(["--no-ext-diff", "--no-textconv"]);
+        }
+        command.args(self.args.iter().skip(1));
+        self.run(command)
+    }
+
+    /// The whole stdout; anything less is an error.
+    pub fn read(&self) -> Result<Vec<u8>> {
+        self.whole(self.output()?)
+    }
+
+    pub(super) fn whole(&self, output: GitOutput) -> Result<Vec<u8>> {
+        let (verb, root) = (self.verb(), self.git.root.display());
+        match output {
+            GitOutput { truncated: true, .. } => {
+                Err(Error::incomplete(format!("`git {verb}` in {root} wrote too much")))
+            }
+            GitOutput { success: false, stderr, .. } => {
+                Err(Error::path(format!("`git {verb}` failed in {root}: {stderr}")))
+            }
+            GitOutput { stdout, .. } => Ok(stdout),
+        }
+    }
+
+    fn verb(&self) -> &str {
+        self.args.first().and_then(|verb| verb.to_str()).unwrap_or_default()
+    }
+
+    fn run(&self, mut command: Command) -> Result<GitOutput> {
+        if self.pending_index {
+            let index = env::var_os("GIT_INDEX_FILE").and_then(|index| std::path::absolute(index).ok());
+            command.envs(index.map(|index| ("GIT_INDEX_FILE", index)));
+        }
+        let stdin = if self.stdin.is_empty() { Stdio::null() } else { Stdio::piped() };
+        let spawned = command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let mut child = spawned.map_err(|cause| Git::cannot_start(&cause))?;
+        let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        thread::scope(|scope| {
+            let (finished, wait) = mpsc::channel();
+            if let Some(mut stdin) = stdin {
+                scope.spawn(move || stdin.write_all(&self.stdin));
+            }
+            scope.spawn(move || finished.send(drain(stdout, self.cap + 1)));
+            let stderr = scope.spawn(move || drain(stderr, DEFAULT_CAP));
+            let stdout = wait.recv_timeout(self.timeout);
+            let truncated = stdout.as_ref().is_ok_and(|stdout| stdout.len() > self.cap);
+            if truncated || stdout.is_err() {
+                _ = child.kill();
+            }
+            let success = child.wait().is_ok_and(|status| status.success()) || truncated;
+            let Ok(mut stdout) = stdout else {
+                let (verb, seconds) = (self.verb(), self.timeout.as_secs());
+                return Err(Error::incomplete(format!(
+                    "`git {verb}` took over {seconds} s; try it by hand to see why"
+                )));
+            };
+            stdout.truncate(self.cap);
+            let stderr = String::from_utf8_lossy(&stderr.join().unwrap_or_default()).into_owned();
+            Ok(GitOutput { stdout, stderr, success, truncated })
+        })
+    }
+}
+
+/// A read error shows as git's own failure, so it is not reported twice.
+fn drain(pipe: Option<impl Read>, limit: usize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(limit.min(64 << 10));
+    _ = pipe.map(|pipe| pipe.take(limit as u64).read_to_end(&mut bytes));
+    bytes
+}

@@ -1,0 +1,176 @@
+//! Which paths git sees: tracked files, and untracked ones that are not ignored.
+
+use foldhash::HashMap;
+
+use super::{FOLD_NAME, Git, IGNORE_NAME, PAGE_NAME, Repo};
+use crate::base::{Error, RepoPath, Result, warnings};
+
+const OWN_FILES: [&str; 3] = [PAGE_NAME, IGNORE_NAME, FOLD_NAME];
+const SUBMODULE_MODE: &[u8] = b"160000";
+const LINK_MODE: &[u8] = b"120000";
+
+#[derive(Clone, Debug)]
+pub struct Listed {
+    pub path: RepoPath,
+    pub tracking: Tracking,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Tracking {
+    Tracked,
+    Untracked,
+    /// One of warlock's own files, which has its effect even where git ignores it.
+    Ignored,
+    /// A sparse checkout may have left it out. The id is that of its blob.
+    Sparse(Box<str>),
+    /// What is staged may differ from what is on disk, and is in this blob.
+    Staged {
+        blob: Box<str>,
+        link: bool,
+    },
+    Submodule,
+}
+
+struct IndexRow<'a> {
+    tag: u8,
+    mode: &'a [u8],
+    blob: &'a [u8],
+    path: &'a [u8],
+}
+
+impl Repo {
+    /// Sorted by path. Some may since have been deleted.
+    pub fn list(&self) -> Result<Vec<Listed>> {
+        let listed = match &self.git {
+            Some(git) => list_work_tree(git)?,
+            None => self.walk()?,
+        };
+        Ok(sorted(listed))
+    }
+
+    /// What is about to be committed, sorted by path.
+    pub fn list_staged(&self) -> Result<Vec<Listed>> {
+        let git = self.git().ok_or_else(|| {
+            Error::input(format!("--staged needs git, and {} is not a git repository", self.root.display()))
+        })?;
+        let differences = git.call(["diff-files", "-z", "--name-status"]).pending_index().read()?;
+        let fields: Vec<&[u8]> = differences.split(|byte| *byte == 0).collect();
+        let differs: HashMap<&[u8], &[u8]> = fields.chunks_exact(2).map(|pair| (pair[1], pair[0])).collect();
+
+        let rows = git.call(["ls-files", "-z", "-v", "--stage"]).pending_index().read()?;
+        let listed = rows.split(|byte| *byte == 0).filter_map(IndexRow::parse).filter_map(|row| {
+            let tracking = match (row.tag, differs.get(row.path).copied()) {
+                // `git add --intent-to-add` puts a path in the index but not in the commit.
+                (_, Some(b"A")) => return None,
+                _ if row.mode == SUBMODULE_MODE => Tracking::Submodule,
+                (b'H', Some(_)) | (b'h', _) => {
+                    Tracking::Staged { blob: row.blob(), link: row.mode == LINK_MODE }
+                }
+                _ => row.tracking(),
+            };
+            Some(Listed { path: RepoPath::from_bytes(row.path), tracking })
+        });
+        Ok(sorted(listed.collect()))
+    }
+
+    fn walk(&self) -> Result<Vec<Listed>> {
+        let mut walk = ignore::WalkBuilder::new(&self.root);
+        walk.standard_filters(false).git_ignore(true).git_exclude(true).require_git(false);
+        let is_own_root = |entry: &ignore::DirEntry| entry.path().join(".git").exists();
+        walk.filter_entry(move |entry| {
+            let is_directory = entry.file_type().is_some_and(|kind| kind.is_dir());
+            entry.file_name() != ".git" && !(is_directory && is_own_root(entry))
+        });
+        let mut listed = Vec::new();
+        for entry in walk.build() {
+            let entry = entry
+                .map_err(|cause| Error::path(format!("cannot list files: {cause}; fix or ignore it")))?;
+            let relative = entry.path().strip_prefix(&self.root).ok().and_then(RepoPath::from_relative);
+            let (Some(path), Some(kind)) = (relative, entry.file_type()) else { continue };
+            if kind.is_file() || kind.is_symlink() {
+                listed.push(Listed { path, tracking: Tracking::Tracked });
+            } else if kind.is_dir() {
+                let own = OWN_FILES.map(|name| path.join(name)).into_iter();
+                let present = own.filter(|path| path.under(&self.root).is_file());
+                listed.extend(present.map(|path| Listed { path, tracking: Tracking::Ignored }));
+            }
+        }
+        // Of two entries for one path, the first survives.
+        listed.sort_by_key(|entry| entry.tracking == Tracking::Ignored);
+        Ok(listed)
+    }
+}
+
+fn list_work_tree(git: &Git) -> Result<Vec<Listed>> {
+    let unignored = OWN_FILES.map(|name| format!("--exclude=!{name}"));
+    let flags = ["ls-files", "-z", "-v", "--stage", "--cached", "--others", "--exclude-standard"];
+    let call = git.call(flags.into_iter().chain(unignored.iter().map(String::as_str)));
+    let output = call.output()?;
+    output.stderr.lines().filter(|_| output.success).for_each(|line| warnings::warn(format!("git: {line}")));
+    let rows = call.whole(output)?;
+
+    let mut listed = Vec::with_capacity(rows.len() / 64);
+    let mut start = 0;
+    for end in memchr::memchr_iter(0, &rows) {
+        let row = &rows[std::mem::replace(&mut start, end + 1)..end];
+        match row.strip_prefix(b"? ") {
+            // A nested repository, which is a root of its own.
+            Some([.., b'/']) => {}
+            Some(path) => {
+                listed.push(Listed { path: RepoPath::from_bytes(path), tracking: Tracking::Untracked })
+            }
+            None => listed.extend(
+                IndexRow::parse(row)
+                    .map(|row| Listed { path: RepoPath::from_bytes(row.path), tracking: row.tracking() }),
+            ),
+        }
+    }
+    mark_ignored_rule_files(git, &mut listed)?;
+    Ok(listed)
+}
+
+fn mark_ignored_rule_files(git: &Git, listed: &mut [Listed]) -> Result<()> {
+    let is_rule_file = |entry: &&mut Listed| {
+        entry.tracking == Tracking::Untracked && [IGNORE_NAME, FOLD_NAME].contains(&entry.path.name())
+    };
+    let rule_files: Vec<&mut Listed> = listed.iter_mut().filter(is_rule_file).collect();
+    if !rule_files.is_empty() {
+        let ignored = git.ignored(rule_files.iter().map(|entry| &entry.path))?;
+        for entry in rule_files.into_iter().filter(|entry| ignored.contains(&entry.path)) {
+            entry.tracking = Tracking::Ignored;
+        }
+    }
+    Ok(())
+}
+
+/// A conflicted file is listed once for each side.
+fn sorted(mut listed: Vec<Listed>) -> Vec<Listed> {
+    listed.sort_by(|a, b| a.path.cmp(&b.path));
+    listed.dedup_by(|a, b| a.path == b.path);
+    listed
+}
+
+impl<'a> IndexRow<'a> {
+    /// `TAG MODE BLOB STAGE<tab>PATH`
+    fn parse(row: &'a [u8]) -> Option<Self> {
+        let tab = memchr::memchr(b'\t', row)?;
+        Some(Self {
+            tag: *row.first()?,
+            mode: row.get(2..8)?,
+            blob: row.get(9..tab.checked_sub(2)?)?,
+            path: &row[tab + 1..],
+        })
+    }
+
+    fn blob(&self) -> Box<str> {
+        String::from_utf8_lossy(self.blob).into()
+    }
+
+    fn tracking(&self) -> Tracking {
+        match self.tag {
+            _ if self.mode == SUBMODULE_MODE => Tracking::Submodule,
+            b'S' | b's' => Tracking::Sparse(self.blob()),
+            _ => Tracking::Tracked,
+        }
+    }
+}
