@@ -1,10 +1,12 @@
 //! The savings ledger: tokens kept out of an agent's context, less all that warlock put in.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{ledger, warnings};
+use super::{Query, day_of};
+use crate::base::{Result, ledger, text, warnings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -48,5 +50,49 @@ pub fn record(project: &Path, kind: Kind, source: &str, tokens: usize) {
         && let Err(error) = ledger::append(&entry)
     {
         warnings::warn(format!("the savings ledger is missing an entry: {error}"));
+    }
+}
+
+/// In estimated tokens.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Balance {
+    pub removed: u64,
+    pub expanded: u64,
+    pub rerun: u64,
+    pub injected: u64,
+    /// What was removed, less the other three. It can be negative.
+    pub net: i64,
+}
+
+impl Balance {
+    fn add(&mut self, entry: &Entry) {
+        let (column, sign) = match entry.kind {
+            Kind::Removed => (&mut self.removed, 1),
+            Kind::Expanded => (&mut self.expanded, -1),
+            Kind::Rerun => (&mut self.rerun, -1),
+            Kind::Injected => (&mut self.injected, -1),
+        };
+        *column = column.saturating_add(entry.tokens);
+        self.net = self.net.saturating_add(sign * i64::try_from(entry.tokens).unwrap_or(i64::MAX));
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Savings {
+    #[serde(flatten)]
+    pub total: Balance,
+    pub by_source: BTreeMap<String, Balance>,
+}
+
+impl Savings {
+    pub(super) fn read(query: &Query) -> Result<Self> {
+        let mut savings = Self::default();
+        ledger::for_each(|entry: Entry| {
+            if query.admits(day_of(entry.time), &entry.project) {
+                savings.total.add(&entry);
+                savings.by_source.entry(text::one_line(&entry.source)).or_default().add(&entry);
+            }
+        })?;
+        Ok(savings)
     }
 }

@@ -1,0 +1,142 @@
+//! Codex's rows. Counts are running totals, and input includes what was cached.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::Source;
+use super::log::{Event, Log, Response, Row, Text, key, rename};
+use crate::model::Usage;
+
+#[derive(Default)]
+pub struct State {
+    total: Option<Counts>,
+    has_header: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Payload<'a> {
+    #[serde(rename = "type")]
+    kind: Option<&'a str>,
+    id: Option<&'a str>,
+    forked_from_id: Option<&'a str>,
+    cwd: Option<Text<'a>>,
+    model: Option<Text<'a>>,
+    info: Option<Info>,
+    rate_limits: Option<Meters>,
+    name: Option<Text<'a>>,
+    call_id: Option<&'a str>,
+    output: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Info {
+    total_token_usage: Option<Counts>,
+    last_token_usage: Option<Counts>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(default)]
+pub struct Counts {
+    input_tokens: u64,
+    cached_input_tokens: u64,
+    cache_write_input_tokens: u64,
+    output_tokens: u64,
+    reasoning_output_tokens: u64,
+}
+
+#[derive(Deserialize)]
+struct Meters {
+    primary: Option<Meter>,
+    secondary: Option<Meter>,
+}
+
+#[derive(Deserialize)]
+struct Meter {
+    used_percent: Option<f64>,
+    window_minutes: Option<u64>,
+}
+
+impl Counts {
+    /// `None` if a count fell, which means that the total started again.
+    fn since(self, earlier: Self) -> Option<Self> {
+        Some(Self {
+            input_tokens: self.input_tokens.checked_sub(earlier.input_tokens)?,
+            cached_input_tokens: self.cached_input_tokens.checked_sub(earlier.cached_input_tokens)?,
+            cache_write_input_tokens: self
+                .cache_write_input_tokens
+                .checked_sub(earlier.cache_write_input_tokens)?,
+            output_tokens: self.output_tokens.checked_sub(earlier.output_tokens)?,
+            reasoning_output_tokens: self
+                .reasoning_output_tokens
+                .checked_sub(earlier.reasoning_output_tokens)?,
+        })
+    }
+
+    pub fn usage(self) -> Usage {
+        let cache_read = self.cached_input_tokens.min(self.input_tokens);
+        let cache_write = self.cache_write_input_tokens.min(self.input_tokens - cache_read);
+        let input = self.input_tokens - cache_read - cache_write;
+        Usage { input, output: self.output_tokens, cache_read, cache_write, cache_write_1h: 0 }
+    }
+}
+
+impl Log {
+    /// Returns whether the row was understood.
+    pub(super) fn add_codex_row(&mut self, row: &Row) -> bool {
+        let Some(payload) = &row.payload else { return false };
+        match (row.kind.unwrap_or_default(), payload.kind.unwrap_or_default()) {
+            // A fork replays its parent's header after its own.
+            ("session_meta", _) if self.codex.has_header => self.is_fork = true,
+            ("session_meta", _) => {
+                self.codex.has_header = true;
+                self.is_fork = payload.forked_from_id.is_some();
+                rename(&mut self.conversation, payload.id);
+                self.note_folder(payload.cwd.as_deref());
+            }
+            ("turn_context", _) => {
+                rename(&mut self.model, payload.model.as_deref());
+                self.note_folder(payload.cwd.as_deref());
+            }
+            ("compacted", _) | ("event_msg", "context_compacted") => self.events.push(Event::Compaction),
+            ("event_msg", "token_count") => self.add_token_count(payload),
+            ("response_item", kind) => match payload.call_id {
+                Some(id) if kind.ends_with("_output") => self.add_tool_result(id, payload.output),
+                Some(id) => self.add_tool_call(id, payload.name.as_deref().unwrap_or(kind)),
+                None => {}
+            },
+            ("event_msg", _) => {}
+            _ => return false,
+        }
+        true
+    }
+
+    fn add_token_count(&mut self, payload: &Payload) {
+        let Some(Info { total_token_usage: total, last_token_usage: last }) = payload.info else { return };
+        // The count is written again whenever only the meters have changed.
+        if total.is_some() && total == self.codex.total {
+            self.reading.repeated_rows += 1;
+        } else {
+            let rise =
+                total.map(|total| self.codex.total.and_then(|earlier| total.since(earlier)).unwrap_or(total));
+            self.codex.total = total.or(self.codex.total);
+            let Some(step) = last.or(rise).filter(|step| step.usage().total() > 0) else { return };
+            self.events.push(Event::Response(Response {
+                // A replay may have new times, but its running totals are the same.
+                key: key((total, step, total.is_none().then_some(self.time))),
+                source: Source::Codex,
+                time: self.time,
+                conversation: self.conversation.clone(),
+                model: self.model.clone(),
+                usage: step.usage(),
+                thinking: step.reasoning_output_tokens,
+                is_aside: false,
+            }));
+        }
+        for meter in
+            payload.rate_limits.iter().flat_map(|meters| [&meters.primary, &meters.secondary]).flatten()
+        {
+            let window_minutes = meter.window_minutes.unwrap_or(0);
+            self.events.extend(meter.used_percent.map(|percent| Event::Meter { window_minutes, percent }));
+        }
+    }
+}

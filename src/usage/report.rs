@@ -1,0 +1,218 @@
+//! The accounts, as plain data. Text that came from a log is already printable.
+
+use std::collections::BTreeMap;
+use std::ops::AddAssign;
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::savings::Savings;
+use crate::base::text;
+use crate::model::{Usage, dollars};
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Report {
+    pub totals: Tally,
+    /// Oldest first, named `2026-01-05`. A day without calls has no row.
+    pub days: Vec<Row>,
+    /// These four are sorted by cost and then by tokens, largest first.
+    pub conversations: Vec<Row>,
+    pub models: Vec<Row>,
+    pub projects: Vec<Row>,
+    pub sources: Vec<Row>,
+    /// Largest first.
+    pub tools: Vec<Tool>,
+    /// Costliest first.
+    pub cache_busts: Vec<Bust>,
+    pub savings: Savings,
+    pub reading: Reading,
+    pub prices_as_of: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
+pub enum Source {
+    /// Claude Code's logs
+    Claude,
+    /// Codex's logs
+    Codex,
+    /// Warlock's own calls
+    Warlock,
+}
+
+impl Source {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Claude => "claude",
+            Self::Codex => "codex",
+            Self::Warlock => "warlock",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Tally {
+    pub calls: u64,
+    #[serde(flatten)]
+    pub usage: Usage,
+    /// The part of the output that was thinking.
+    pub estimated_thinking: u64,
+    /// In dollars, of the calls that have a price. `None` if none has.
+    pub cost: Option<f64>,
+    pub unpriced_calls: u64,
+}
+
+impl Tally {
+    /// `$1.20`, `unpriced`, or `$1.20+` where only some calls have a price.
+    pub fn cost_label(&self) -> String {
+        match self.cost {
+            None if self.calls == 0 => dollars(0.0),
+            Some(cost) if self.unpriced_calls > 0 => format!("{}+", dollars(cost)),
+            cost => dollars(cost),
+        }
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.calls += other.calls;
+        self.usage += other.usage;
+        self.estimated_thinking = self.estimated_thinking.saturating_add(other.estimated_thinking);
+        self.cost = self.cost.into_iter().chain(other.cost).reduce(|a, b| a + b);
+        self.unpriced_calls += other.unpriced_calls;
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Row {
+    pub name: String,
+    #[serde(flatten)]
+    pub tally: Tally,
+    /// For a conversation: where it began.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project: Option<String>,
+    /// For a conversation whose log has the subscription's meters.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub plan_shares: Vec<PlanShare>,
+}
+
+/// How far one of a subscription's meters rose during a conversation.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct PlanShare {
+    pub window_minutes: u64,
+    pub percent: f64,
+}
+
+impl PlanShare {
+    /// `12% of 5 h` or `3% of 7 d`.
+    pub fn label(&self) -> String {
+        let window = match self.window_minutes {
+            0 => "the cap".to_owned(),
+            minutes if minutes >= 1439 => format!("{} d", minutes.div_ceil(1440)),
+            minutes if minutes >= 59 => format!("{} h", minutes.div_ceil(60)),
+            minutes => format!("{minutes} min"),
+        };
+        format!("{:.0}% of {window}", self.percent)
+    }
+}
+
+/// What one tool's results put into the context.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Tool {
+    pub name: String,
+    pub results: u64,
+    pub estimated_tokens: u64,
+    /// Those tokens, counted again for each call that had them in its context.
+    pub estimated_tokens_carried: u64,
+}
+
+/// A call that paid afresh for context which the one before it had cached.
+#[derive(Clone, Debug, Serialize)]
+pub struct Bust {
+    pub time: Timestamp,
+    pub conversation: String,
+    pub model: String,
+    pub tokens: u64,
+    /// In dollars, over what a cache hit would have cost.
+    pub cost: Option<f64>,
+    pub idle_seconds: u64,
+    pub likely_cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    Idle,
+    ModelChange,
+    Compaction,
+    Unknown,
+}
+
+impl Cause {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Idle => "idle past the TTL",
+            Self::ModelChange => "model change",
+            Self::Compaction => "compaction",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// What was read, and what could not be counted.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Reading {
+    pub files: u64,
+    pub bytes: u64,
+    pub rows: u64,
+    /// Rows about a call that was counted already.
+    pub repeated_rows: u64,
+    pub torn_rows: u64,
+    pub unknown_rows: u64,
+    /// How many of those had each `type`.
+    pub unknown_types: BTreeMap<String, u64>,
+}
+
+impl Reading {
+    /// Bounds what a file that is no log at all can add.
+    const MAX_TYPES: usize = 20;
+
+    pub(super) fn note_unknown(&mut self, kind: &str, rows: u64) {
+        let kind = text::one_line(&text::clip(kind, 40));
+        if self.unknown_types.len() < Self::MAX_TYPES || self.unknown_types.contains_key(&kind) {
+            *self.unknown_types.entry(kind).or_default() += rows;
+        }
+    }
+
+    pub(super) fn absorb(&mut self, other: &Self) {
+        self.files += other.files;
+        self.bytes += other.bytes;
+        self.rows += other.rows;
+        self.repeated_rows += other.repeated_rows;
+        self.torn_rows += other.torn_rows;
+        self.unknown_rows += other.unknown_rows;
+        other.unknown_types.iter().for_each(|(kind, rows)| self.note_unknown(kind, *rows));
+    }
+
+    /// Such as `Read 3 logs (1.2 MB, 410 rows): 12 repeated rows counted once, 1 torn row skipped.`
+    pub fn summary(&self) -> String {
+        let count = |number: u64, noun| text::count(number as usize, noun);
+        let kinds: Vec<&String> = self.unknown_types.keys().take(3).collect();
+        let remarks = [
+            (self.repeated_rows, format!("{} counted once", count(self.repeated_rows, "repeated row"))),
+            (self.torn_rows, format!("{} skipped", count(self.torn_rows, "torn row"))),
+            (
+                self.unknown_rows,
+                format!("{} skipped ({})", count(self.unknown_rows, "unknown row"), text::list(&kinds)),
+            ),
+        ];
+        let remarks: Vec<String> =
+            remarks.into_iter().filter(|(rows, _)| *rows > 0).map(|(_, remark)| remark).collect();
+        let read = format!(
+            "Read {} ({}, {})",
+            count(self.files, "log"),
+            text::size(self.bytes),
+            count(self.rows, "row")
+        );
+        if remarks.is_empty() { format!("{read}.") } else { format!("{read}: {}.", remarks.join(", ")) }
+    }
+}

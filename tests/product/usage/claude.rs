@@ -1,0 +1,134 @@
+use serde_json::{Value, json};
+
+use super::{classes, column, lines, report};
+use crate::support::Sandbox;
+
+const HAIKU: &str = "claude-haiku-4-5-20251001";
+
+fn response(id: &str, clock: &str, model: &str, [input, output, read, write]: [u64; 4]) -> Value {
+    let usage = json!({
+        "input_tokens": input, "output_tokens": output,
+        "cache_read_input_tokens": read, "cache_creation_input_tokens": write,
+    });
+    json!({
+        "type": "assistant", "sessionId": "s", "cwd": "/shop", "timestamp": format!("2026-01-05T{clock}:00.000Z"),
+        "message": {"id": id, "model": model, "usage": usage, "content": []},
+    })
+}
+
+fn with_block(mut row: Value, block: Value) -> Value {
+    row["message"]["content"] = json!([block]);
+    row
+}
+
+fn with_logs(logs: &[(&str, &[Value])]) -> Sandbox {
+    let sandbox = Sandbox::without_git();
+    for (name, rows) in logs {
+        sandbox.write(sandbox.home().join(".claude/projects/-shop").join(name), lines(rows));
+    }
+    sandbox
+}
+
+#[test]
+fn a_response_counts_once_with_its_largest_output_in_whichever_file_that_is() {
+    let part = |output| response("m1", "10:00", HAIKU, [10, output, 1000, 200]);
+    for (first, second) in [(50, 7), (7, 50)] {
+        let sandbox =
+            with_logs(&[("s.jsonl", &[part(1), part(first)]), ("s/subagents/a.jsonl", &[part(second)])]);
+        let report = report(&sandbox, &[]);
+        assert_eq!(classes(&report["totals"]), [10, 50, 1000, 200]);
+        assert_eq!([&report["totals"]["calls"], &report["reading"]["repeated_rows"]], [1, 2]);
+        assert_eq!(format!("{:.6}", report["totals"]["cost"].as_f64().unwrap()), "0.000610");
+    }
+}
+
+#[test]
+fn torn_and_unknown_rows_are_counted_and_the_rest_is_read() {
+    let sandbox = Sandbox::without_git();
+    let good = response("m1", "10:00", HAIKU, [1, 2, 3, 4]);
+    let odd = r#"{"type": "assistant", "message": {"id": "m2", "usage": {"input_tokens": "many"}}}"#;
+    let log = format!(
+        "\u{FEFF}{good}\r\n\n{{\"type\": \"hologram\"}}\n{odd}\n{{\"type\": \"summary\"}}\n{{\"type\": \"assis"
+    );
+    sandbox.write("one.log", log);
+    let report = report(&sandbox, &["--logs", "one.log"]);
+    assert_eq!(classes(&report["totals"]), [1, 2, 3, 4]);
+    assert_eq!(report["reading"]["unknown_types"], json!({"assistant": 1, "hologram": 1}));
+    let text = sandbox.warlock(&["usage", "--logs", "one.log"]).out;
+    assert!(text.contains("1 torn row skipped, 2 unknown rows skipped (assistant and hologram)"), "{text}");
+}
+
+#[test]
+fn an_unknown_model_is_unpriced_until_the_user_prices_it() {
+    let sandbox = with_logs(&[("s.jsonl", &[response("m1", "10:00", "mys\x1b[2Jtery", [1, 0, 0, 0])])]);
+    assert_eq!(report(&sandbox, &[])["totals"]["cost"], Value::Null);
+    let text = sandbox.warlock(&["usage"]).out;
+    assert!(text.contains("unpriced") && !text.contains("$0") && !text.contains('\x1b'), "{text}");
+
+    let sandbox = with_logs(&[("s.jsonl", &[response("m1", "10:00", HAIKU, [2_000_000, 0, 0, 0])])]);
+    sandbox.write_config("[prices]\n\"claude-haiku-4-5\" = { input = 7, output = 9 }");
+    assert_eq!(report(&sandbox, &[])["totals"]["cost"], 14.0);
+}
+
+#[test]
+fn days_follow_the_time_zone_and_filters_select() {
+    let rows = [response("m1", "10:00", HAIKU, [1, 0, 0, 0]), response("m2", "23:30", HAIKU, [2, 0, 0, 0])];
+    let mut sandbox = with_logs(&[("s.jsonl", &rows)]);
+    sandbox.set_env("TZ", "JST-9");
+    assert_eq!(column(&report(&sandbox, &[])["days"], "name"), json!(["2026-01-05", "2026-01-06"]));
+    for (flags, input) in [
+        (["--since", "2026-01-06"], 2),
+        (["--until", "2026-01-05"], 1),
+        (["--project", "/shop"], 3),
+        (["--project", "/sho"], 0),
+        (["--source", "codex"], 0),
+    ] {
+        assert_eq!(report(&sandbox, &flags)["totals"]["input"], input, "{flags:?}");
+    }
+}
+
+#[test]
+fn tool_results_are_carried_until_a_compaction_and_thinking_is_the_unseen_output() {
+    let call = |id, output| response(id, "10:00", HAIKU, [1, output, 0, 0]);
+    let result = |id, content| json!({"type": "user", "message": {"content": [{"type": "tool_result", "tool_use_id": id, "content": content}]}});
+    let rows = [
+        with_block(call("m1", 1), json!({"type": "thinking", "thinking": ""})),
+        with_block(call("m1", 300), json!({"type": "text", "text": "word".repeat(100)})),
+        with_block(call("m2", 40), json!({"type": "tool_use", "id": "t1", "name": "Read", "input": {}})),
+        with_block(
+            call("m2", 40),
+            json!({"type": "tool_use", "id": "t2", "name": "Screenshot", "input": {}}),
+        ),
+        result("t1", json!("line".repeat(2000))),
+        result("t2", json!([{"type": "image", "source": {"data": "A".repeat(90_000)}}])),
+        call("m3", 1),
+        call("m4", 1),
+        json!({"type": "system", "subtype": "compact_boundary"}),
+        call("m5", 1),
+    ];
+    let report = report(&with_logs(&[("s.jsonl", &rows)]), &[]);
+    assert_eq!(column(&report["tools"], "name"), json!(["Read", "Screenshot"]));
+    assert_eq!(column(&report["tools"], "estimated_tokens"), json!([2000, 1500]));
+    assert_eq!(column(&report["tools"], "estimated_tokens_carried"), json!([4000, 3000]));
+    assert_eq!(report["totals"]["estimated_thinking"], 200);
+}
+
+#[test]
+fn each_cache_bust_has_a_cost_and_a_cause_and_a_replay_adds_none() {
+    let mut for_an_hour = response("m7", "10:34", HAIKU, [0, 1, 30_000, 100]);
+    for_an_hour["message"]["usage"]["cache_creation"] = json!({"ephemeral_1h_input_tokens": 100});
+    let rows = [
+        response("m1", "10:00", HAIKU, [0, 1, 0, 90_000]),
+        response("m2", "10:01", HAIKU, [0, 1, 90_000, 10_000]),
+        response("m3", "10:30", HAIKU, [0, 1, 0, 100_000]),
+        response("m4", "10:31", "claude-opus-5", [0, 1, 0, 100_000]),
+        json!({"type": "system", "subtype": "compact_boundary"}),
+        response("m5", "10:32", HAIKU, [0, 1, 0, 30_000]),
+        for_an_hour,
+        response("m8", "10:59", HAIKU, [0, 1, 10_000, 20_100]),
+    ];
+    let busts = &report(&with_logs(&[("a.jsonl", &rows), ("b.jsonl", &rows)]), &[])["cache_busts"];
+    assert_eq!(column(busts, "likely_cause"), json!(["model_change", "idle", "compaction", "unknown"]));
+    assert_eq!(column(busts, "tokens"), json!([100_000, 100_000, 30_000, 20_100]));
+    assert_eq!(format!("{:.4}", busts[1]["cost"].as_f64().unwrap()), "0.1150");
+}
