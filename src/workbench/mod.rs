@@ -1,1 +1,3 @@
-//! Operations that the views share.
+//! What the views share: the watcher, background work and the clipboard. Nothing here draws.
+
+pub mod clipboard;
