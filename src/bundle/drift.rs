@@ -6,6 +6,7 @@ use foldhash::HashSet;
 use regex::Regex;
 
 use crate::base::text;
+use crate::describe::check::{holds_name, names_in};
 
 const NAMED: usize = 8;
 
@@ -29,16 +30,17 @@ pub fn warning(version: &str, canonical: &str) -> Option<String> {
 }
 
 /// Paths, then names, then numbers. What is part of a reported path or name is not reported again.
-fn strangers(version: &str, canonical: &str) -> Vec<String> {
+fn strangers<'a>(version: &'a str, canonical: &str) -> Vec<&'a str> {
     let paths = PATH.find_iter(version).map(|path| path.as_str().trim_end_matches(['.', '/']));
-    let paths = paths.filter(|path| !canonical.contains(path));
+    let paths = paths.filter(|path| !holds_name(canonical, path));
+    let names = version.lines().flat_map(names_in).filter(|name| !holds_name(canonical, name));
     let known: HashSet<String> = NUMBER.find_iter(canonical).map(|number| plain(number.as_str())).collect();
     let numbers = NUMBER.find_iter(version).map(|number| number.as_str());
     let numbers = numbers.filter(|number| !known.contains(&plain(number)));
-    let mut found: Vec<String> = Vec::new();
+    let mut found: Vec<&str> = Vec::new();
     let mut seen = HashSet::default();
-    for stranger in paths.map(str::to_owned).chain(numbers.map(str::to_owned)) {
-        if seen.insert(stranger.clone()) && !found.iter().take(NAMED).any(|whole| whole.contains(&stranger)) {
+    for stranger in paths.chain(names).chain(numbers) {
+        if seen.insert(stranger) && !found.iter().take(NAMED).any(|whole| holds_name(whole, stranger)) {
             found.push(stranger);
         }
     }
@@ -65,6 +67,6 @@ mod tests {
     #[test]
     fn changed_paths_names_and_numbers_are_found() {
         let version = "At 10:00, raise MAX_COLS in src/db/cache.rs to 120.";
-        assert_eq!(strangers(version, CANONICAL), ["src/db/cache.rs", "10:00", "120"]);
+        assert_eq!(strangers(version, CANONICAL), ["src/db/cache.rs", "MAX_COLS", "10:00", "120"]);
     }
 }

@@ -145,7 +145,7 @@ fn doubtful_versions_are_warned_about_and_still_written() {
         err.lines().filter(|line| line.starts_with("warning")).collect::<Vec<_>>(),
         [
             "warning: level 2 is 14 characters longer than level 1",
-            "warning: level 2 holds `ops/flush.sh` and `10:00`, which the message lacks",
+            "warning: level 2 holds `ops/flush.sh`, `flush_queue` and `10:00`, which the message lacks",
             "warning: level 9 is empty"
         ]
     );
