@@ -1,8 +1,64 @@
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::process::ExitStatus;
+
 use crate::base::{Error, Exit, Result};
+use crate::shrink::{self, Invocation, Streams};
 
+/// Runs a command with its output shrunk for an agent to read
+///
+/// Leaves out passing tests, progress, install steps, escape codes and repeated log lines, and reduces large
+/// JSON to its shape, a sample and the outliers. Failures, errors and warnings stay. Short output, diffs and
+/// search results pass untouched. The last line names the handle with which `warlock expand` gives the rest.
+///
+/// No shell is added, and the command's exit status and signals pass through. With no command, filters stdin.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  warlock run -- cargo test
+  warlock run -- sh -c 'npm ci && npm test'
+  warlock run < build.log")]
+pub struct Args {
+    /// The program and its arguments
+    #[arg(trailing_var_arg = true)]
+    command: Vec<OsString>,
+}
 
-pub fn run(_: Args) -> Result<Exit> {
-    Err(Error::input("this build has no `run` command"))
+pub fn run(args: Args) -> Result<Exit> {
+    let folder = std::env::current_dir().unwrap_or_default();
+    if args.command.is_empty() && io::stdin().is_terminal() {
+        return Err(Error::input("name a command, as in `warlock run -- cargo test`, or pipe output in"));
+    }
+    if args.command.is_empty() || args.command == ["-"] {
+        return shrink::filter(io::stdin(), &Invocation::unknown(&folder), &mut io::stdout())
+            .map(|()| Exit::Done);
+    }
+    let (mut out, mut err) = (io::stdout(), io::stderr());
+    let streams = Streams { out: &mut out, err: if streams_are_joined() { None } else { Some(&mut err) } };
+    shrink::run(&args.command, &Invocation::of_arguments(&args.command, &folder), streams).map(pass_on)
+}
+
+#[cfg(unix)]
+fn streams_are_joined() -> bool {
+    match (rustix::fs::fstat(io::stdout()), rustix::fs::fstat(io::stderr())) {
+        (Ok(out), Ok(err)) => (out.st_dev, out.st_ino) == (err.st_dev, err.st_ino),
+        _ => false,
+    }
+}
+
+#[cfg(not(unix))]
+fn streams_are_joined() -> bool {
+    io::stdout().is_terminal() && io::stderr().is_terminal()
+}
+
+/// A command that a signal ended takes warlock with it, so that the caller sees what it would have seen.
+fn pass_on(status: ExitStatus) -> Exit {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        use rustix::process::{Resource, Rlimit, setrlimit};
+        // A core of warlock's would overwrite the command's own.
+        _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+        _ = signal_hook::low_level::emulate_default_handler(signal);
+        return Exit::PassedOn(u8::try_from(128 + signal).unwrap_or(u8::MAX));
+    }
+    Exit::PassedOn(status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(u8::MAX))
 }

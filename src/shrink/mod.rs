@@ -1,1 +1,44 @@
-//! Shrinks a command's output, and keeps the original.
+//! Shrinks a command's output before an agent reads it, and keeps the original for `expand`.
+//!
+//! Filters only leave things out: what remains is in the tool's own words and order.
+
+mod account;
+mod alarm;
+mod archive;
+mod expand;
+mod gate;
+mod invocation;
+mod json;
+mod omitted;
+mod pipeline;
+mod process;
+mod source;
+mod text;
+mod verbatim;
+
+use std::io::{Read, Write};
+
+pub use expand::{LineRange, Selection, expand};
+pub use invocation::Invocation;
+pub use process::{Streams, run};
+use regex::bytes::{Regex, RegexBuilder};
+
+use crate::base::Result;
+
+/// Shrinks a stream as it arrives.
+pub fn filter(input: impl Read + Send + 'static, invocation: &Invocation, out: &mut dyn Write) -> Result<()> {
+    pipeline::shrink(&mut source::Live::new(input, Default::default()), invocation, out)
+}
+
+/// Shrinks output that is already whole. `None` means that it stays as it is.
+pub fn shorten(output: &str, invocation: &Invocation) -> Result<Option<String>> {
+    let mut shrunk = Vec::new();
+    pipeline::shrink(&mut source::stored(output.as_bytes()), invocation, &mut shrunk)?;
+    Ok((shrunk.len() < output.len()).then(|| String::from_utf8_lossy(&shrunk).into_owned()))
+}
+
+/// Matches any of `forms` in output, which need not be UTF-8.
+fn any_of(forms: &[&str]) -> Regex {
+    let groups: Vec<String> = forms.iter().map(|form| format!("(?:{form})")).collect();
+    RegexBuilder::new(&groups.join("|")).unicode(false).build().expect("the patterns are constants")
+}

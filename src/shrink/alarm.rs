@@ -1,0 +1,46 @@
+//! What no filter may leave out. A false alarm costs a line and a missed one costs a failure, so these match widely.
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::any_of;
+
+/// Whether `text` may report a failure, an error or a warning.
+pub fn is_alarming(text: &[u8]) -> bool {
+    static ALARM: LazyLock<Regex> = LazyLock::new(|| {
+        any_of(&[
+            r"(?i)error|warn|fail|panic|fatal|exception|traceback|assert|abort|crash|critical|severe|deprecat",
+            r"(?i)denied|refused|time[d ]*out|cannot|can't|could not|couldn't|unable|invalid|unexpected|mismatch",
+            r"(?i)not found|no such|not ok|missing|undefined|killed|segfault|segmentation|out of memory|vulnerab",
+            r"(?i)\b(?:err|wrn|crit|ftl|emerg|alert|expected)\b",
+            r"✕|✗|✘|✖|×|❌|⚠",
+            r"^[EW](?::| |\d{4} )",
+            // In these, only a number tells a failure from its neighbours.
+            r"\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|HTTP)\b.*\s[45]\d\d\b",
+            r#"(?i)(?:status|code)[\s"=:]+[45]\d\d\b"#,
+            r#"(?i)\b(?:exit(?:ed)?|return(?:ed)?|rc)[ _]?(?:with )?(?:code|status)?[\s"=:]+-?[1-9]"#,
+            r#""level": ?[456]0\b"#,
+        ])
+    });
+    ALARM.is_match(text)
+}
+
+/// Whether `line` points into a source file, as a stack frame or a diagnostic does.
+pub fn has_location(line: &[u8]) -> bool {
+    static LOCATION: LazyLock<Regex> =
+        LazyLock::new(|| any_of(&[r"\w\.[A-Za-z]\w{0,5}[:(]\d", r"\bline \d", r"^[\w./-]*[A-Za-z]:\d+:"]));
+    LOCATION.is_match(line)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_alone_can_be_an_alarm() {
+        let alarming = |line: &str| is_alarming(line.as_bytes());
+        assert_eq!(["GET /cart 503 4ms", "job 7 exited with code 2", "status=404"].map(alarming), [true; 3]);
+        assert_eq!(["GET /cart 200 4ms", "job 7 exited with code 0", "status=204"].map(alarming), [false; 3]);
+    }
+}

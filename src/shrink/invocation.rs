@@ -1,0 +1,113 @@
+//! What is known about the command that wrote some output.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+const SHELLS: &[&str] = &["bash", "dash", "fish", "sh", "zsh"];
+const WRAPPERS: &[&str] =
+    &["command", "do", "env", "exec", "nice", "sudo", "then", "time", "timeout", "xargs"];
+const SEARCHES_AND_DIFFS: &[&str] = &[
+    "ack",
+    "ag",
+    "colordiff",
+    "delta",
+    "diff",
+    "difft",
+    "egrep",
+    "fd",
+    "fgrep",
+    "find",
+    "grep",
+    "ls",
+    "rg",
+    "tree",
+    "warlock",
+];
+const VERSION_CONTROL: &[&str] = &["gh", "git", "hg", "jj", "svn"];
+const VERSION_CONTROL_VIEWS: &[&str] =
+    &["blame", "diff", "format-patch", "grep", "log", "ls-files", "ls-tree", "range-diff", "show", "status"];
+const FILE_READERS: &[&str] =
+    &["awk", "bat", "cat", "head", "jq", "less", "nl", "od", "sed", "tail", "xxd", "yq"];
+
+#[derive(Clone, Debug)]
+pub struct Invocation {
+    /// Each simple command as its words, from the program's bare name on. None for a pipe.
+    commands: Vec<Vec<String>>,
+    pub(super) folder: PathBuf,
+}
+
+impl Invocation {
+    pub fn unknown(folder: &Path) -> Self {
+        Self { commands: Vec::new(), folder: folder.to_owned() }
+    }
+
+    pub fn of_arguments(arguments: &[OsString], folder: &Path) -> Self {
+        let words: Vec<_> = arguments.iter().map(|argument| argument.to_string_lossy()).collect();
+        match simple_command(words.iter().map(AsRef::as_ref)).as_slice() {
+            [shell, flag, script, ..]
+                if SHELLS.contains(&shell.as_str()) && flag.starts_with('-') && flag.ends_with('c') =>
+            {
+                Self::of_script(script, folder)
+            }
+            command => Self { commands: vec![command.to_vec()], folder: folder.to_owned() },
+        }
+    }
+
+    /// A rough reading of shell text, good enough to choose a filter. Nothing is run from it.
+    pub fn of_script(script: &str, folder: &Path) -> Self {
+        let parts = script.split(['|', ';', '&', '\n', '(', ')']);
+        let commands = parts.map(|part| simple_command(part.split_whitespace()));
+        let commands = commands.filter(|words| words.first().is_some_and(|program| program != "cd"));
+        Self { commands: commands.collect(), folder: folder.to_owned() }
+    }
+
+    /// Whether every line that this prints is an answer that was asked for.
+    pub(super) fn searches_or_diffs(&self) -> bool {
+        self.commands.iter().filter_map(|words| words.split_first()).any(|(program, rest)| {
+            SEARCHES_AND_DIFFS.contains(&program.as_str())
+                || VERSION_CONTROL.contains(&program.as_str())
+                    && rest.iter().any(|word| VERSION_CONTROL_VIEWS.contains(&word.as_str()))
+        })
+    }
+
+    /// Whether this prints a file, or a part of something that its author picked out.
+    pub fn reads_files(&self) -> bool {
+        self.commands
+            .iter()
+            .filter_map(|words| words.first())
+            .any(|program| FILE_READERS.contains(&program.as_str()))
+    }
+
+    /// Names the source in the ledger. Arguments may hold secrets, so it has none.
+    pub(super) fn program(&self) -> &str {
+        self.commands.first().and_then(|words| words.first()).map_or("stdin", String::as_str)
+    }
+
+    pub(super) fn words(&self) -> impl Iterator<Item = &String> {
+        self.commands.iter().flatten()
+    }
+}
+
+fn simple_command<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let precedes_program = |word: &&str| {
+        WRAPPERS.contains(word)
+            || word.contains('=')
+            || word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
+    };
+    let mut words = words.skip_while(precedes_program);
+    let program = words.next().and_then(|program| program.rsplit(['/', '\\']).next());
+    program.into_iter().chain(words).map(str::to_owned).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_program_is_found_behind_its_wrappers() {
+        let of = |script| Invocation::of_script(script, Path::new("."));
+        assert_eq!(of("cd api && TOKEN=x timeout 60 /usr/bin/pytest -v 2>&1").program(), "pytest");
+        assert!(of("git -C api --no-pager diff").searches_or_diffs());
+        assert!(!of("cargo test diff").searches_or_diffs());
+    }
+}

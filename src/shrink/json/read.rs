@@ -1,0 +1,118 @@
+//! Reads a document as a stream, thinning each collection as it goes, so that memory does not follow its size.
+
+use std::cell::Cell;
+use std::fmt;
+use std::io::{self, BufReader, Read};
+
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
+
+use super::node::Node;
+use super::survey::Survey;
+
+/// The parser holds a whole string at once.
+const LONGEST_VALUE: usize = 16 << 20;
+/// A summary that outgrows this is no summary.
+const HEAVIEST: usize = 2 << 20;
+
+pub fn document(input: impl Read) -> Option<Node> {
+    let since_value = Cell::new(0);
+    let mut parser =
+        serde_json::Deserializer::from_reader(BufReader::new(Guarded { input, since_value: &since_value }));
+    let root = Thinning { since_value: &since_value }.deserialize(&mut parser).ok()?;
+    parser.end().ok().map(|()| root)
+}
+
+struct Guarded<'a, R> {
+    input: R,
+    since_value: &'a Cell<usize>,
+}
+
+impl<R: Read> Read for Guarded<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.input.read(buffer)?;
+        self.since_value.update(|bytes| bytes + length);
+        if self.since_value.get() > LONGEST_VALUE {
+            Err(io::ErrorKind::FileTooLarge.into())
+        } else {
+            Ok(length)
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Thinning<'a> {
+    since_value: &'a Cell<usize>,
+}
+
+impl Thinning<'_> {
+    fn collect<E: de::Error>(
+        is_object: bool,
+        mut next: impl FnMut() -> Result<Option<(Option<String>, Node)>, E>,
+    ) -> Result<Node, E> {
+        let mut survey = Survey::new(is_object);
+        while let Some((key, node)) = next()? {
+            survey.add(key, node);
+            if survey.weight() > HEAVIEST {
+                return Err(E::custom("too much of it must be kept"));
+            }
+        }
+        Ok(Node::collection(survey.finish()))
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Thinning<'_> {
+    type Value = Node;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
+        self.since_value.set(0);
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Thinning<'_> {
+    type Value = Node;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<Node, E> {
+        Ok(Node::scalar(Value::Null))
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Node, E> {
+        Ok(Node::scalar(value.into()))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Node, E> {
+        Ok(Node::scalar(value.into()))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Node, E> {
+        Ok(Node::scalar(value.into()))
+    }
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Node, E> {
+        // An integer past 64 bits arrives here, already rounded.
+        if value.abs() >= i64::MAX as f64 {
+            Err(E::custom("too large a number"))
+        } else {
+            Ok(Node::scalar(value.into()))
+        }
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Node, E> {
+        Ok(Node::scalar(value.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Node, A::Error> {
+        Self::collect(false, || Ok(items.next_element_seed(self)?.map(|node| (None, node))))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Node, A::Error> {
+        Self::collect(true, || {
+            members.next_key()?.map(|key| Ok((Some(key), members.next_value_seed(self)?))).transpose()
+        })
+    }
+}

@@ -1,0 +1,151 @@
+//! One stream from its first byte to its last line. Nothing is left out unless the original is archived.
+
+use std::io::{self, Write};
+
+use super::account::{self, Shown};
+use super::archive::Recording;
+use super::gate::{self, Gate};
+use super::omitted::Omitted;
+use super::source::{self, Event, Events};
+use super::{Invocation, json, verbatim};
+use crate::base::warnings::warn;
+use crate::base::{Error, Result, text};
+
+/// How much is read, if it comes at once, before the kind of output is judged.
+const HEAD: usize = 256 << 10;
+
+pub fn shrink(events: Events, invocation: &Invocation, out: &mut dyn Write) -> Result<()> {
+    let mut pipeline = Pipeline { invocation, out: Shown::new(out) };
+    match pipeline.run(&mut events.fuse()).and_then(|()| pipeline.out.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::io("write", "the output", &cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+struct Pipeline<'a> {
+    invocation: &'a Invocation,
+    out: Shown<'a>,
+}
+
+impl Pipeline<'_> {
+    fn run(&mut self, events: Events) -> io::Result<()> {
+        if self.invocation.searches_or_diffs() {
+            return self.copy(events);
+        }
+        let (mut head, mut tick, mut ended) = (Vec::new(), None, false);
+        while head.len() < HEAD && tick.is_none() && !ended {
+            match events.next() {
+                Some(Event::Bytes(chunk)) => head.extend(chunk),
+                Some(event) => tick = (!head.is_empty()).then_some(event),
+                None => ended = true,
+            }
+        }
+        let untouched = ended && head.len() as u64 <= gate::SHORT || verbatim::must_pass(&head);
+        let is_json = !untouched && json::may_open_large_document(&head);
+        let events = &mut std::iter::once(Event::Bytes(head)).chain(tick).chain(events);
+        match (untouched, is_json) {
+            (true, _) => self.copy(events),
+            (_, true) => self.json(events),
+            _ => self.lines(events),
+        }
+    }
+
+    fn copy(&mut self, events: Events) -> io::Result<()> {
+        for event in events {
+            if let Event::Bytes(chunk) = event {
+                self.out.write_all(&chunk)?;
+                self.out.flush()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn json(&mut self, events: Events) -> io::Result<()> {
+        let mut recording = Recording::default();
+        let mut whole = true;
+        while whole && let Some(event) = events.next() {
+            if let Event::Bytes(chunk) = event {
+                whole = recording.add(&chunk).is_ok() && !recording.is_full();
+            }
+        }
+        let size = usize::try_from(recording.bytes()).unwrap_or(usize::MAX);
+        let summary = if whole && size >= json::LARGE { json::summarise(recording.replay()?) } else { None };
+        if let Some((summary, omitted)) = summary
+            && gate::is_worthwhile(size, size.saturating_sub(summary.len()))
+            && let Ok(handle) = recording.keep().inspect_err(warn_unarchived)
+        {
+            self.out.write_all(summary.as_bytes())?;
+            return self.conclude(&recording, &omitted, &handle);
+        }
+        let replay = &mut source::stored(recording.replay()?).chain(events);
+        // Line filters would cut a document into something that no longer says what it lacks.
+        if json::is_one_document(recording.replay()?) { self.copy(replay) } else { self.lines(replay) }
+    }
+
+    fn lines(&mut self, events: Events) -> io::Result<()> {
+        let (mut recording, mut gate) = (Recording::default(), Gate::default());
+        loop {
+            let event = events.next();
+            let mut archived = Ok(());
+            match &event {
+                Some(Event::Bytes(chunk)) => {
+                    archived = recording.add(chunk);
+                    gate.feed(chunk);
+                }
+                Some(Event::Tick { quiet }) => gate.filter.pause(*quiet),
+                None => gate.filter.finish(),
+            }
+            if archived.is_ok() && recording.bytes() > gate::SHORT && gate.should_open() {
+                archived = recording.save().map(|()| gate.open());
+            }
+            if let Err(cause) = archived {
+                self.fall_back(&cause, &mut gate, &recording)?;
+                return self.copy(events);
+            }
+            let Some(event) = event else { break };
+            gate.advance(matches!(event, Event::Tick { .. }), &mut self.out)?;
+            self.out.flush()?;
+        }
+        if !gate.is_open() {
+            return gate.give_original(&mut self.out);
+        }
+        match recording.keep() {
+            Ok(handle) => {
+                gate.advance(true, &mut self.out)?;
+                self.conclude(&recording, &gate.filter.kept().omitted, &handle)
+            }
+            Err(cause) => self.fall_back(&cause, &mut gate, &recording),
+        }
+    }
+
+    fn fall_back(&mut self, cause: &Error, gate: &mut Gate, recording: &Recording) -> io::Result<()> {
+        warn_unarchived(cause);
+        if !gate.is_open() {
+            return gate.give_original(&mut self.out);
+        }
+        self.out.end_line()?;
+        io::copy(&mut recording.replay()?, &mut self.out).map(drop)
+    }
+
+    fn conclude(&mut self, recording: &Recording, omitted: &Omitted, handle: &str) -> io::Result<()> {
+        let extent = if recording.is_full() {
+            format!("the first {}", text::size(recording.bytes()))
+        } else {
+            format!("the original ({})", text::count(recording.lines(), "line"))
+        };
+        self.out.end_line()?;
+        writeln!(
+            self.out,
+            "warlock left out {}; for {extent}, run: warlock expand {handle}",
+            omitted.phrase()
+        )?;
+        account::credit(self.invocation, recording.tokens(), &self.out);
+        Ok(())
+    }
+}
+
+fn warn_unarchived(cause: &Error) {
+    warn(format!("the output is given whole, since it cannot be archived: {cause}"));
+}

@@ -1,0 +1,113 @@
+//! Runs a command as if warlock were not there: no shell, the same stdin, the same signals and status.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+
+use super::source::Live;
+use super::{Invocation, pipeline};
+use crate::base::warnings::warn;
+use crate::base::{Error, Exit, Result};
+
+/// As a shell would exit.
+const NOT_FOUND: u8 = 127;
+const NOT_RUNNABLE: u8 = 126;
+
+pub struct Streams<'a> {
+    pub out: &'a mut (dyn Write + Send),
+    /// Without one, stderr shares the pipe of stdout, which keeps the two in their exact order.
+    pub err: Option<&'a mut (dyn Write + Send)>,
+}
+
+pub fn run(arguments: &[OsString], invocation: &Invocation, streams: Streams) -> Result<ExitStatus> {
+    let (program, arguments) =
+        arguments.split_first().ok_or_else(|| Error::input("name a command to run"))?;
+    let failed = |cause: io::Error| Error::incomplete(format!("cannot run {}: {cause}", program.display()));
+    let ended = Arc::new(AtomicBool::new(false));
+    let (out_reader, out_writer) = io::pipe().map_err(failed)?;
+    let mut pipes = vec![(out_reader, streams.out)];
+    let err_writer = match streams.err {
+        Some(err) => {
+            let (reader, writer) = io::pipe().map_err(failed)?;
+            pipes.push((reader, err));
+            writer
+        }
+        None => out_writer.try_clone().map_err(failed)?,
+    };
+    let mut relay = Relay::new(&ended).map_err(failed)?;
+    let spawned = Command::new(program).args(arguments).stdout(out_writer).stderr(err_writer).spawn();
+    let mut child = spawned.map_err(|cause| {
+        let (code, remedy) = match cause.kind() {
+            io::ErrorKind::NotFound => {
+                (NOT_FOUND, "it was not found; check PATH, and use `sh -c` for shell syntax".to_owned())
+            }
+            _ => (NOT_RUNNABLE, format!("{cause}; check that it is a program")),
+        };
+        Error::new(Exit::PassedOn(code), format!("cannot run {}: {remedy}", program.display()))
+    })?;
+    thread::scope(|scope| {
+        for (reader, out) in pipes {
+            let mut events = Live::new(reader, ended.clone());
+            // The command's own status matters more than a failure to write its output.
+            scope.spawn(move || pipeline::shrink(&mut events, invocation, out).unwrap_or_else(warn));
+        }
+        let status = relay.wait(&mut child);
+        ended.store(true, Ordering::Relaxed);
+        status.map_err(failed)
+    })
+}
+
+/// Passes signals on while the command runs. Once it has ended, they end warlock.
+#[cfg(unix)]
+struct Relay(signal_hook::iterator::SignalsInfo<signal_hook::iterator::exfiltrator::WithRawSiginfo>);
+
+#[cfg(unix)]
+impl Relay {
+    fn new(ended: &Arc<AtomicBool>) -> io::Result<Self> {
+        use signal_hook::consts::{SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register_conditional_default(signal, ended.clone())?;
+        }
+        signal_hook::iterator::SignalsInfo::new([SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2])
+            .map(Self)
+    }
+
+    fn wait(&mut self, child: &mut Child) -> io::Result<ExitStatus> {
+        use rustix::process::{Pid, Signal, kill_process};
+        use signal_hook::consts::{SIGCHLD, SIGHUP};
+        /// Linux's mark on a signal from the terminal, which the command has had as well.
+        const SENT_BY_KERNEL: i32 = 0x80;
+        // Not before the command starts, or it would not inherit what `nohup` arranged.
+        self.0.add_signal(SIGHUP)?;
+        loop {
+            if let Some(status) = child.try_wait()? {
+                return Ok(status);
+            }
+            for info in self.0.wait() {
+                let typed = info.si_code == SENT_BY_KERNEL && info.si_signo != SIGHUP;
+                if let Some(signal) =
+                    Signal::from_named_raw(info.si_signo).filter(|_| !typed && info.si_signo != SIGCHLD)
+                {
+                    _ = kill_process(Pid::from_child(child), signal);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(not(unix))]
+struct Relay;
+
+#[cfg(not(unix))]
+impl Relay {
+    fn new(_: &Arc<AtomicBool>) -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    fn wait(&mut self, child: &mut Child) -> io::Result<ExitStatus> {
+        child.wait()
+    }
+}

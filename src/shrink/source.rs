@@ -1,0 +1,104 @@
+//! Output as a series of events, so that a filter can act while a command is silent.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use crate::base::warnings::warn;
+
+const CHUNK: usize = 64 << 10;
+const CHUNKS_IN_FLIGHT: usize = 8;
+const TICK: Duration = Duration::from_millis(500);
+/// How long to wait for the end of the output once the command itself has ended.
+const GRACE: Duration = Duration::from_secs(2);
+
+pub enum Event {
+    Bytes(Vec<u8>),
+    /// Comes twice a second, with the time since the last bytes.
+    Tick {
+        quiet: Duration,
+    },
+}
+
+pub type Events<'a> = &'a mut dyn Iterator<Item = Event>;
+
+/// For input that never keeps its reader waiting.
+pub fn stored(input: impl Read) -> impl Iterator<Item = Event> {
+    chunks(input).map(Event::Bytes)
+}
+
+fn chunks(mut input: impl Read) -> impl Iterator<Item = Vec<u8>> {
+    let mut buffer = vec![0; CHUNK];
+    std::iter::from_fn(move || {
+        loop {
+            match input.read(&mut buffer) {
+                Ok(length) => return (length > 0).then(|| buffer[..length].to_vec()),
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+                Err(cause) => {
+                    warn(format!("cannot read the rest of the output: {cause}"));
+                    return None;
+                }
+            }
+        }
+    })
+}
+
+pub struct Live {
+    chunks: Receiver<Vec<u8>>,
+    command_ended: Arc<AtomicBool>,
+    last_bytes: Option<Instant>,
+    next_tick: Instant,
+    waited_since_end: Duration,
+}
+
+impl Live {
+    pub fn new(input: impl Read + Send + 'static, command_ended: Arc<AtomicBool>) -> Self {
+        let (sender, receiver) = mpsc::sync_channel(CHUNKS_IN_FLIGHT);
+        // When nobody listens any more the pipe closes, and its writer finds out as it would without warlock.
+        std::thread::spawn(move || chunks(input).try_for_each(|chunk| sender.send(chunk)));
+        let next_tick = Instant::now() + TICK;
+        Self {
+            chunks: receiver,
+            command_ended,
+            last_bytes: None,
+            next_tick,
+            waited_since_end: Duration::ZERO,
+        }
+    }
+
+    fn tick(&mut self) -> Event {
+        self.next_tick = Instant::now() + TICK;
+        Event::Tick { quiet: self.last_bytes.map_or(Duration::ZERO, |last| last.elapsed()) }
+    }
+}
+
+impl Iterator for Live {
+    type Item = Event;
+
+    fn next(&mut self) -> Option<Event> {
+        if self.waited_since_end > GRACE {
+            warn(
+                "the command left a process running that holds its output, which is no longer read; redirect it",
+            );
+            return None;
+        }
+        let (started, ended) = (Instant::now(), self.command_ended.load(Ordering::Relaxed));
+        let Some(patience) = self.next_tick.checked_duration_since(started) else { return Some(self.tick()) };
+        let received = self.chunks.recv_timeout(patience);
+        if ended {
+            self.waited_since_end += started.elapsed();
+        }
+        match received {
+            Ok(chunk) => {
+                if self.last_bytes.replace(Instant::now()).is_none() {
+                    self.next_tick = Instant::now() + TICK;
+                }
+                Some(Event::Bytes(chunk))
+            }
+            Err(RecvTimeoutError::Timeout) => Some(self.tick()),
+            Err(RecvTimeoutError::Disconnected) => None,
+        }
+    }
+}

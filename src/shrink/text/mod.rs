@@ -1,0 +1,216 @@
+//! The filter for output that is made of lines.
+
+mod repeats;
+mod rules;
+mod sieve;
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use regex::bytes::Regex;
+pub use repeats::is_log_line;
+use sieve::{Ending, Sieve};
+
+use super::any_of;
+use super::omitted::Omitted;
+
+/// A longer line is passed on in pieces, unjudged.
+const LONGEST_LINE: usize = 64 << 10;
+const PROMPT_PATIENCE: Duration = Duration::from_millis(300);
+/// After this much silence, a line that is held back may be the one that names a hung test.
+const STALL_PATIENCE: Duration = Duration::from_secs(10);
+
+#[derive(Default)]
+pub struct Kept {
+    pub text: Vec<u8>,
+    pub omitted: Omitted,
+}
+
+/// Cuts bytes into lines for the sieve. However the bytes are chunked, the result is the same.
+#[derive(Default)]
+pub struct Filter {
+    sieve: Sieve,
+    line: Vec<u8>,
+    /// The start of this line has been given already, so its rest must be too.
+    begun: bool,
+}
+
+impl Filter {
+    pub fn kept(&self) -> &Kept {
+        &self.sieve.kept
+    }
+
+    pub fn kept_mut(&mut self) -> &mut Kept {
+        &mut self.sieve.kept
+    }
+
+    pub fn feed(&mut self, mut bytes: &[u8]) {
+        while let Some(first) = bytes.first() {
+            if self.line.ends_with(b"\r") && !matches!(first, b'\r' | b'\n') {
+                self.end_line(Ending::Redrawn);
+            }
+            let end = memchr::memchr2(b'\n', b'\r', bytes).map_or(bytes.len(), |at| at + 1);
+            let (piece, rest) = bytes.split_at(end.min(LONGEST_LINE - self.line.len()));
+            self.line.extend(piece);
+            bytes = rest;
+            if piece.ends_with(b"\n") {
+                self.end_line(Ending::Final);
+            } else if self.line.len() == LONGEST_LINE {
+                self.settle();
+            }
+        }
+    }
+
+    fn end_line(&mut self, ending: Ending) {
+        if std::mem::take(&mut self.begun) {
+            self.sieve.pass(&self.line);
+        } else {
+            self.sieve.line(&self.line, ending);
+        }
+        self.line.clear();
+    }
+
+    pub fn pause(&mut self, quiet: Duration) {
+        static PROMPT: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"(?:[?:>]|\[\w+/\w+\]|\(\S+\)) ?$"]));
+        if quiet > STALL_PATIENCE
+            || quiet > PROMPT_PATIENCE && PROMPT.is_match(&without_escapes(&self.line).0)
+        {
+            self.settle();
+        }
+    }
+
+    /// Holds nothing back any more.
+    pub fn settle(&mut self) {
+        self.sieve.pass(&self.line);
+        self.begun |= !self.line.is_empty();
+        self.line.clear();
+    }
+
+    pub fn finish(&mut self) {
+        if !self.line.is_empty() {
+            self.end_line(Ending::Final);
+        }
+        self.settle();
+    }
+}
+
+/// Also says how many there were. A code that never ends is left in, since it would swallow the line.
+pub fn without_escapes(text: &[u8]) -> (Cow<'_, [u8]>, usize) {
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        any_of(&[
+            r"\x1b\[[0-?]*[ -/]*[@-~]",
+            r"\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)",
+            r"\x1b[()][0-9A-Z]",
+            r"\x1b[78=>M]",
+        ])
+    });
+    if memchr::memchr(0x1b, text).is_none() {
+        return (text.into(), 0);
+    }
+    let mut count = 0;
+    let plain = ESCAPE.split(text).inspect(|_| count += 1).collect::<Vec<_>>().concat();
+    (plain.into(), count - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    fn filtered<'a>(chunks: impl IntoIterator<Item = &'a [u8]>) -> Kept {
+        let mut filter = Filter::default();
+        chunks.into_iter().for_each(|chunk| filter.feed(chunk));
+        filter.finish();
+        filter.sieve.kept
+    }
+
+    fn text_of(output: &str) -> String {
+        String::from_utf8(filtered([output.as_bytes()]).text).unwrap()
+    }
+
+    #[test]
+    fn a_redrawn_line_leaves_its_last_form_and_its_alarms() {
+        assert_eq!(
+            text_of("1%\r2%\rwarning: slow\r3%\r\x1b[Kdone\r\nnext\r\r\n"),
+            "warning: slow\ndone\r\nnext\r\r\n"
+        );
+    }
+
+    #[test]
+    fn a_go_test_keeps_its_log_only_if_it_does_not_pass() {
+        let passing = "=== RUN   TestA\n    a_test.go:5: ready\n--- PASS: TestA (0.00s)\n";
+        let failing = "=== RUN   TestAB\n    a_test.go:9: got 2\n";
+        let end = "--- FAIL: TestAB (0.00s)\n";
+        assert_eq!(
+            text_of(&[passing, failing, "--- PASS: TestA (0.00s)\n", end].concat()),
+            [failing, end].concat()
+        );
+    }
+
+    #[test]
+    fn a_failure_report_may_quote_what_looks_routine() {
+        let report =
+            "failures:\n\n---- a stdout ----\ntest b ... ok\n   Compiling c v1.0.0\ntest result: FAILED.\n";
+        assert_eq!(text_of(&format!("{report}test d ... ok\n")), report);
+    }
+
+    #[test]
+    fn the_values_under_a_failure_are_not_repeats() {
+        let values: String = (0..60).map(|n| format!("-   row {n},\n")).collect();
+        let report = format!("AssertionError: rows differ\n{values}");
+        assert_eq!(text_of(&report), report);
+    }
+
+    #[test]
+    fn a_hunk_inside_other_output_is_untouched() {
+        let hunk = format!("@@ -1,8 +1,9 @@\n{}\x1b[32m+new\x1b[m\n", "   ✓ same\n".repeat(8));
+        assert_eq!(text_of(&format!("{hunk}   ✓ passes\n")), hunk);
+    }
+
+    fn output() -> impl Strategy<Value = Vec<u8>> {
+        let pieces = [
+            "\n",
+            "\n",
+            "\n",
+            "\r",
+            "\r\n",
+            "\x1b[31m",
+            "\x1b]",
+            "test a ... ok\n",
+            "=== RUN   T\n",
+            "--- PASS: T (0s)\n",
+            "    a_test.go:1: x\n",
+            "12:00:01 INFO tick 7\n",
+            "failures:\n",
+            "@@ -1 +1 @@\n",
+            "error ",
+            "a.ts:1:1 - error TS1: x\n",
+            "1 let a\n",
+            "Collecting a\n",
+            "é",
+        ];
+        prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..120)
+            .prop_map(|pieces| pieces.concat().into_bytes())
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn every_byte_is_kept_or_counted_however_it_arrives(output in output(), size in 1..40_usize) {
+            let kept = filtered([output.as_slice()]);
+            prop_assert_eq!(kept.text.len() + kept.omitted.bytes, output.len());
+            prop_assert_eq!(filtered(output.chunks(size)).text, kept.text);
+        }
+
+        #[test]
+        fn a_failure_survives_whatever_surrounds_it(before in output(), after in output()) {
+            let planted = b"\nsrc/tax.rs:7: planted failure\n";
+            let kept = filtered([before.as_slice(), planted, after.as_slice()]);
+            prop_assert!(memchr::memmem::find(&kept.text, &planted[1..]).is_some());
+        }
+    }
+}
