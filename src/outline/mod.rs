@@ -1,1 +1,257 @@
-//! What a file declares, and which of it is comment. Knows no disk.
+//! What a file declares and imports, and where its comments are. It is given text and knows no disk.
+
+mod code;
+mod findings;
+mod headings;
+mod imports;
+mod keys;
+mod keywords;
+mod language;
+mod lexer;
+mod markup;
+mod notebook;
+mod parsed;
+mod pattern;
+mod symbol;
+mod syntax;
+mod table;
+mod tree;
+mod walk;
+
+use std::fmt;
+
+use findings::{Findings, Span, blank_out, covers, slice, unquote};
+use foldhash::HashSet;
+use language::Structure;
+pub use language::{Language, Role};
+use notebook::Notebook;
+use serde::de::IgnoredAny;
+pub use symbol::{Kind, Symbol};
+
+use crate::base::{RepoPath, text};
+
+/// Whether the name alone says that this is program source, with or without a grammar.
+pub fn is_source(path: &RepoPath) -> bool {
+    Language::of_path(path).is_some_and(|language| language.role == Role::Program)
+}
+
+/// How far the names can be trusted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Parse {
+    /// No grammar was tried.
+    #[default]
+    Lexical,
+    Clean,
+    /// The grammar did not accept all of it. That is no proof that the code is wrong.
+    Errors,
+    /// The parser was stopped, and the names were read without it.
+    Limited(Limit),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Limit {
+    Size,
+    Work,
+    Nesting,
+}
+
+/// Completes "not parsed, because …".
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Size => write!(f, "it is over the size limit of {}", text::size(tree::MAX_BYTES as u64)),
+            Self::Work => write!(f, "it is over the limit on parser work"),
+            Self::Nesting => {
+                write!(f, "it is over the nesting limit of {} levels", text::grouped(tree::MAX_DEPTH as u64))
+            }
+        }
+    }
+}
+
+/// The methods that take `text` need the text that the outline was made of.
+#[derive(Clone, Default)]
+pub struct Outline {
+    pub language: Option<&'static Language>,
+    pub parse: Parse,
+    /// In the order of the source.
+    pub symbols: Vec<Symbol>,
+    /// As written, one path for each thing imported: `crate::a::B`, `..models.User`, `./util`.
+    pub imports: Vec<String>,
+    /// Names that the file hands on, or exports apart from their declaration.
+    pub exports: Vec<String>,
+    /// A type, and a class, interface or trait that it extends or implements.
+    pub bases: Vec<(String, String)>,
+    error_at: Option<usize>,
+    comments: Vec<Span>,
+    strings: Vec<Span>,
+    bodies: Vec<Span>,
+    /// What is read in place of the text: a document's headings, or a notebook's code cells.
+    extract: Option<String>,
+}
+
+impl Outline {
+    pub fn of(path: &RepoPath, text: &str) -> Self {
+        Language::of(path, text).map_or_else(Self::default, |language| Self::in_language(language, text))
+    }
+
+    fn in_language(language: &'static Language, text: &str) -> Self {
+        let mut found = Findings::default();
+        let (mut parse, mut extract) = (Parse::Lexical, None);
+        let mut lexed = |read: fn(&str, &mut Findings)| {
+            lexer::scan(text, 0..text.len(), language.syntax, &mut found);
+            read(text, &mut found);
+        };
+        match language.structure {
+            Structure::Notebook => return Self::of_notebook(language, text),
+            Structure::Parsed(_) | Structure::Keywords => {
+                parse = read_program(text, 0..text.len(), language, &mut found)
+            }
+            Structure::Markup => parse = markup::read(text, language, &mut found),
+            Structure::Markdown => extract = Some(headings::markdown(text, &mut found)),
+            Structure::RuledHeadings => {
+                lexed(|_, _| {});
+                extract = Some(headings::ruled(text, &mut found)).filter(|listed| !listed.is_empty());
+            }
+            Structure::Json => lexed(keys::json),
+            Structure::IndentedKeys => lexed(keys::indented),
+            Structure::Sections => lexed(keys::sections),
+            Structure::Targets => lexed(keys::targets),
+            Structure::Selectors => lexed(keys::selectors),
+            Structure::Plain => lexed(|_, _| {}),
+        }
+        found.merge_comments();
+        let mut symbols = found.take_symbols(text);
+        if extract.is_some() {
+            found = Findings::default();
+        }
+        let Findings { comments, mut strings, bodies, mut imports, mut exports, bases, error_at, .. } = found;
+        strings.retain(|string| !covers(&comments, string.start));
+        strings.sort_unstable_by_key(|string| string.start);
+        strings.dedup_by_key(|string| string.start);
+        for names in [&mut imports, &mut exports] {
+            let mut seen = HashSet::default();
+            names.retain(|name| !name.is_empty() && seen.insert(name.clone()));
+        }
+        let exported: HashSet<&String> = exports.iter().collect();
+        for symbol in symbols.iter_mut().filter(|symbol| symbol.parent.is_none()) {
+            symbol.public |= exported.contains(&symbol.name);
+        }
+        Self {
+            language: Some(language),
+            parse,
+            symbols,
+            imports,
+            exports,
+            bases,
+            error_at,
+            comments,
+            strings,
+            bodies,
+            extract,
+        }
+    }
+
+    fn of_notebook(format: &'static Language, text: &str) -> Self {
+        // The prose and outputs of a broken notebook cannot be told from its code, so none is read.
+        let unreadable = Self {
+            language: Some(format),
+            parse: Parse::Errors,
+            extract: Some(String::new()),
+            ..Self::default()
+        };
+        let Some(Notebook { language, code, lines }) = Notebook::read(text) else { return unreadable };
+        let language = language.or_else(|| Language::run_by("sh"));
+        let mut outline = language.map_or_else(Self::default, |language| Self::in_language(language, &code));
+        for symbol in &mut outline.symbols {
+            for line in [&mut symbol.start, &mut symbol.end, &mut symbol.line] {
+                *line = lines.get(*line - 1).copied().unwrap_or(1);
+            }
+        }
+        Self { language: Some(format), extract: Some(code), ..outline }
+    }
+
+    fn source<'a>(&'a self, text: &'a str) -> &'a str {
+        self.extract.as_deref().unwrap_or(text)
+    }
+
+    /// Every name that a page may list, the most telling first, without repeats.
+    pub fn declared_names(&self) -> Vec<&str> {
+        symbol::most_telling_first(&self.symbols)
+    }
+
+    /// The text without comments, docstrings or blank lines; for a document, its headings; for a
+    /// notebook, its code cells. An edit to a comment leaves it the same.
+    pub fn code(&self, text: &str) -> String {
+        code::strip(self.source(text), &self.comments)
+    }
+
+    /// The code in at most `max_chars` characters: bodies are left out, largest first, and then it is cut.
+    pub fn pass_input(&self, text: &str, max_chars: usize) -> String {
+        code::shorten(self.source(text), &self.comments, &self.bodies, max_chars)
+    }
+
+    /// The string literals outside comments, in the order of the source.
+    pub fn literals<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Literal<'a>> {
+        let source = self.source(text);
+        self.strings.iter().map(move |span| {
+            let comment = self.comments.partition_point(|comment| comment.end <= span.start).checked_sub(1);
+            let code_start = comment.map_or(0, |index| self.comments[index].end);
+            Literal {
+                text: unquote(slice(source, span)),
+                before: slice(source, &(code_start..span.start)),
+                at: span.start,
+            }
+        })
+    }
+
+    /// The first line that the grammar did not accept. JSON and TOML are checked too, when this is called.
+    pub fn error_line(&self, text: &str) -> Option<usize> {
+        let at = match self.language?.name {
+            "TOML" => text.parse::<toml::Table>().err()?.span()?.start,
+            "notebook" => return serde_json::from_str::<IgnoredAny>(text).err().map(|fault| fault.line()),
+            // With comments it is one of the lenient dialects, which also allow trailing commas.
+            "JSON" if self.comments.is_empty() => {
+                let fault = serde_json::from_str::<IgnoredAny>(text).err()?;
+                return Some(fault.line());
+            }
+            _ => self.error_at?,
+        };
+        Some(text.bytes().take(at).filter(|byte| *byte == b'\n').count() + 1)
+    }
+
+    /// The text with comments and docstrings turned to spaces, so that every offset and line holds.
+    pub fn blanked(&self, text: &str) -> String {
+        blank_out(text, self.comments.iter().filter(|_| self.extract.is_none()))
+    }
+
+    /// Whether this byte of the text lies in a comment or a docstring.
+    pub fn is_comment(&self, at: usize) -> bool {
+        self.extract.is_none() && covers(&self.comments, at)
+    }
+
+    /// The innermost symbol, other than a field or a variant, whose lines include this one.
+    pub fn enclosing(&self, line: usize) -> Option<&Symbol> {
+        let started = &self.symbols[..self.symbols.partition_point(|symbol| symbol.start <= line)];
+        started
+            .iter()
+            .rfind(|symbol| symbol.end >= line && !matches!(symbol.kind, Kind::Field | Kind::Variant))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Literal<'a> {
+    /// Without its quotes; escapes are as written.
+    pub text: &'a str,
+    /// The code that leads up to it, back to the last comment.
+    pub before: &'a str,
+    /// Its offset in bytes.
+    pub at: usize,
+}
+
+fn read_program(text: &str, span: Span, language: &Language, found: &mut Findings) -> Parse {
+    if let Structure::Parsed(grammar) = language.structure {
+        return parsed::read(text, span, grammar, language.syntax, found);
+    }
+    keywords::read(text, span, language.syntax, keywords::Dialect::Alone, found);
+    Parse::Lexical
+}

@@ -1,0 +1,7 @@
+; Added to ecmascript.scm.
+
+(class_declaration name: (_) @name (class_heritage (_) @base)?) @class
+(field_definition
+  property: (_) @name
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method
+(field_definition property: (_) @name) @field

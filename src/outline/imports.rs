@@ -1,0 +1,58 @@
+//! An import statement as the plain paths that it names.
+
+use super::findings::unquote;
+
+/// More than anyone writes in one statement; it bounds the work that nested braces can cause.
+const LONGEST_STATEMENT: usize = 8_000;
+
+/// `a::{b, c::d as e}` gives `a::b` and `a::c::d`; `a` with the member `b` gives `a.b`.
+pub fn paths(written: &str, members: &[&str]) -> Vec<String> {
+    let module = unquote(written.trim()).trim_matches(['<', '>']);
+    if !members.is_empty() {
+        let dot = if module.ends_with('.') { "" } else { "." };
+        return members.iter().map(|member| format!("{module}{dot}{member}")).collect();
+    }
+    if module.len() != written.len() {
+        return vec![module.to_owned()];
+    }
+    let module = &module[..module.floor_char_boundary(LONGEST_STATEMENT)];
+    let code =
+        module.lines().map(|line| line.split("//").next().unwrap_or(line)).collect::<Vec<_>>().join(" ");
+    let code: String =
+        code.split("/*").map(|part| part.split_once("*/").map_or(part, |(_, after)| after)).collect();
+    let (mut paths, mut prefixes) = (Vec::new(), Vec::new());
+    for piece in code.split_inclusive(['{', '}', ',']) {
+        let path = piece.trim_end_matches(['{', '}', ',']).split_whitespace().next().unwrap_or("");
+        if piece.ends_with('{') {
+            prefixes.push(path);
+            continue;
+        }
+        if !path.is_empty() {
+            let full = prefixes.concat() + path;
+            paths.push(full.trim_end_matches("::self").trim_end_matches("::*").to_owned());
+        }
+        if piece.ends_with('}') {
+            prefixes.pop();
+        }
+    }
+    paths
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn braces_are_multiplied_out() {
+        let written = "crate::{a::{self, b as c}, // not::this\n d::*, /* nor::this */ e}";
+        assert_eq!(paths(written, &[]), ["crate::a", "crate::a::b", "crate::d", "crate::e"]);
+    }
+
+    #[test]
+    fn members_join_their_module() {
+        assert_eq!(
+            [paths(".", &["a"]), paths("os", &["path"]), paths("<a/b.h>", &[])].concat(),
+            [".a", "os.path", "a/b.h"]
+        );
+    }
+}

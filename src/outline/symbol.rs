@@ -1,0 +1,178 @@
+//! A named thing in a file, and which names tell a reader most.
+
+use std::fmt;
+
+use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Class,
+    Struct,
+    Enum,
+    Interface,
+    Trait,
+    Type,
+    Module,
+    Function,
+    Method,
+    Macro,
+    Constant,
+    Variable,
+    Field,
+    Variant,
+    /// A test that a framework knows by its title, which may be a sentence.
+    Test,
+    Heading,
+    Key,
+}
+
+impl Kind {
+    const NAMES: [(Self, &str); 17] = [
+        (Self::Class, "class"),
+        (Self::Struct, "struct"),
+        (Self::Enum, "enum"),
+        (Self::Interface, "interface"),
+        (Self::Trait, "trait"),
+        (Self::Type, "type"),
+        (Self::Module, "module"),
+        (Self::Function, "function"),
+        (Self::Method, "method"),
+        (Self::Macro, "macro"),
+        (Self::Constant, "constant"),
+        (Self::Variable, "variable"),
+        (Self::Field, "field"),
+        (Self::Variant, "variant"),
+        (Self::Test, "test"),
+        (Self::Heading, "heading"),
+        (Self::Key, "key"),
+    ];
+
+    pub fn as_str(self) -> &'static str {
+        Self::NAMES.iter().find(|(kind, _)| *kind == self).map_or("", |(_, name)| name)
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(_, known)| *known == name).map(|(kind, _)| *kind)
+    }
+
+    pub fn is_type(self) -> bool {
+        matches!(self, Self::Class | Self::Struct | Self::Enum | Self::Interface | Self::Trait | Self::Type)
+    }
+
+    pub fn is_callable(self) -> bool {
+        matches!(self, Self::Function | Self::Method | Self::Macro)
+    }
+
+    pub fn is_value(self) -> bool {
+        matches!(self, Self::Constant | Self::Variable | Self::Field | Self::Variant)
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Symbol {
+    pub name: String,
+    pub kind: Kind,
+    /// The first line, counted from 1, attributes and decorators included.
+    pub start: usize,
+    /// The last line, inclusive.
+    pub end: usize,
+    /// The line that holds the name.
+    pub line: usize,
+    /// The name of the type, module, function, section or table that it belongs to.
+    pub parent: Option<String>,
+    pub public: bool,
+    /// A test, or something inside test-only code.
+    pub test: bool,
+    /// Declared inside a function's body.
+    pub local: bool,
+}
+
+/// Names that so many types share that they say nothing about any one.
+const COMMONPLACE: [&str; 30] = [
+    "_",
+    "new",
+    "fmt",
+    "default",
+    "from",
+    "into",
+    "drop",
+    "clone",
+    "eq",
+    "cmp",
+    "partial_cmp",
+    "deref",
+    "deref_mut",
+    "as_ref",
+    "as_mut",
+    "constructor",
+    "initialize",
+    "to_s",
+    "inspect",
+    "toString",
+    "ToString",
+    "equals",
+    "Equals",
+    "hashCode",
+    "GetHashCode",
+    "serialVersionUID",
+    "Meta",
+    "logger",
+    "tests",
+    "operator",
+];
+
+impl Symbol {
+    /// `Parent.name`, or the bare name.
+    pub fn qualified(&self) -> String {
+        self.parent.as_ref().map_or_else(|| self.name.clone(), |parent| format!("{parent}.{}", self.name))
+    }
+
+    /// Whether the name says anything about its file.
+    pub fn is_telling(&self) -> bool {
+        let name = self.name.as_str();
+        let is_constructor = self.kind == Kind::Method && self.parent.as_deref() == Some(name);
+        let is_special = name.starts_with("__") && name.ends_with("__")
+            || name.starts_with('~')
+            || name.strip_prefix("operator").is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+            || !name.contains(char::is_alphabetic);
+        let is_inner = self.local && self.parent.is_some();
+        !(is_constructor || is_special || is_inner || COMMONPLACE.contains(&name))
+    }
+
+    /// Lower is more telling.
+    fn rank(&self) -> u8 {
+        let nested = u8::from(self.parent.is_some());
+        let (public, private) = match self.kind {
+            Kind::Key => (nested, nested),
+            Kind::Type if self.parent.is_some() => (11, 11),
+            kind if kind.is_type() => (0, 4),
+            Kind::Module if self.end > self.start => (0, 4),
+            Kind::Function | Kind::Macro => (1, 5),
+            Kind::Method => (2, 5),
+            Kind::Constant | Kind::Variable => (3, 6),
+            Kind::Module => (3, 7),
+            Kind::Variant => (8, 8),
+            _ => (9, 10),
+        };
+        (if self.public { public } else { private }) + 12 * u8::from(self.local) + 24 * u8::from(self.test)
+    }
+}
+
+/// Ties keep the order of the source, so that an edit to a body never reorders a page.
+pub(super) fn most_telling_first(symbols: &[Symbol]) -> Vec<&str> {
+    let is_name =
+        |symbol: &&Symbol| symbol.kind != Kind::Heading && !symbol.name.contains(char::is_whitespace);
+    let mut listed: Vec<&Symbol> =
+        symbols.iter().filter(is_name).filter(|symbol| symbol.is_telling()).collect();
+    listed.sort_by_key(|symbol| symbol.rank());
+    let mut seen = HashSet::default();
+    listed.into_iter().map(|symbol| symbol.name.as_str()).filter(|name| seen.insert(*name)).collect()
+}

@@ -1,0 +1,209 @@
+//! How each family of languages writes comments and strings.
+
+/// Where an opening mark counts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Anywhere,
+    /// After white space, as `#` in a shell, where `$#` is code.
+    WordStart,
+    /// Not after a letter or digit, as `'` in YAML, where `it's` opens nothing.
+    OutsideWord,
+    /// First on its line, after any indentation.
+    LineStart,
+    /// First on its line, and not indented.
+    Margin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    LineComment,
+    BlockComment,
+    NestedComment,
+    /// Ends with its line, or is no string at all.
+    String,
+    MultilineString,
+    /// A backslash escapes nothing.
+    RawString,
+    /// A multiline string that is documentation when it is a statement of its own.
+    Docstring,
+    /// One character; the same quote may also start a lifetime or a symbol.
+    Character,
+    /// `r#"…"#`: closed by as many `#` as opened it.
+    FencedString,
+    /// `R"tag(…)tag"`.
+    TaggedString,
+    /// A template whose `${…}` holds code.
+    Template,
+    Regex,
+    /// Code that only looks like a comment, such as `#[attribute]` in PHP.
+    Code,
+}
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub open: &'static str,
+    pub close: &'static str,
+    pub form: Form,
+    pub place: Place,
+}
+
+/// The first mark that fits wins, so a longer one comes before its prefix.
+pub type Syntax = &'static [Mark];
+
+const fn pair(form: Form, open: &'static str, close: &'static str) -> Mark {
+    Mark { open, close, form, place: Place::Anywhere }
+}
+
+const fn line(open: &'static str) -> Mark {
+    pair(Form::LineComment, open, "")
+}
+
+const fn block(open: &'static str, close: &'static str) -> Mark {
+    pair(Form::BlockComment, open, close)
+}
+
+const fn nested(open: &'static str, close: &'static str) -> Mark {
+    pair(Form::NestedComment, open, close)
+}
+
+const fn quote(form: Form, mark: &'static str) -> Mark {
+    pair(form, mark, mark)
+}
+
+impl Mark {
+    const fn at(self, place: Place) -> Self {
+        Self { place, ..self }
+    }
+}
+
+const SLASHES: Mark = line("//");
+const STARS: Mark = block("/*", "*/");
+const HASH: Mark = line("#");
+const SPACED_HASH: Mark = HASH.at(Place::WordStart);
+const DASHES: Mark = line("--");
+const TAG: Mark = block("<!--", "-->");
+const DOUBLE: Mark = quote(Form::String, "\"");
+const SINGLE: Mark = quote(Form::String, "'");
+const LOOSE_SINGLE: Mark = SINGLE.at(Place::OutsideWord);
+const CHARACTER: Mark = quote(Form::Character, "'");
+const TRIPLE: Mark = quote(Form::MultilineString, "\"\"\"");
+const TRIPLE_SINGLE: Mark = quote(Form::MultilineString, "'''");
+const SHEBANG: Mark = line("#!/").at(Place::Margin);
+const TEMPLATE: Mark = quote(Form::Template, "`");
+const URL: Mark = pair(Form::Code, "://", "");
+
+pub const NONE: Syntax = &[];
+pub const RUST: Syntax = &[
+    SLASHES,
+    nested("/*", "*/"),
+    pair(Form::FencedString, "r", "\""),
+    quote(Form::MultilineString, "\""),
+    CHARACTER,
+];
+pub const PYTHON: Syntax =
+    &[HASH, quote(Form::Docstring, "\"\"\""), quote(Form::Docstring, "'''"), DOUBLE, SINGLE];
+pub const JAVASCRIPT: Syntax =
+    &[SLASHES, STARS, SHEBANG, DOUBLE, LOOSE_SINGLE, TEMPLATE, quote(Form::Regex, "/")];
+pub const GO: Syntax = &[SLASHES, STARS, DOUBLE, CHARACTER, quote(Form::RawString, "`")];
+pub const C: Syntax = &[SLASHES, STARS, pair(Form::TaggedString, "R\"", "\""), DOUBLE, CHARACTER];
+pub const JAVA: Syntax = &[SLASHES, STARS, TRIPLE, DOUBLE, CHARACTER];
+pub const C_SHARP: Syntax = &[
+    SLASHES,
+    STARS,
+    quote(Form::RawString, "\"\"\""),
+    pair(Form::RawString, "@\"", "\""),
+    DOUBLE,
+    CHARACTER,
+];
+pub const RUBY: Syntax = &[block("=begin", "\n=end").at(Place::Margin), HASH, DOUBLE, LOOSE_SINGLE];
+/// Kotlin, Swift, Scala, Dart and their like, whose block comments nest.
+pub const KOTLIN: Syntax =
+    &[SLASHES, nested("/*", "*/"), SHEBANG, TRIPLE, TRIPLE_SINGLE, DOUBLE, LOOSE_SINGLE];
+pub const BRACES: Syntax = &[SLASHES, STARS, SHEBANG, TRIPLE, DOUBLE, LOOSE_SINGLE];
+pub const PHP: Syntax = &[SLASHES, STARS, TAG, pair(Form::Code, "#[", ""), HASH, DOUBLE, LOOSE_SINGLE];
+pub const HCL: Syntax = &[SLASHES, STARS, HASH, DOUBLE];
+pub const NIX: Syntax = &[STARS, SPACED_HASH, DOUBLE];
+pub const SHELL: Syntax = &[SPACED_HASH, DOUBLE, LOOSE_SINGLE];
+pub const HASHES: Syntax = &[pair(Form::Code, "\\#", ""), HASH, DOUBLE, LOOSE_SINGLE];
+pub const PERL: Syntax = &[
+    block("=pod", "\n=cut").at(Place::Margin),
+    block("=head", "\n=cut").at(Place::Margin),
+    block("=over", "\n=cut").at(Place::Margin),
+    block("=item", "\n=cut").at(Place::Margin),
+    block("=begin", "\n=cut").at(Place::Margin),
+    block("=encoding", "\n=cut").at(Place::Margin),
+    pair(Form::Code, "$#", ""),
+    HASH,
+    DOUBLE,
+    LOOSE_SINGLE,
+];
+pub const POWERSHELL: Syntax = &[block("<#", "#>"), SPACED_HASH, DOUBLE, LOOSE_SINGLE];
+pub const BATCH: Syntax = &[
+    line("::").at(Place::LineStart),
+    line("REM ").at(Place::WordStart),
+    line("rem ").at(Place::WordStart),
+    line("Rem ").at(Place::WordStart),
+    line("@REM").at(Place::LineStart),
+    line("@rem").at(Place::LineStart),
+    DOUBLE,
+];
+pub const ELIXIR: Syntax = &[
+    block("@moduledoc \"\"\"", "\"\"\""),
+    block("@typedoc \"\"\"", "\"\"\""),
+    block("@doc \"\"\"", "\"\"\""),
+    block("@moduledoc ~S\"\"\"", "\"\"\""),
+    block("@doc ~S\"\"\"", "\"\"\""),
+    line("@moduledoc "),
+    line("@typedoc "),
+    line("@doc "),
+    HASH,
+    TRIPLE,
+    DOUBLE,
+    LOOSE_SINGLE,
+];
+pub const JULIA: Syntax = &[nested("#=", "=#"), HASH, quote(Form::Docstring, "\"\"\""), DOUBLE, CHARACTER];
+pub const NIM: Syntax = &[nested("#[", "]#"), HASH, TRIPLE, DOUBLE, CHARACTER];
+pub const COFFEE: Syntax = &[block("###\n", "###"), HASH, TRIPLE, DOUBLE, LOOSE_SINGLE];
+pub const CMAKE: Syntax = &[block("#[[", "]]"), block("#[=[", "]=]"), HASH, DOUBLE];
+pub const LUA: Syntax = &[
+    block("--[[", "]]"),
+    block("--[=[", "]=]"),
+    block("--[==[", "]==]"),
+    DASHES,
+    SHEBANG,
+    pair(Form::RawString, "[[", "]]"),
+    DOUBLE,
+    SINGLE,
+];
+pub const SQL: Syntax = &[DASHES, STARS, line("# ").at(Place::WordStart), DOUBLE, LOOSE_SINGLE];
+pub const HASKELL: Syntax = &[nested("{-", "-}"), DASHES, DOUBLE, CHARACTER];
+pub const ADA: Syntax = &[DASHES, STARS, DOUBLE, CHARACTER];
+pub const ML: Syntax = &[pair(Form::Code, "(*)", ""), nested("(*", "*)"), SLASHES, TRIPLE, DOUBLE, CHARACTER];
+pub const PASCAL: Syntax = &[block("(*", "*)"), block("{", "}"), SLASHES, SINGLE];
+pub const LISP: Syntax = &[nested("#|", "|#"), line(";"), quote(Form::Docstring, "\"")];
+pub const PERCENT: Syntax = &[pair(Form::Code, "\\%", ""), block("%{\n", "%}"), line("%"), DOUBLE];
+pub const FORTRAN: Syntax = &[line("!"), DOUBLE, SINGLE];
+pub const BASIC: Syntax = &[line("'"), line("REM ").at(Place::WordStart), DOUBLE];
+pub const VIM: Syntax = &[line("\"").at(Place::LineStart), line("\" ").at(Place::WordStart), DOUBLE, SINGLE];
+pub const ASSEMBLY: Syntax = &[SLASHES, STARS, line(";"), line("# "), line("@ "), DOUBLE];
+pub const CSS: Syntax = &[STARS, URL, line("//").at(Place::WordStart), DOUBLE, LOOSE_SINGLE];
+pub const JSON: Syntax = &[SLASHES, STARS, DOUBLE, SINGLE];
+pub const TOML: Syntax = &[HASH, TRIPLE, quote(Form::RawString, "'''"), DOUBLE, SINGLE];
+pub const INI: Syntax = &[SPACED_HASH, line(";").at(Place::WordStart), line("! ").at(Place::LineStart)];
+pub const XML: Syntax = &[TAG];
+/// HTML and the template languages that are written inside it.
+pub const HTML: Syntax = &[
+    TAG,
+    block("{# ", "#}"),
+    block("{#-", "#}"),
+    block("{% comment", "endcomment %}"),
+    block("{{!--", "--}}"),
+    block("{{--", "--}}"),
+    block("{{!", "}}"),
+    block("{{/*", "*/"),
+    block("{{- /*", "*/"),
+    block("<%#", "%>"),
+    block("<%--", "--%>"),
+    block("@*", "*@"),
+];
+pub const ASCIIDOC: Syntax = &[block("////\n", "\n////").at(Place::Margin), SLASHES.at(Place::Margin)];
