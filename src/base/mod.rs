@@ -5,6 +5,7 @@ mod digest;
 mod error;
 pub mod files;
 pub mod folders;
+pub mod interrupt;
 pub mod ledger;
 mod path;
 pub mod secrets;
