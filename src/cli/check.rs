@@ -1,8 +1,75 @@
-use crate::base::{Error, Exit, Result};
+use std::path::PathBuf;
 
+use serde_json::json;
+
+use super::{output, status};
+use crate::base::{Exit, RepoPath, Result, text};
+use crate::index::{Change, ChangeKind, Freshness, Index, Map};
+
+/// Exit 3 if a page is stale: the gate for CI and git hooks
+///
+/// It also fails if the directory holds no page at all. It prints the files that changed and the command
+/// that mends them, needs no model and no cache, and writes nothing in the repository.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(
+    after_help = "Examples:\n  warlock check\n  warlock check --staged\n  warlock check src --require-model"
+)]
+pub struct Args {
+    /// The directory to check
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Check what is about to be committed
+    #[arg(long)]
+    staged: bool,
+    /// Also fail where a line was written without asking a model
+    #[arg(long)]
+    require_model: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_: Args) -> Result<Exit> {
-    Err(Error::input("this build has no `check` command"))
+pub fn run(args: Args) -> Result<Exit> {
+    let (index, scope) = Index::open(&args.path)?;
+    let map = Map::new(if args.staged { index.staged_snapshot()? } else { index.snapshot()? });
+    let changes: Vec<&Change> = map.changes_within(&scope).collect();
+    let stale = map.count(&scope, Freshness::Stale);
+    let leftovers = changes.iter().any(|change| change.kind == ChangeKind::LeftoverPage);
+    let has_pages = stale > 0 || leftovers || map.count(&scope, Freshness::Fresh) > 0;
+    let unasked =
+        map.directories_within(&scope).filter(|directory| args.require_model && directory.lines.builtin > 0);
+    let unasked: Vec<_> = unasked.collect();
+    let passed = has_pages && stale == 0 && !leftovers && unasked.is_empty();
+    let mend = mend(&args, &scope, !unasked.is_empty());
+
+    if args.json {
+        let built_in: Vec<&RepoPath> = unasked.iter().map(|directory| &directory.path).collect();
+        let mend = (!passed).then_some(mend);
+        output::print_json(
+            &json!({"passed": passed, "changes": changes, "built_in": built_in, "mend": mend}),
+        )?;
+    } else if passed {
+        output::print(format!("{} fresh.\n", text::count(map.count(&scope, Freshness::Fresh), "directory")))?;
+    } else if has_pages {
+        let built_in =
+            unasked.iter().map(|it| format!("{:10}  {}\n", "built-in", it.path.join(crate::repo::PAGE_NAME)));
+        output::print(format!(
+            "{}{}\nTo mend this, run: {mend}\n",
+            status::changes(&map, &scope),
+            built_in.collect::<String>()
+        ))?;
+    } else {
+        output::print(format!("{scope} holds no page.\n\nTo write them, run: {mend}\n"))?;
+    }
+    Ok(if passed { Exit::Done } else { Exit::CheckFailed })
+}
+
+fn mend(args: &Args, scope: &RepoPath, needs_model: bool) -> String {
+    let path = text::printable(&args.path.to_string_lossy()).into_owned();
+    let mut command = vec!["warlock", "pact"];
+    command.extend((path != "." || !scope.is_root()).then_some(path.as_str()));
+    command.extend(args.staged.then_some("--staged"));
+    command
+        .extend(needs_model.then_some(["--provider", "PROVIDER", "--model", "MODEL"]).into_iter().flatten());
+    shell_words::join(command)
 }

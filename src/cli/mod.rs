@@ -11,6 +11,7 @@ mod handoff;
 mod hook;
 mod init;
 mod lint;
+mod man;
 mod mcp;
 mod note;
 mod output;
@@ -76,6 +77,7 @@ enum Command {
     Doctor(doctor::Args),
     Clean(clean::Args),
     Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -106,6 +108,7 @@ impl Command {
             Self::Doctor(args) => doctor::run(args),
             Self::Clean(args) => clean::run(args),
             Self::Completions(args) => completions::run(args),
+            Self::Man(args) => man::run(args),
         }
     }
 }

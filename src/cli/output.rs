@@ -43,9 +43,13 @@ pub fn note(line: impl Display) {
     _ = writeln!(anstream::stderr(), "{line}");
 }
 
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
 /// Asks on the terminal. Without one it fails and points to `--yes`, so that no script agrees by accident.
 pub fn confirm(question: &str) -> Result<bool> {
-    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+    if !can_ask() {
         return Err(Error::input("this needs your consent and there is no terminal to ask on; pass --yes"));
     }
     _ = write!(io::stderr(), "{question} [y/N] ");

@@ -15,8 +15,8 @@ use crate::base::{RepoPath, secrets, text, words};
 pub struct Checked(String);
 
 impl Checked {
-    /// For prose that states only what was measured, such as a file's kind, and so has no code to be
-    /// checked against.
+    /// For prose with nothing left to check: it states only what was measured, such as a file's kind, or
+    /// it comes from a page under a valid receipt.
     pub fn measured(prose: &str) -> Self {
         Self(tidy::within_limit(prose))
     }
@@ -34,6 +34,8 @@ pub enum Fault {
     NotDeclared(String),
     Unrelated,
     Credential,
+    NotASentence,
+    Parroted,
 }
 
 impl fmt::Display for Fault {
@@ -46,6 +48,8 @@ impl fmt::Display for Fault {
                 write!(f, "`{}` is used here but not defined here", text::clip(name, 60))
             }
             Self::Unrelated => write!(f, "it shares no word with the input"),
+            Self::NotASentence => write!(f, "it is not a sentence"),
+            Self::Parroted => write!(f, "it repeats the instructions"),
             Self::Credential => write!(f, "it holds something shaped like a credential"),
         }
     }
@@ -82,10 +86,11 @@ impl<'a> Evidence<'a> {
         match prose.chars().count() {
             0 => faults.push(Fault::Empty),
             length if length > PROSE_LIMIT => faults.push(Fault::TooLong(length)),
+            _ if prose.is_ascii() && !prose.contains(' ') => faults.push(Fault::NotASentence),
             _ if !self.shares_a_word_with(&prose) => faults.push(Fault::Unrelated),
             _ => {}
         }
-        if secrets::mask(&prose) != prose {
+        if secrets::mask(&prose).contains(secrets::MASK) {
             faults.push(Fault::Credential);
         }
         if faults.is_empty() { Ok(Checked(prose)) } else { Err(faults) }
