@@ -1,0 +1,215 @@
+//! Takes a new snapshot whenever the repository changes, and sleeps otherwise.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use notify::event::ModifyKind;
+use notify::{Event, EventKind, EventKindMask, RecommendedWatcher, Watcher as _};
+
+use super::watches::{self, IGNORE_FILES, Watches};
+use crate::base::{RepoPath, Result, files};
+use crate::index::{Index, Snapshot};
+use crate::repo::{FOLD_NAME, PAGE_NAME};
+
+/// How long edits must stop before the pages are refreshed unasked.
+pub const EDIT_PAUSE: Duration = Duration::from_millis(1500);
+/// One save is several events within this time.
+const QUIET: Duration = Duration::from_millis(15);
+/// A flood of events still gets a scan this often, unless scans are slower than that.
+const PATIENCE: Duration = Duration::from_millis(100);
+const POLL: Duration = Duration::from_secs(2);
+/// Where git records a switch, a commit, a stash or a new exclusion.
+const GIT_PLACES: [&str; 5] = ["", "logs", "info", "refs", "refs/heads"];
+/// These decide what the map says, even where git ignores them.
+const MAP_FILES: [&str; 2] = [PAGE_NAME, FOLD_NAME];
+
+pub struct Scan {
+    pub snapshot: Result<Arc<Snapshot>>,
+    /// Whether the files differ from those of the scan before. Pages and git's state do not count.
+    pub edited: bool,
+}
+
+enum Signal {
+    Event(notify::Result<Event>),
+    Rescan,
+    Stop,
+}
+
+/// Watches until it is dropped.
+pub struct Watcher(Sender<Signal>);
+
+impl Watcher {
+    /// Calls `on_scan` on another thread: once as soon as it can, and again after every change.
+    pub fn start(index: &Index, on_scan: impl FnMut(Scan) + Send + 'static) -> Self {
+        let (sender, signals) = mpsc::channel();
+        let (index, events) = (index.clone(), sender.clone());
+        thread::spawn(move || {
+            let mut scanner = Scanner { index, on_scan, last: None, took: Duration::ZERO };
+            // Setting the watches takes as long as a scan, so the first scan does not wait for it.
+            scanner.scan();
+            // Reads are left out, or each scan would cause the next.
+            let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
+            let forward = move |event| _ = events.send(Signal::Event(event));
+            let system = RecommendedWatcher::new(forward, config.with_follow_symlinks(false));
+            let watches = Watches::new(scanner.index.repo().root(), system);
+            Listener { scanner, watches, signals, reshaped: BTreeSet::new(), rules_changed: false }.run();
+        });
+        Self(sender)
+    }
+
+    pub fn rescan(&self) {
+        _ = self.0.send(Signal::Rescan);
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        _ = self.0.send(Signal::Stop);
+    }
+}
+
+struct Scanner<F> {
+    index: Index,
+    on_scan: F,
+    last: Option<Arc<Snapshot>>,
+    took: Duration,
+}
+
+impl<F: FnMut(Scan)> Scanner<F> {
+    fn scan(&mut self) {
+        let started = Instant::now();
+        let snapshot = self.index.snapshot();
+        let edited = snapshot.as_ref().is_ok_and(|new| {
+            self.last.replace(Arc::clone(new)).is_none_or(|old| !hold_same_files(&old, new))
+        });
+        (self.on_scan)(Scan { snapshot, edited });
+        self.took = started.elapsed();
+    }
+}
+
+fn hold_same_files(old: &Snapshot, new: &Snapshot) -> bool {
+    let [old, new] = [old, new].map(|snapshot| snapshot.files().iter().map(|file| (&file.path, file.digest)));
+    old.eq(new)
+}
+
+struct Listener<F> {
+    scanner: Scanner<F>,
+    watches: Watches,
+    signals: Receiver<Signal>,
+    /// Directories that were made, moved or removed since the last scan.
+    reshaped: BTreeSet<PathBuf>,
+    rules_changed: bool,
+}
+
+impl<F: FnMut(Scan)> Listener<F> {
+    fn run(mut self) {
+        self.follow_snapshot();
+        loop {
+            self.scanner.scan();
+            if !self.follow_snapshot() && self.wait_for_change().is_none() {
+                return;
+            }
+            for directory in std::mem::take(&mut self.reshaped) {
+                self.watches.renew(&directory);
+            }
+            if std::mem::take(&mut self.rules_changed) {
+                self.watches.reload_rules();
+            }
+        }
+    }
+
+    /// Adds git's directories, and ignored ones that hold tracked files. Says whether any was new.
+    fn follow_snapshot(&mut self) -> bool {
+        let repo = self.scanner.index.repo();
+        let mut added = false;
+        for place in repo.git().iter().flat_map(|git| GIT_PLACES.map(|place| git.dir().join(place))) {
+            added |= self.watches.add(&place);
+        }
+        let directories = self.scanner.last.iter().flat_map(|snapshot| snapshot.directories());
+        for directory in directories.filter(|directory| !directory.away) {
+            added |= self.watches.add(&directory.path.under(repo.root()));
+        }
+        added
+    }
+
+    /// Returns once something has changed and settled, or with `None` when it is time to stop.
+    fn wait_for_change(&mut self) -> Option<()> {
+        // However large the repository, scanning takes at most a third of one core.
+        let rest = self.scanner.took * 2;
+        let mut due = self.watches.must_poll().then(|| Instant::now() + POLL.max(rest * 4));
+        let mut latest = None;
+        loop {
+            let wait = due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
+            let changed = match self.signals.recv_timeout(wait) {
+                Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return None,
+                Err(RecvTimeoutError::Timeout) => return Some(()),
+                Ok(Signal::Rescan) => true,
+                Ok(Signal::Event(Ok(event))) => self.note(&event),
+                Ok(Signal::Event(Err(cause))) => {
+                    self.watches.give_up(&cause);
+                    true
+                }
+            };
+            let now = Instant::now();
+            if changed {
+                due = Some((now + QUIET).min(*latest.get_or_insert(now + PATIENCE.max(rest))));
+            }
+            if latest.is_some_and(|latest| now >= latest) {
+                return Some(());
+            }
+        }
+    }
+
+    /// Whether the event can have changed the snapshot, the pages or git's state.
+    fn note(&mut self, event: &Event) -> bool {
+        if event.need_rescan() {
+            self.reshaped.insert(self.scanner.index.repo().root().to_owned());
+            self.rules_changed = true;
+            return true;
+        }
+        let reshapes = match event.kind {
+            EventKind::Access(_) => return false,
+            EventKind::Modify(kind) => matches!(kind, ModifyKind::Name(_)),
+            _ => true,
+        };
+        let mut matters = false;
+        for path in &event.paths {
+            let is_directory = watches::is_directory(path);
+            let was_watched = self.watches.holds(path);
+            if was_watched || self.concerns_map(path, is_directory) {
+                matters = true;
+                if reshapes && was_watched || is_directory && !was_watched {
+                    self.reshaped.insert(path.clone());
+                }
+            }
+        }
+        matters
+    }
+
+    fn concerns_map(&mut self, path: &Path, is_directory: bool) -> bool {
+        let repo = self.scanner.index.repo();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if let Some(git) = repo.git()
+            && let Ok(inside) = path.strip_prefix(git.dir())
+        {
+            self.rules_changed |= inside == Path::new("info/exclude");
+            return !name.ends_with(".lock") && !inside.starts_with("objects");
+        }
+        if IGNORE_FILES.contains(&&*name) {
+            self.rules_changed = true;
+            return true;
+        }
+        let is_mapped = |snapshot: &Arc<Snapshot>| {
+            let relative = path.strip_prefix(repo.root()).ok().and_then(RepoPath::from_relative);
+            relative.is_some_and(|relative| snapshot.file(&relative).is_some())
+        };
+        !name.starts_with(files::STAGING_PREFIX)
+            && (MAP_FILES.contains(&&*name)
+                || self.scanner.last.as_ref().is_some_and(is_mapped)
+                || !self.watches.ignores(path, is_directory))
+    }
+}
