@@ -1,1 +1,128 @@
-//! Tests of memory.
+//! `warlock note` and `warlock handoff`.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, made_up_token};
+
+const BASKET: &str = "shop/cart/basket.py";
+
+fn add(sandbox: &Sandbox, args: &[&str]) -> String {
+    sandbox.warlock(&[&["note", "add"], args].concat()).succeeds().out.trim().to_owned()
+}
+
+/// One member of every note, newest first.
+fn listed(sandbox: &Sandbox, member: &str) -> Value {
+    let notes = sandbox.warlock(&["note", "list", "--json"]).succeeds().json();
+    notes["notes"].as_array().unwrap().iter().map(|note| note[member].clone()).collect()
+}
+
+#[test]
+fn a_note_is_as_fresh_as_its_files() {
+    let sandbox = Sandbox::with_sample();
+    add(&sandbox, &["Deploys freeze on Fridays"]);
+    add(&sandbox, &["--file", "shop/mail", "Mail is sent in batches"]);
+    let basket = ["--file", BASKET, "--file", "site/home.tsx", "The 12 grams are the bag"];
+    let id = add(&sandbox, &basket);
+    assert_eq!(listed(&sandbox, "state"), json!(["fresh", "fresh", "fresh"]));
+
+    sandbox.replace(BASKET, "+ 12", "+ 13");
+    sandbox.write("shop/mail/new.rs", "fn main() {}\n");
+    assert_eq!(listed(&sandbox, "changed"), json!([[BASKET], ["shop/mail"], []]));
+    let line = format!("{id}  stale  The 12 grams are the bag ({BASKET} changed, site/home.tsx)\n");
+    assert!(sandbox.warlock(&["note", "list"]).succeeds().out.starts_with(&line));
+
+    assert_eq!(add(&sandbox, &basket), id);
+    fs::remove_file(sandbox.path("shop/mail/new.rs")).unwrap();
+    assert_eq!(listed(&sandbox, "state"), json!(["fresh", "fresh", "fresh"]));
+    fs::remove_file(sandbox.path(BASKET)).unwrap();
+    assert_eq!(listed(&sandbox, "state")[0], "stale");
+
+    sandbox.warlock(&["note", "remove", &id]).succeeds();
+    sandbox.warlock(&["note", "remove", &id]).fails(1, "no note");
+    assert_eq!(listed(&sandbox, "text"), json!(["Mail is sent in batches", "Deploys freeze on Fridays"]));
+}
+
+#[test]
+fn a_note_on_an_ignored_file_goes_stale_too() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.write(".gitignore", "local.toml\n");
+    sandbox.write("local.toml", "port = 1\n");
+    add(&sandbox, &["--file", "local.toml", "The port is taken"]);
+    sandbox.write("local.toml", "port = 2\n");
+    assert_eq!(listed(&sandbox, "state"), json!(["stale"]));
+}
+
+#[test]
+fn a_note_that_could_mislead_is_refused_and_a_credential_is_masked() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.write(".env", "A=1\n");
+    let try_add = |args: &[&str]| sandbox.warlock(&[&["note", "add"], args].concat());
+    try_add(&[" "]).fails(1, "empty");
+    try_add(&[&"word ".repeat(500)]).fails(1, "keep it to 2000");
+    try_add(&["--file", "gone.py", "x"]).fails(2, "does not exist");
+    try_add(&["--file", "../outside", "x"]).fails(2, "outside");
+    try_add(&["--file", ".env", "x"]).fails(1, "secret file");
+    sandbox.warlock_reading(&["note", "add", "-"], format!("Log in with {}\r\n", made_up_token())).succeeds();
+    assert_eq!(listed(&sandbox, "text"), json!(["Log in with [REDACTED]"]));
+}
+
+#[test]
+fn notes_outlive_the_cache_reach_work_trees_and_can_follow_a_move() {
+    let mut sandbox = Sandbox::with_sample();
+    sandbox.commit("Start");
+    add(&sandbox, &["--file", BASKET, "The 12 grams are the bag"]);
+    assert_eq!(sandbox.git(&["status", "--porcelain"]), "");
+    _ = fs::remove_dir_all(sandbox.home().join(".cache"));
+    sandbox.git(&["worktree", "add", "-q", "../tree"]);
+    let (old, new) = (sandbox.repo.clone(), sandbox.outside().join("moved"));
+    sandbox.repo = sandbox.outside().join("tree/shop");
+    assert_eq!(listed(&sandbox, "state"), json!(["fresh"]));
+
+    fs::rename(old, &new).unwrap();
+    sandbox.repo = new;
+    assert_eq!(listed(&sandbox, "state"), json!([]));
+    sandbox.warlock(&["note", "adopt", "../elsewhere"]).fails(1, "no notes");
+    sandbox.warlock(&["note", "adopt", "../repo/"]).succeeds();
+    assert_eq!(listed(&sandbox, "state"), json!(["fresh"]));
+}
+
+#[test]
+fn the_handoff_has_the_work_the_stale_pacts_and_only_fresh_notes() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.warlock(&["pact"]).succeeds();
+    sandbox.commit("Start");
+    add(&sandbox, &["--file", BASKET, "The 12 grams are the bag"]);
+    add(&sandbox, &["--file", "site/home.tsx", "The banner is cached"]);
+    sandbox.replace(BASKET, "+ 12", "+ 13");
+    let handoff = sandbox.warlock(&["handoff", "--json"]).succeeds().json();
+    let text = handoff["text"].as_str().unwrap();
+    for part in [
+        "main",
+        "Stale WARLOCK.md in 3 directories",
+        "- shop/cart/basket.py (edited)",
+        "- The banner is cached",
+    ] {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
+    assert!(!text.contains("the bag"), "{text}");
+    let debit: Value =
+        serde_json::from_str(&sandbox.read(sandbox.home().join(".local/share/warlock/savings.jsonl")))
+            .unwrap();
+    assert_eq!([&debit["kind"], &debit["tokens"]], [&json!("injected"), &handoff["used"]]);
+}
+
+#[test]
+fn the_handoff_keeps_to_its_budget_and_says_what_it_left_out() {
+    let sandbox = Sandbox::with_sample();
+    for number in 0..8 {
+        add(&sandbox, &[&format!("Fact {number}: {}", "é".repeat(100))]);
+    }
+    for budget in [50, 120, 200] {
+        let text = sandbox.warlock(&["handoff", "--budget", &budget.to_string()]).succeeds().out;
+        assert!(text.chars().count() <= 4 * budget && text.contains(" more: `warlock note list`"), "{text}");
+        assert!(budget == 50 || text.contains("Fact 7"), "{text}");
+    }
+    sandbox.warlock(&["handoff", "--budget", "5"]).fails(1, "at least 50");
+}
