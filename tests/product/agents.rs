@@ -1,1 +1,249 @@
-//! Tests of agents.
+//! `warlock init`, and the hooks that it installs.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::support::{Run, Sandbox};
+
+const EVERYTHING: [&str; 5] = ["--terse", "--guards", "--codebook", "--scout", "--hooks"];
+const SETTINGS: &str = ".claude/settings.json";
+const SCOUT: &str = ".claude/agents/warlock-scout.md";
+
+fn init(sandbox: &Sandbox, flags: &[&str]) -> Run {
+    sandbox.warlock(&[&["init", "--yes"], flags].concat())
+}
+
+/// Every file with its content, and every folder and link.
+fn tree(sandbox: &Sandbox) -> Vec<(PathBuf, bool, Option<String>)> {
+    let entries = walkdir::WalkDir::new(&sandbox.repo).sort_by_file_name().into_iter();
+    let entries = entries.filter_entry(|entry| entry.file_name() != ".git").flatten();
+    let content = |path: &Path| fs::read(path).ok().map(|bytes| bytes.escape_ascii().to_string());
+    entries.map(|entry| (entry.path().to_owned(), entry.path_is_symlink(), content(entry.path()))).collect()
+}
+
+fn json_at(sandbox: &Sandbox, path: &str) -> Value {
+    serde_json::from_str(sandbox.read(path).trim_start_matches('\u{FEFF}')).unwrap()
+}
+
+#[test]
+fn the_change_is_shown_first_and_needs_consent() {
+    let sandbox = Sandbox::with_sample();
+    let before = tree(&sandbox);
+    let shown = sandbox.warlock(&["init"]).fails(1, "--yes").out;
+    assert!(shown.contains("create AGENTS.md\n") && shown.contains("+@AGENTS.md\n"), "{shown}");
+    assert_eq!(init(&sandbox, &["--dry-run"]).succeeds().out, shown);
+    assert_eq!(tree(&sandbox), before);
+}
+
+#[test]
+fn the_block_is_small_and_the_same_in_every_repository() {
+    let [one, other] = [Sandbox::with_sample(), Sandbox::without_git()].map(|sandbox| {
+        init(&sandbox, &[]).succeeds();
+        assert_eq!(
+            json_at(&sandbox, ".mcp.json"),
+            json!({"mcpServers": {"warlock": {"command": "warlock", "args": ["mcp"]}}})
+        );
+        assert!(!sandbox.path(".claude").exists());
+        sandbox.read("AGENTS.md")
+    });
+    assert_eq!(one, other);
+    assert!(one.len() <= 800, "{one}");
+    assert!(
+        ["warlock route", "warlock show", "never edit", "warlock pact", "the code wins"]
+            .iter()
+            .all(|said| one.contains(said))
+    );
+}
+
+#[test]
+fn removal_and_unpact_restore_every_byte_on_any_machine() {
+    let own_hook = "{\r\n\t\"hooks\": {\r\n\t\t\"Stop\": [{\"hooks\": [{\"command\": \"make\"}]}],\r\n\t\t\"PostToolUse\": []\r\n\t}\r\n}";
+    let trees: [&[(&str, &str)]; 5] = [
+        &[],
+        &[
+            ("AGENTS.md", "# Rules\r\n\r\nUse tabs."),
+            ("CLAUDE.md", "\u{FEFF}Be kind.\n"),
+            (SETTINGS, own_hook),
+        ],
+        &[("AGENTS.md", ""), (".mcp.json", "{}"), (SETTINGS, "{ }\n"), (".claude/agents/mine.md", "Mine\n")],
+        &[(".mcp.json", "\u{FEFF}{\"mcpServers\": {}, \"n\": 1.50}"), (".claude/agents/", "")],
+        &[
+            (".mcp.json", r#"{"mcpServers": {"warlock": {"command": "warlock", "args": ["mcp"]}}}"#),
+            (".claude/", ""),
+        ],
+    ];
+    for files in trees {
+        let mut sandbox = Sandbox::with_sample();
+        for (path, content) in files {
+            if path.ends_with('/') {
+                fs::create_dir_all(sandbox.path(path)).unwrap()
+            } else {
+                sandbox.write(path, content)
+            }
+        }
+        let before = tree(&sandbox);
+        init(&sandbox, &EVERYTHING).succeeds();
+        assert!(json_at(&sandbox, SETTINGS)["hooks"]["SessionStart"][0]["hooks"][0]["command"].is_string());
+        assert_eq!(json_at(&sandbox, ".mcp.json")["mcpServers"]["warlock"]["args"], json!(["mcp"]));
+        assert_eq!(init(&sandbox, &EVERYTHING).succeeds().out, "Nothing to change.\n");
+        sandbox.warlock(&["pact"]).succeeds();
+        sandbox.new_machine();
+        init(&sandbox, &["--remove"]).succeeds();
+        sandbox.warlock(&["unpact", "."]).succeeds();
+        assert_eq!(tree(&sandbox), before);
+    }
+}
+
+#[test]
+fn what_the_user_writes_afterwards_stays() {
+    let sandbox = Sandbox::new();
+    init(&sandbox, &["--scout", "--hooks=refresh"]).succeeds();
+    sandbox.write("CLAUDE.md", sandbox.read("CLAUDE.md") + "Use tabs.\n");
+    sandbox.replace(".mcp.json", "\"warlock\": {", "\"mine\": {},\n    \"warlock\": {");
+    sandbox.replace(SETTINGS, "\"hooks\": [", "\"hooks\": [{\"command\": \"make\"},");
+    sandbox.replace(SCOUT, "20 lines", "5 lines");
+    assert!(init(&sandbox, &["--remove"]).succeeds().err.contains("has been edited"));
+    assert_eq!(sandbox.read("CLAUDE.md"), "Use tabs.\n");
+    assert_eq!(json_at(&sandbox, ".mcp.json"), json!({"mcpServers": {"mine": {}}}));
+    assert_eq!(json_at(&sandbox, SETTINGS), json!({"hooks": {"Stop": [{"hooks": [{"command": "make"}]}]}}));
+    assert!(sandbox.read(SCOUT).contains("5 lines") && !sandbox.path("AGENTS.md").exists());
+}
+
+#[test]
+fn extras_add_up_and_can_be_removed_one_by_one() {
+    let sandbox = Sandbox::new();
+    (0..6).for_each(|n| sandbox.write(format!("services/billing/invoices/src/part{n}.py"), "x = 1\n"));
+    sandbox.commit("Start");
+    sandbox.write("CLAUDE.md", "Be kind.\n");
+    init(&sandbox, &["--terse", "--codebook", "--scout-model", "tiny-1"]).succeeds();
+    init(&sandbox, &["--guards", "--scout-effort", "medium"]).succeeds();
+    let said = |text: &str| ["AGENTS.md", "CLAUDE.md"].map(|file| sandbox.read(file).contains(text));
+    for text in ["warnings are exempt", "file and line", "%invoices = `services/billing/invoices/src`"] {
+        assert_eq!(said(text), [true; 2], "{text}");
+    }
+    let scout = sandbox.read(SCOUT);
+    assert!(scout.contains("\nmodel: tiny-1\neffort: medium\n") && !scout.contains("Bash"), "{scout}");
+
+    (0..9).for_each(|n| sandbox.write(format!("services/shipping/parcels/part{n}.py"), "x = 1\n"));
+    sandbox.commit("Ship");
+    assert_eq!(init(&sandbox, &["--codebook"]).succeeds().out, "Nothing to change.\n");
+    init(&sandbox, &["--remove", "--terse", "--scout"]).succeeds();
+    assert_eq!([said("exempt"), said("file and line")], [[false; 2], [true; 2]]);
+    assert!(!sandbox.path(".claude").exists());
+}
+
+#[test]
+fn a_file_that_cannot_be_edited_safely_stops_everything() {
+    for (path, content, named) in [
+        (".mcp.json", "{\n// mine\n}", "line 2"),
+        (".mcp.json", r#"{"mcpServers": []}"#, "mcpServers is not an object"),
+        (SETTINGS, r#"{"hooks": {"Stop": {}}}"#, "hooks.Stop is not a list"),
+        ("CLAUDE.md", "\n<!-- warlock:begin 1 -->\nMine\n", "CLAUDE.md:2"),
+        ("AGENTS.md", "<!-- warlock:begin 2 -->\n<!-- warlock:end -->\n", "newer warlock"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(path, content);
+        let before = tree(&sandbox);
+        init(&sandbox, &["--hooks"]).fails(1, named);
+        assert_eq!(tree(&sandbox), before);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_followed_only_inside_the_repository() {
+    use std::os::unix::fs::symlink;
+    let sandbox = Sandbox::new();
+    sandbox.write("AGENTS.md", "Use tabs.\n");
+    symlink("AGENTS.md", sandbox.path("CLAUDE.md")).unwrap();
+    let before = tree(&sandbox);
+    init(&sandbox, &[]).succeeds();
+    assert_eq!(sandbox.read("CLAUDE.md").matches("warlock:begin").count(), 1);
+    init(&sandbox, &["--remove"]).succeeds();
+    assert_eq!(tree(&sandbox), before);
+
+    for (link, target) in [(".claude", sandbox.home()), (".mcp.json", sandbox.path(".git/config"))] {
+        symlink(target, sandbox.path(link)).unwrap();
+        init(&sandbox, &["--hooks"]).fails(2, "link");
+        fs::remove_file(sandbox.path(link)).unwrap();
+    }
+    assert!(!sandbox.home().join("settings.json").exists());
+}
+
+/// Runs the installed command as the agent would, in a shell whose `PATH` may or may not hold warlock.
+#[cfg(unix)]
+fn fire(sandbox: &Sandbox, name: &str, event: &Value, installed: bool) -> Run {
+    let hooks = json_at(sandbox, SETTINGS);
+    let command = hooks["hooks"][name][0]["hooks"][0]["command"].as_str().unwrap();
+    let folders =
+        [Path::new(Sandbox::BINARY).parent().unwrap().display().to_string(), std::env::var("PATH").unwrap()];
+    let event_file = sandbox.outside().join("event.json");
+    sandbox.write(&event_file, event.to_string());
+    let mut shell = sandbox.command("/bin/sh", &["-c", command]);
+    shell.env("PATH", if installed { folders.join(":") } else { "/nowhere".to_owned() });
+    shell.stdin(fs::File::open(event_file).unwrap()).output().unwrap().into()
+}
+
+#[cfg(unix)]
+#[test]
+fn no_hook_can_approve_and_none_troubles_a_teammate_without_warlock() {
+    let sandbox = Sandbox::new();
+    init(&sandbox, &["--hooks"]).succeeds();
+    let settings = json_at(&sandbox, SETTINGS);
+    let events: Vec<&String> = settings["hooks"].as_object().unwrap().keys().collect();
+    assert_eq!(events, ["PostToolUse", "SessionStart", "Stop"]);
+    assert_eq!(settings.as_object().unwrap().len(), 1);
+    for name in events {
+        let run = fire(&sandbox, name, &json!({}), false).succeeds();
+        assert_eq!(run.out + &run.err, "");
+    }
+    fire(&sandbox, "Stop", &json!({"cwd": sandbox.path("gone")}), true).fails(1, "does not exist");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_shrink_hook_keeps_the_shape_of_the_result_and_leaves_reading_alone() {
+    let sandbox = Sandbox::new();
+    init(&sandbox, &["--hooks=shrink"]).succeeds();
+    let log: String = (0..300).map(|n| format!("test case_{n} ... ok\n")).collect();
+    let reply = |command: &str, interrupted: bool| {
+        let response =
+            json!({"stdout": log, "stderr": "warning: slow", "interrupted": interrupted, "isImage": false});
+        let event =
+            json!({"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": response});
+        fire(&sandbox, "PostToolUse", &event, true).succeeds()
+    };
+    let shrunk = reply("cd api && cargo test", false).json();
+    let stdout = shrunk["hookSpecificOutput"]["updatedToolOutput"]["stdout"].as_str().unwrap();
+    let result = json!({"stdout": stdout, "stderr": "warning: slow", "interrupted": false, "isImage": false});
+    assert_eq!(
+        shrunk,
+        json!({"hookSpecificOutput": {"hookEventName": "PostToolUse", "updatedToolOutput": result}})
+    );
+    let expand = format!("warlock expand {}", stdout.split_whitespace().last().unwrap());
+    assert_eq!(sandbox.warlock(&expand.split(' ').skip(1).collect::<Vec<_>>()).succeeds().out, log);
+    for (command, interrupted) in [("cat log", false), (&expand, false), ("cargo test", true)] {
+        assert_eq!(reply(command, interrupted).out, "");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_other_hooks_hand_off_and_refresh_only_what_was_pacted() {
+    let mut sandbox = Sandbox::with_sample();
+    init(&sandbox, &["--hooks"]).succeeds();
+    sandbox.warlock(&["pact", "shop/mail"]).succeeds();
+    sandbox.replace("shop/mail/queue.rs", "Outbox", "Postbag");
+    let event = json!({"cwd": sandbox.path("site")});
+    let reply = fire(&sandbox, "SessionStart", &event, true).succeeds().json();
+    assert!(reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap().contains("queue.rs (edited)"));
+    let ledger = sandbox.read(sandbox.home().join(".local/share/warlock/savings.jsonl"));
+    assert_eq!(["\"AGENTS.md\"", "\"handoff\""].map(|source| ledger.matches(source).count()), [2, 1]);
+
+    sandbox.set_env("WARLOCK_PROVIDER", "anthropic");
+    assert_eq!(fire(&sandbox, "Stop", &event, true).succeeds().out, "");
+    assert!(sandbox.read("shop/mail/WARLOCK.md").contains("Postbag"));
+    assert!(!sandbox.path("WARLOCK.md").exists() && !sandbox.path("site/WARLOCK.md").exists());
+}

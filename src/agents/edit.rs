@@ -1,0 +1,94 @@
+//! One file as it is and as it will be.
+
+use std::path::Path;
+use std::{fs, io};
+
+use crate::base::files::{self, Durability};
+use crate::base::{Error, RepoPath, Result, text};
+use crate::repo::Repo;
+
+/// `None` is a file that does not exist.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub path: RepoPath,
+    pub(super) before: Option<Vec<u8>>,
+    pub(super) after: Option<Vec<u8>>,
+}
+
+impl Edit {
+    /// Changes nothing yet. A link is followed, but only to a file of the same kind in this repository.
+    pub(super) fn open(repo: &Repo, name: &str) -> Result<Self> {
+        let named = RepoPath::from_stored(name);
+        let on_disk = named.under(repo.root());
+        let standing =
+            on_disk.ancestors().find(|path| path.symlink_metadata().is_ok()).unwrap_or(repo.root());
+        let target = standing.canonicalize().ok().and_then(|real| {
+            let whole = real.join(on_disk.strip_prefix(standing).ok()?);
+            RepoPath::from_relative(whole.strip_prefix(repo.root()).ok()?)
+        });
+        let is_safe = |path: &RepoPath| {
+            path.extension() == named.extension()
+                && !path.as_str().split('/').any(|part| part.eq_ignore_ascii_case(".git"))
+        };
+        let path = target.filter(is_safe).ok_or_else(|| {
+            Error::path(format!(
+                "{name} is behind a link that warlock will not write through; make it a plain file"
+            ))
+        })?;
+        let before = read(repo, &path)?;
+        Ok(Self { path, after: before.clone(), before })
+    }
+
+    pub(super) fn is_change(&self) -> bool {
+        self.before != self.after
+    }
+
+    /// `create`, `change` or `delete`.
+    pub fn verb(&self) -> &'static str {
+        match (&self.before, &self.after) {
+            (None, _) => "create",
+            (_, None) => "delete",
+            _ => "change",
+        }
+    }
+
+    /// A unified diff that is safe to print.
+    pub fn diff(&self) -> String {
+        let [before, after] = [&self.before, &self.after]
+            .map(|side| side.as_deref().and_then(text::decode).unwrap_or_default());
+        let diff = similar::TextDiff::from_lines(&before, &after)
+            .unified_diff()
+            .context_radius(2)
+            .missing_newline_hint(false)
+            .to_string();
+        text::printable(&diff).into_owned()
+    }
+
+    /// Someone may have saved the file while the change was being read.
+    pub(super) fn check(&self, repo: &Repo) -> Result<()> {
+        if read(repo, &self.path)? == self.before {
+            return Ok(());
+        }
+        Err(Error::incomplete(format!(
+            "{} has just changed, so nothing was written; run the command again",
+            self.path
+        )))
+    }
+
+    pub(super) fn apply(&self, repo: &Repo) -> Result<()> {
+        let on_disk = self.path.under(repo.root());
+        let written = match &self.after {
+            Some(content) => fs::create_dir_all(on_disk.parent().unwrap_or(Path::new(".")))
+                .and_then(|()| files::write_atomically(&on_disk, content, Durability::Sync)),
+            None => fs::remove_file(&on_disk),
+        };
+        written.map_err(|cause| Error::io(self.verb(), self.path.to_string(), &cause))
+    }
+}
+
+fn read(repo: &Repo, path: &RepoPath) -> Result<Option<Vec<u8>>> {
+    match repo.read_raw(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).map_err(|cause| Error::io("read", path.to_string(), &cause)),
+    }
+}
