@@ -1,1 +1,3 @@
-//! Ranks files and symbols for a task.
+//! From a task to the files that it concerns.
+
+pub mod role;
