@@ -9,6 +9,8 @@ mod http;
 mod ledger;
 mod pacing;
 mod prices;
+mod probe;
+mod process_group;
 mod providers;
 mod reply;
 mod settings;
@@ -17,11 +19,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use batch::{Batch, Submitted};
+pub use batch::Batch;
 pub use client::Client;
 pub use flags::{Effort, Flags, Provider};
 pub use ledger::{Call, Spent, Usage};
 pub use prices::{Prices, dollars};
+pub use process_group::ProcessGroup;
+pub use providers::anthropic::usage as anthropic_usage;
 pub use settings::{Describer, Settings, setup_help};
 
 /// What a call is for. It chooses the tier, and is recorded in the ledger.

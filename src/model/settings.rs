@@ -38,9 +38,9 @@ pub struct Settings {
     /// The program and its arguments, for a provider that is one.
     pub(super) program: Vec<String>,
     pub(super) prices: Prices,
-    file: Tier,
-    directory: Tier,
-    escalation: Option<Tier>,
+    pub(super) file: Tier,
+    pub(super) directory: Tier,
+    pub(super) escalation: Option<Tier>,
 }
 
 /// One of the describers that the user can switch between.
@@ -120,11 +120,16 @@ impl Settings {
         if !matches!(describers[0].settings, Ok(None)) {
             describers.push(Describer { label: "built-in".to_owned(), settings: Ok(None) });
         }
-        let profiles = Configured::read(config).map(|configured| configured.profiles).unwrap_or_default();
-        describers.extend(
-            profiles.into_keys().map(|name| describer(Flags { profile: Some(name), ..Flags::default() })),
-        );
+        let profiles = Self::profiles(config).into_iter();
+        describers.extend(profiles.map(|name| describer(Flags { profile: Some(name), ..Flags::default() })));
         describers
+    }
+
+    /// The names under `[model.profiles]`. [`Self::resolve`] is what reports a faulty section.
+    pub fn profiles(config: &Config) -> Vec<String> {
+        Configured::read(config)
+            .map(|configured| configured.profiles.into_keys().collect())
+            .unwrap_or_default()
     }
 
     /// Such as `anthropic claude-haiku-4-5, directories claude-sonnet-5 (low effort)`.

@@ -36,7 +36,7 @@ struct Info {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(default)]
-pub struct Counts {
+struct Counts {
     input_tokens: u64,
     cached_input_tokens: u64,
     cache_write_input_tokens: u64,
@@ -72,12 +72,17 @@ impl Counts {
         })
     }
 
-    pub fn usage(self) -> Usage {
+    fn usage(self) -> Usage {
         let cache_read = self.cached_input_tokens.min(self.input_tokens);
         let cache_write = self.cache_write_input_tokens.min(self.input_tokens - cache_read);
         let input = self.input_tokens - cache_read - cache_write;
         Usage { input, output: self.output_tokens, cache_read, cache_write, cache_write_1h: 0 }
     }
+}
+
+/// The counts that `codex exec --json` prints at the end of a turn.
+pub fn usage(counts: &serde_json::Value) -> Option<Usage> {
+    Counts::deserialize(counts).ok().map(Counts::usage)
 }
 
 impl Log {

@@ -17,6 +17,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
+pub use codex::usage as codex_usage;
 pub use report::{Bust, Report, Row, Source, Tally};
 pub use sources::default_folders;
 

@@ -1,1 +1,91 @@
-//! Tests of lint.
+//! `warlock lint`.
+
+use serde_json::{Value, json};
+
+use crate::support::model::Model;
+use crate::support::{Sandbox, made_up_token};
+
+fn loaded(report: &Value, agent: &str) -> Vec<String> {
+    let load = report["agents"].as_array().unwrap().iter().find(|load| load["agent"] == agent).unwrap();
+    load["files"].as_array().unwrap().iter().map(|file| file["path"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn each_agent_is_charged_for_what_it_always_loads() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.write("CLAUDE.md", "@AGENTS.md\n");
+    sandbox.write("AGENTS.md", "Read @docs/style.md first.\n");
+    sandbox.write("docs/style.md", "Loops back to @../CLAUDE.md\n");
+    sandbox.write(".claude/rules/always.md", "Be brief.\n");
+    sandbox.write(".claude/rules/sometimes.md", "---\r\npaths:\r\n  - shop/**\r\n---\r\nOnly there.\r\n");
+    sandbox.write(".cursor/rules/on.mdc", "---\nalwaysApply: true\n---\n");
+    sandbox.write(".cursor/rules/off.mdc", "---\nalwaysApply: false\n---\n");
+    sandbox.write("shop/AGENTS.md", "Replaced.\n");
+    sandbox.write("shop/AGENTS.override.md", "For the shop.\n");
+    sandbox.write(sandbox.home().join(".claude/CLAUDE.md"), "Mine.\n");
+
+    let report = sandbox.warlock(&["lint", "--json"]).succeeds().json();
+    let claude =
+        ["~/.claude/CLAUDE.md", "CLAUDE.md", "AGENTS.md", "docs/style.md", ".claude/rules/always.md"];
+    assert_eq!(loaded(&report, "claude"), claude);
+    assert_eq!(loaded(&report, "cursor"), [".cursor/rules/on.mdc"]);
+    assert_eq!(report["agents"][0]["tokens"], 2 + 3 + 7 + 7 + 3);
+
+    let report = sandbox.warlock(&["lint", "shop", "--repo-only", "--json"]).succeeds().json();
+    assert_eq!(loaded(&report, "claude"), claude[1..]);
+    assert_eq!(loaded(&report, "codex"), ["AGENTS.md", "shop/AGENTS.override.md"]);
+}
+
+#[test]
+fn one_token_over_the_budget_fails() {
+    let sandbox = Sandbox::without_git();
+    assert!(sandbox.warlock(&["lint"]).succeeds().out.contains("No agent loads"));
+    sandbox.write("AGENTS.md", "Test it\n".repeat(5000));
+    let out = sandbox.warlock(&["lint", "--budget", "10000"]).succeeds().out;
+    assert!(out.contains("estimate") && out.contains("AGENTS.md:4097: Codex stops reading here"), "{out}");
+    sandbox.warlock(&["lint", "--budget", "9999"]).fails(3, "over the budget for Claude Code and Codex");
+}
+
+#[test]
+fn dead_paths_and_names_are_flagged_and_live_ones_are_not() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.write(".gitignore", "dist/\n");
+    sandbox.write("CHANGES.md", "Removed old_total.\n");
+    let live = "`shop/cart/basket.py:4` `mail/queue.rs` `stamp.ts` `site/` `shop/mail/stamp` `dist/` `dist/app.js` \
+        `basket_weight()` `Outbox::flush_letters` `origin/main` `application/json` `snake_case` `shop/**/*.rs` \
+        `https://example.invalid/a.md` `cargo test` `WARLOCK.md` [home](site/home.tsx#L1) [top](#top) @alice @types/node";
+    let dead = "`shop/till.py` `old_total` `lunar_tables()` [notes](docs/notes.md) @gone.md\n\n```\npython shop/seed.py out.txt\n```";
+    sandbox.write("CLAUDE.md", format!("{live}\n{dead}\n"));
+
+    let report = sandbox.warlock(&["lint", "--json"]).succeeds().json();
+    let found =
+        report["findings"].as_array().unwrap().iter().map(|f| json!([f["line"], f["kind"], f["subject"]]));
+    let expected = json!([
+        [2, "missing_import", "gone.md"],
+        [2, "missing_path", "docs/notes.md"],
+        [2, "missing_path", "shop/till.py"],
+        [2, "missing_name", "lunar_tables"],
+        [2, "missing_name", "old_total"],
+        [5, "missing_path", "shop/seed.py"],
+    ]);
+    assert_eq!(found.collect::<Value>(), expected);
+    sandbox.warlock(&["lint", "--strict"]).fails(3, "6 findings");
+}
+
+#[test]
+fn an_exact_count_sends_no_secret_and_nothing_from_outside() {
+    let (sandbox, model) = (Sandbox::new(), Model::honest());
+    sandbox.write("../diary.md", "Dear diary.");
+    sandbox.write(".env", "COLOUR=plum");
+    sandbox.write("CLAUDE.md", format!("@../diary.md @.env {}\n", made_up_token()));
+    let args = ["lint", "--json", "--exact", "--model", "stand-in", "--base-url", &model.url];
+    let files = &sandbox.warlock(&args).succeeds().json()["agents"][0]["files"];
+
+    let asked = model.asked();
+    assert_eq!(
+        asked.iter().map(|asked| asked.text.as_str()).collect::<Vec<_>>(),
+        ["@../diary.md @.env [REDACTED]\n"]
+    );
+    assert_eq!((&files[0]["tokens"], &files[0]["estimated"]), (&json!(10), &json!(false)));
+    assert_eq!((&files[1]["tokens"], &files[1]["estimated"]), (&json!(3), &json!(true)));
+}

@@ -7,7 +7,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 
 use super::{Fault, Prompt, REPLY_LIMIT, Reply};
-use crate::model::Settings;
+use crate::model::{ProcessGroup, Settings};
 
 pub struct Finished {
     pub status: ExitStatus,
@@ -50,10 +50,9 @@ pub fn empty_folder() -> Result<TempDir, Fault> {
 
 pub fn command(settings: &Settings, folder: &TempDir) -> Command {
     let mut command = Command::new(settings.address());
-    command.args(settings.program.iter().skip(1)).current_dir(folder).kill_on_drop(true);
+    command.args(settings.program.iter().skip(1)).current_dir(folder);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    #[cfg(unix)]
-    command.process_group(0);
+
     command
 }
 
@@ -62,8 +61,7 @@ pub async fn run(mut command: Command, input: &str, settings: &Settings) -> Resu
     let cannot_run = |cause| {
         Fault::Fatal(format!("cannot run {program}: {cause}; install it, or give --command its full path"))
     };
-    let mut child = command.spawn().map_err(cannot_run)?;
-    let mut group = Group(child.id());
+    let (mut child, group) = ProcessGroup::spawn(&mut command).map_err(cannot_run)?;
     let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
     let feed = async {
         if let Some(mut stdin) = stdin {
@@ -78,7 +76,7 @@ pub async fn run(mut command: Command, input: &str, settings: &Settings) -> Resu
     };
     let timed_out = |_| Fault::timed_out(&program, settings.timeout);
     let finished = tokio::time::timeout(settings.timeout, work).await.map_err(timed_out)??;
-    group.0.take();
+    group.release();
     Ok(finished)
 }
 
@@ -92,16 +90,4 @@ async fn read_bounded(pipe: Option<impl AsyncRead + Unpin>) -> Result<String, Fa
         return Err(Fault::oversize(REPLY_LIMIT));
     }
     Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// Ends whatever a program started, if the call is given up: a wrapper script's child would go on spending.
-struct Group(Option<u32>);
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        #[cfg(unix)]
-        if let Some(leader) = self.0.and_then(|id| rustix::process::Pid::from_raw(id.cast_signed())) {
-            _ = rustix::process::kill_process_group(leader, rustix::process::Signal::KILL);
-        }
-    }
 }

@@ -1,0 +1,83 @@
+//! The parts of an instruction file that point at something.
+
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// `@path` in prose.
+    Import,
+    /// Anything in backticks.
+    Span,
+    Link,
+    /// A line of a code block.
+    Block,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Pointer {
+    pub form: Form,
+    pub text: String,
+    pub line: usize,
+}
+
+pub fn pointers(source: &str) -> Vec<Pointer> {
+    let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', source.as_bytes()).collect();
+    let (mut pointers, mut in_block) = (Vec::new(), false);
+    for (event, range) in Parser::new(source).into_offset_iter() {
+        let mut add = |form, text: &str, offset: usize| {
+            let line = 1 + line_ends.partition_point(|end| *end < offset);
+            pointers.push(Pointer { form, text: text.trim().to_owned(), line });
+        };
+        match event {
+            Event::Start(Tag::CodeBlock(_)) => in_block = true,
+            Event::End(TagEnd::CodeBlock) => in_block = false,
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                add(Form::Link, &dest_url, range.start)
+            }
+            Event::Code(code) => add(Form::Span, &code, range.start),
+            Event::Text(_) if in_block => {
+                let mut offset = range.start;
+                for line in source[range].split_inclusive('\n') {
+                    add(Form::Block, line, offset);
+                    offset += line.len();
+                }
+            }
+            // The parser ends a run of text at each `_`, so the path is read from the source.
+            Event::Text(_) => {
+                for (at, _) in source[range.clone()].match_indices('@') {
+                    let (before, after) = source.split_at(range.start + at);
+                    if before.is_empty() || before.ends_with(char::is_whitespace) {
+                        let word = after[1..].split(char::is_whitespace).next().unwrap_or_default();
+                        let path = word.split('#').next().unwrap_or_default();
+                        add(Form::Import, path.trim_end_matches(['.', ',', ';', ':', ')']), before.len());
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    pointers
+}
+
+/// The value of `key` in the front matter; empty where it is a list on the lines below.
+pub fn front_matter<'a>(source: &'a str, key: &str) -> Option<&'a str> {
+    let mut lines = source.lines().map(str::trim_end);
+    lines.next().filter(|first| *first == "---")?;
+    lines
+        .take_while(|line| *line != "---")
+        .find_map(|line| Some(line.strip_prefix(key)?.strip_prefix(':')?.trim()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_prose_imports() {
+        let source =
+            "@a.md\nSee @docs/_b_c.md#top, me@host.md and `@no.md`.\n\n```\n@nor.md\n```\n<!-- @this.md -->";
+        let imports = pointers(source).into_iter().filter(|pointer| pointer.form == Form::Import);
+        let imports: Vec<_> = imports.map(|pointer| (pointer.text, pointer.line)).collect();
+        assert_eq!(imports, [("a.md".to_owned(), 1), ("docs/_b_c.md".to_owned(), 2)]);
+    }
+}
