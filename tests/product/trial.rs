@@ -1,1 +1,128 @@
-//! Tests of trial.
+//! `warlock trial`, with shell scripts for agents.
+#![cfg(unix)]
+
+use serde_json::json;
+
+use crate::support::{Run, Sandbox};
+
+fn with_tasks(count: usize) -> Sandbox {
+    let sandbox = Sandbox::with_sample();
+    sandbox.write(
+        "../tasks.txt",
+        (1..=count).map(|number| format!("Task {number}\r\n\r\n")).collect::<String>(),
+    );
+    sandbox
+}
+
+fn trial(sandbox: &Sandbox, arms: [&str; 2], flags: &[&str]) -> Run {
+    sandbox.warlock(
+        &[&["trial", "--tasks", "../tasks.txt", "--yes", "--arm", arms[0], "--arm", arms[1]], flags].concat(),
+    )
+}
+
+/// Prints what `claude -p --output-format json` would, with `base` tokens and ten more for each task's number.
+fn agent(name: &str, base: u32) -> String {
+    let usage =
+        format!(r#"{{\"input_tokens\": $(({base} + 10 * WARLOCK_TASK_NUMBER)), \"output_tokens\": 0}}"#);
+    format!(
+        r#"{name}=cat > answer; echo "{{\"type\": \"result\", \"total_cost_usd\": 0.5, \"usage\": {usage}}}""#
+    )
+}
+
+#[test]
+fn a_real_difference_is_shown_and_an_absent_one_is_not() {
+    let (sandbox, check) = (with_tasks(6), r#"test "$(cat answer)" = "Task $WARLOCK_TASK_NUMBER""#);
+    let arms = [agent("plain", 965), agent("lean", 765)];
+    let run = trial(&sandbox, [&arms[0], &arms[1]], &["--check", check]).succeeds();
+    let line = |start| {
+        run.out
+            .lines()
+            .rfind(|line| line.starts_with(start))
+            .unwrap()
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(line("tokens"), "tokens 6 -200 -200 to -200 20% lower");
+    assert!(
+        line("cost").ends_with("no difference shown") && line("success").ends_with("no difference shown")
+    );
+    assert!(run.out.contains("61% to 100%"), "{}", run.out);
+    let order: Vec<bool> = run.err.lines().take(4).map(|line| line.contains("plain")).collect();
+    assert_eq!(order, [true, false, false, true]);
+}
+
+#[test]
+fn each_attempt_has_a_fresh_copy_and_the_work_tree_is_untouched() {
+    let sandbox = with_tasks(1);
+    sandbox.write(".gitignore", "build/\n");
+    sandbox.commit("Open the shop");
+    sandbox.write("draft.txt", "not committed");
+    sandbox.write("build/big", "ignored");
+    let before = sandbox.contents(".");
+    let wreck =
+        "test -f draft.txt -a -f ready -a ! -e build && rm -r shop && git commit -qam Wreck && echo done";
+    let flags = [
+        "--setup",
+        "touch ready",
+        "--check",
+        r#"grep -q done "$WARLOCK_OUTPUT""#,
+        "--repeat",
+        "2",
+        "--json",
+        "--out",
+        "../kept",
+    ];
+    let report = trial(&sandbox, [&format!("a={wreck}"), "b=true"], &flags).succeeds().json();
+    assert_eq!([&report["arms"][0]["success"]["value"], &report["arms"][1]["success"]["value"]], [1.0, 0.0]);
+    assert_eq!(report["comparisons"][0]["success"]["verdict"], "no_difference_shown");
+    assert_eq!(report["arms"][0]["tokens"], json!(null));
+    assert_eq!(sandbox.read("../kept/1-2-a.command.out"), "done\n");
+    assert_eq!(sandbox.contents("."), before);
+}
+
+#[test]
+fn tokens_come_from_the_log_of_that_attempt_or_from_what_codex_prints() {
+    let sandbox = with_tasks(1);
+    let row = |id, cwd| json!({"type": "assistant", "cwd": cwd, "message": {"id": id, "model": "claude-haiku-4-5", "usage": {"input_tokens": 2_000_000}}});
+    sandbox.write(sandbox.home().join(".claude/projects/p/other.jsonl"), row("m1", "/elsewhere").to_string());
+    let logs = format!(
+        r#"a=echo '{}' | sed "s|HERE|$(pwd -P)|" > ~/.claude/projects/p/run.jsonl"#,
+        row("m2", "HERE")
+    );
+    let prints = format!(
+        "b=echo '{}'",
+        json!({"type": "turn.completed", "usage": {"input_tokens": 90, "cached_input_tokens": 60, "output_tokens": 5}})
+    );
+    let attempts =
+        &trial(&sandbox, [&logs, &prints], &["--check", "true", "--json"]).succeeds().json()["attempts"];
+    assert_eq!((&attempts[0]["usage"]["input"], &attempts[0]["cost"]), (&json!(2_000_000), &json!(2.0)));
+    assert_eq!((&attempts[1]["usage"]["input"], &attempts[1]["cost"]), (&json!(30), &json!(null)));
+}
+
+#[test]
+fn a_timeout_is_a_failure_and_an_interrupt_keeps_what_finished() {
+    let flags = ["--check", "true", "--timeout", "1", "--json"];
+    let report =
+        trial(&with_tasks(1), ["slow=sleep 60", "stop=kill -INT $PPID; sleep 60"], &flags).exits(130).json();
+    let attempts = report["attempts"].as_array().unwrap();
+    assert_eq!(
+        (attempts.len(), &attempts[0]["timed_out"], &attempts[0]["success"]),
+        (1, &json!(true), &json!(false))
+    );
+}
+
+#[test]
+fn mistakes_are_refused_before_they_cost_anything() {
+    let (sandbox, arms) = (with_tasks(6), ["a=true", "b=true"]);
+    trial(&sandbox, arms, &[]).fails(1, "tasks.txt:1: this task has no checker");
+    trial(&sandbox, ["a=true", "a=false"], &["--check", "true"]).fails(1, "different names");
+    trial(&sandbox, ["claude -p", "b=true"], &[]).fails(1, "NAME=COMMAND");
+    trial(&sandbox, ["a=no-such-agent", "b=true"], &["--check", "true"]).fails(4, "arm a cannot be run");
+    trial(&sandbox, arms, &["--check", "true", "--setup", "echo no disk >&2; false"]).fails(4, "no disk");
+    sandbox
+        .warlock(&["trial", "--tasks", "../tasks.txt", "--check", "true", "--arm", arms[0], "--arm", arms[1]])
+        .fails(1, "--yes");
+    sandbox.write("../tasks.txt", "# Mine\n[\"one\", \"two\"]\n");
+    trial(&sandbox, arms, &["--check", "true"]).fails(1, "tasks.txt:2: write each task on one line");
+}
