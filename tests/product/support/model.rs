@@ -151,6 +151,10 @@ impl Model {
         self.server.batches_held.store(held, SeqCst);
     }
 
+    pub fn lose_batches(&self) {
+        self.server.batches.lock().unwrap().clear();
+    }
+
     pub fn batches(&self) -> usize {
         self.server.batches.lock().unwrap().len()
     }
