@@ -39,18 +39,6 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// Sorts the comments and joins those that overlap, as [`covers`] needs.
-    pub fn merge_comments(&mut self) {
-        self.comments.sort_unstable_by_key(|span| span.start);
-        self.comments.dedup_by(|next, kept| {
-            let overlaps = next.start <= kept.end;
-            if overlaps {
-                kept.end = kept.end.max(next.end);
-            }
-            overlaps
-        });
-    }
-
     /// The declarations outside comments, in the order of the source, with their lines.
     pub fn take_symbols(&mut self, text: &str) -> Vec<Symbol> {
         let mut declarations = std::mem::take(&mut self.declarations);
@@ -69,6 +57,18 @@ impl Findings {
         };
         declarations.into_iter().map(place).collect()
     }
+}
+
+/// Sorts the spans and joins those that overlap, as [`covers`] needs.
+pub fn merge(spans: &mut Vec<Span>) {
+    spans.sort_unstable_by_key(|span| span.start);
+    spans.dedup_by(|next, kept| {
+        let overlaps = next.start <= kept.end;
+        if overlaps {
+            kept.end = kept.end.max(next.end);
+        }
+        overlaps
+    });
 }
 
 /// `spans` are sorted and do not overlap.

@@ -11,6 +11,7 @@ mod lexer;
 mod markup;
 mod notebook;
 mod parsed;
+pub mod part;
 mod pattern;
 mod symbol;
 mod syntax;
@@ -18,9 +19,10 @@ mod table;
 mod tree;
 mod walk;
 
+use std::borrow::Cow;
 use std::fmt;
 
-use findings::{Findings, Span, blank_out, covers, slice, unquote};
+use findings::{Findings, Span, blank_out, covers, merge, slice, unquote};
 use foldhash::HashSet;
 use language::Structure;
 pub use language::{Language, Role};
@@ -85,6 +87,7 @@ pub struct Outline {
     comments: Vec<Span>,
     strings: Vec<Span>,
     bodies: Vec<Span>,
+    tests: Vec<Span>,
     /// What is read in place of the text: a document's headings, or a notebook's code cells.
     extract: Option<String>,
 }
@@ -119,7 +122,13 @@ impl Outline {
             Structure::Selectors => lexed(keys::selectors),
             Structure::Plain => lexed(|_, _| {}),
         }
-        found.merge_comments();
+        merge(&mut found.comments);
+        let tests = found
+            .declarations
+            .iter()
+            .filter(|found| found.symbol.test)
+            .map(|found| found.span.clone())
+            .collect();
         let mut symbols = found.take_symbols(text);
         if extract.is_some() {
             found = Findings::default();
@@ -147,6 +156,7 @@ impl Outline {
             comments,
             strings,
             bodies,
+            tests,
             extract,
         }
     }
@@ -172,6 +182,19 @@ impl Outline {
 
     fn source<'a>(&'a self, text: &'a str) -> &'a str {
         self.extract.as_deref().unwrap_or(text)
+    }
+
+    /// The same file with its tests read as comments, for describing what it does besides.
+    pub fn without_tests(&self) -> Cow<'_, Self> {
+        if self.tests.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let mut rest = self.clone();
+        rest.comments.append(&mut rest.tests);
+        merge(&mut rest.comments);
+        rest.symbols.retain(|symbol| !symbol.test);
+        rest.strings.retain(|string| !covers(&rest.comments, string.start));
+        Cow::Owned(rest)
     }
 
     /// Every name that a page may list, the most telling first, without repeats.

@@ -1,0 +1,150 @@
+//! What part a file plays, judged by its path.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{RepoPath, words};
+
+const TEST_FOLDERS: &[&str] = &[
+    "__mocks__",
+    "__snapshots__",
+    "__tests__",
+    "e2e",
+    "fixtures",
+    "fuzz",
+    "spec",
+    "specs",
+    "test",
+    "testdata",
+    "testing",
+    "tests",
+    "testsuite",
+    "unittests",
+];
+const TEST_WORDS: &[&str] = &["conftest", "spec", "specs", "test", "tests", "unittest"];
+const EXAMPLE_FOLDERS: &[&str] = &[
+    "bench",
+    "benches",
+    "benchmark",
+    "benchmarks",
+    "demo",
+    "demos",
+    "example",
+    "examples",
+    "playground",
+    "sample",
+    "samples",
+];
+const DOC_FOLDERS: &[&str] = &["doc", "docs", "documentation", "man"];
+const DOC_EXTENSIONS: &[&str] = &["adoc", "markdown", "md", "mdx", "org", "rdoc", "rst", "tex", "txt"];
+const FOREIGN_FOLDERS: &[&str] =
+    &["_vendor", "bower_components", "node_modules", "site-packages", "third_party", "thirdparty", "vendor"];
+/// Files that stand for their directory.
+const INDEX_STEMS: &[&str] = &["__init__", "index", "mod"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Part {
+    Product,
+    Test,
+    Example,
+    Docs,
+    /// Configuration, data, styles and templates.
+    Support,
+    /// Somebody else's code, kept in the tree.
+    Foreign,
+}
+
+impl Part {
+    pub fn of(path: &RepoPath) -> Self {
+        Self::judge(path, super::is_source(path))
+    }
+
+    /// For a file that starts with `#!`, which is source whatever its name.
+    pub fn of_script(path: &RepoPath) -> Self {
+        Self::judge(path, true)
+    }
+
+    fn judge(path: &RepoPath, is_source: bool) -> Self {
+        let directory = path.directory().to_ascii_lowercase();
+        // Below these the folders spell a package, as in `com/example/shop`, and say nothing of a role.
+        let package = ["/main/java/", "/main/kotlin/"].iter().find_map(|root| directory.find(root));
+        let folders = || directory[..package.unwrap_or(directory.len())].split('/');
+        let is_in = |names: &[&str]| folders().any(|folder| names.contains(&folder));
+        let is_prose = path.extension().is_some_and(|extension| DOC_EXTENSIONS.contains(&&*extension))
+            && !["CMakeLists.txt", "requirements.txt"].contains(&path.name());
+        if is_in(FOREIGN_FOLDERS) {
+            Self::Foreign
+        } else if is_in(TEST_FOLDERS)
+            || folders().any(|folder| folder.ends_with(".tests") || folder.ends_with("-tests"))
+            || is_source && without_test_word(path.name()).is_some()
+        {
+            Self::Test
+        } else if is_prose || is_in(DOC_FOLDERS) {
+            Self::Docs
+        } else if is_in(EXAMPLE_FOLDERS) {
+            Self::Example
+        } else if is_source {
+            Self::Product
+        } else {
+            Self::Support
+        }
+    }
+}
+
+/// `cart` for `test_cart.py`, `cart.spec.ts` and `CartTest.java`.
+fn without_test_word(name: &str) -> Option<&str> {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let last = words::split(stem).last()?;
+    let is_specification = last == "Spec" || stem == "spec";
+    let rest = match stem.strip_prefix("test_").or(stem.strip_prefix("test-")) {
+        Some(rest) => rest,
+        None if TEST_WORDS.contains(&&*last.to_ascii_lowercase()) && !is_specification => {
+            stem.strip_suffix(last)?
+        }
+        None => return None,
+    };
+    Some(rest.trim_end_matches(['.', '_', '-']))
+}
+
+/// The parts by which code names this file: `a/b/c.py` and `a/b/c/mod.rs` both give `c`, `b`, `a`.
+pub fn module_parts(path: &RepoPath) -> impl Iterator<Item = &str> {
+    let name = path.name();
+    let stem = name.split('.').find(|part| !part.is_empty()).unwrap_or(name);
+    let folders = path.directory().rsplit('/').filter(|folder| !folder.is_empty());
+    (!INDEX_STEMS.contains(&stem) || path.directory().is_empty()).then_some(stem).into_iter().chain(folders)
+}
+
+/// The name that a file shares with its tests.
+pub fn subject(path: &RepoPath) -> &str {
+    let tested =
+        without_test_word(path.name()).filter(|rest| !rest.is_empty() && !INDEX_STEMS.contains(rest));
+    tested.or(module_parts(path).next()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parts_follow_the_conventions_of_each_language() {
+        for (path, part) in [
+            ("src/contest.rs", Part::Product),
+            ("src/main/java/com/example/TypeSpec.java", Part::Product),
+            ("cart_test.go", Part::Test),
+            ("src/cart.spec.ts", Part::Test),
+            ("Shop.Tests/Cart.cs", Part::Test),
+            ("docs/conf.py", Part::Docs),
+            ("examples/hello.rs", Part::Example),
+            ("CMakeLists.txt", Part::Support),
+            ("vendor/left/pad.go", Part::Foreign),
+        ] {
+            assert_eq!(Part::of(&RepoPath::from_stored(path)), part, "{path}");
+        }
+    }
+
+    #[test]
+    fn a_test_shares_its_subject() {
+        for path in ["tests/test_cart.py", "cart_test.go", "cart/index.test.ts", "cart/mod.rs", "cart.rb"] {
+            assert_eq!(subject(&RepoPath::from_stored(path)), "cart", "{path}");
+        }
+    }
+}
