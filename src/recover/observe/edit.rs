@@ -1,0 +1,140 @@
+//! What differs between two versions of a file: lines, hunks and symbols.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use similar::udiff::UnifiedHunkHeader;
+use similar::{DiffOp, DiffTag, TextDiff};
+
+use super::session::Session;
+use super::version::Version;
+use crate::outline::{Kind, Symbol};
+use crate::recover::dossier::Verb;
+
+const CONTEXT: usize = 3;
+
+pub struct Edit {
+    pub old: Rc<Version>,
+    pub new: Rc<Version>,
+    /// Line numbers in `new`.
+    pub added: BTreeSet<usize>,
+    pub removed: usize,
+    pub symbols: Vec<SymbolEdit>,
+    operations: Vec<DiffOp>,
+}
+
+pub struct SymbolEdit {
+    pub verb: Verb,
+    /// From the old version if it was removed, otherwise from the new.
+    pub symbol: Symbol,
+}
+
+impl Edit {
+    pub fn between(session: &Session, old: &Rc<Version>, new: &Rc<Version>) -> Self {
+        let comparable = old.unread.is_none() && new.unread.is_none();
+        let mut operations = Vec::new();
+        if comparable && old.text.as_str() != new.text.as_str() {
+            let diff = TextDiff::configure()
+                .deadline(session.deadline)
+                .diff_lines(old.text.as_str(), new.text.as_str());
+            operations = diff.ops().to_vec();
+        }
+        let differing = || operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
+        Self {
+            added: differing().flat_map(DiffOp::new_range).map(|index| index + 1).collect(),
+            removed: differing().map(|operation| operation.old_range().len()).sum(),
+            symbols: if operations.is_empty() { Vec::new() } else { symbol_edits(old, new) },
+            old: old.clone(),
+            new: new.clone(),
+            operations,
+        }
+    }
+
+    pub fn symbols_that(&self, verb: Verb) -> impl Iterator<Item = &Symbol> {
+        self.symbols.iter().filter(move |edit| edit.verb == verb).map(|edit| &edit.symbol)
+    }
+
+    /// Each added line's number, its text, and its text without comments.
+    pub fn added_lines(&self) -> impl Iterator<Item = (usize, &str, &str)> {
+        self.added.iter().map(|&line| (line, self.new.text.line(line), self.new.code.line(line)))
+    }
+
+    /// Whether anything but comments and white space differs.
+    pub fn changes_code(&self) -> bool {
+        !self.old.code.as_str().split_whitespace().eq(self.new.code.as_str().split_whitespace())
+    }
+
+    /// Unified hunks, each headed by the symbol that it falls in. None if no line differs.
+    pub fn hunks(&self) -> Option<String> {
+        let mut hunks = String::new();
+        for group in similar::group_diff_ops(self.operations.clone(), CONTEXT) {
+            let first_change = group.iter().find(|operation| operation.tag() != DiffTag::Equal)?;
+            let within = self.new.outline.enclosing(first_change.new_range().start + 1);
+            let header = format!(
+                "{} {}",
+                UnifiedHunkHeader::new(&group),
+                within.map(Symbol::qualified).unwrap_or_default()
+            );
+            hunks.extend([header.trim_end(), "\n"]);
+            for operation in &group {
+                let (sign, added) = match operation.tag() {
+                    DiffTag::Equal => (" ", 0..0),
+                    _ => ("-", operation.new_range()),
+                };
+                hunks.extend(
+                    operation.old_range().flat_map(|index| [sign, self.old.text.line(index + 1), "\n"]),
+                );
+                hunks.extend(added.flat_map(|index| ["+", self.new.text.line(index + 1), "\n"]));
+            }
+        }
+        (!hunks.is_empty()).then_some(hunks)
+    }
+}
+
+fn symbol_edits(old: &Version, new: &Version) -> Vec<SymbolEdit> {
+    let (before, after) = (own_lines(old), own_lines(new));
+    let mut edits = Vec::new();
+    let mut note = |verb, symbol: &Symbol| edits.push(SymbolEdit { verb, symbol: symbol.clone() });
+    for (path, (symbol, lines)) in &after {
+        match before.get(path) {
+            None => note(Verb::Added, symbol),
+            Some((_, old_lines)) if old_lines != lines => note(Verb::Changed, symbol),
+            Some(_) => {}
+        }
+    }
+    // A syntax error can hide a declaration that is still there.
+    let is_hidden = |symbol: &Symbol| new.syntax_error.is_some() && new.mentions(&symbol.name);
+    for (_, (symbol, _)) in before.iter().filter(|(path, _)| !after.contains_key(*path)) {
+        if !is_hidden(symbol) {
+            note(Verb::Removed, symbol);
+        }
+    }
+    // The fields of a type that came or went whole say nothing more.
+    let whole = edits.iter().filter(|edit| edit.verb != Verb::Changed);
+    let whole: BTreeSet<(Verb, String)> = whole.map(|edit| (edit.verb, edit.symbol.name.clone())).collect();
+    edits.retain(|SymbolEdit { verb, symbol }| {
+        let is_part = matches!(symbol.kind, Kind::Field | Kind::Variant | Kind::Key);
+        !(is_part && symbol.parent.clone().is_some_and(|parent| whole.contains(&(*verb, parent))))
+    });
+    edits.sort_by_key(|edit| (edit.verb, edit.symbol.start));
+    edits
+}
+
+/// Each symbol's lines less those of the symbols inside it, so that editing a method leaves its class
+/// unchanged. Overloads share a path, and count as one.
+fn own_lines(version: &Version) -> BTreeMap<String, (&Symbol, Vec<&str>)> {
+    let mut owned: BTreeMap<String, (&Symbol, Vec<&str>)> = BTreeMap::new();
+    for symbol in version.symbols() {
+        let is_own = |line: &usize| {
+            *line == symbol.start
+                || version
+                    .outline
+                    .enclosing(*line)
+                    .is_some_and(|inner| (inner.start, inner.end) == (symbol.start, symbol.end))
+        };
+        let lines = (symbol.start..=symbol.end).filter(is_own).map(|line| version.code.line(line).trim_end());
+        let entry = owned.entry(symbol.qualified()).or_insert((symbol, Vec::new()));
+        entry.1.extend(lines.filter(|line| !line.is_empty()));
+    }
+    owned
+}

@@ -1,0 +1,198 @@
+//! Recent commits, stashes, and the commits that belong to the work in progress.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::session::Session;
+use super::status::{Blob, Status};
+use crate::base::RepoPath;
+use crate::recover::evidence::{Evidence, Freshness, Source};
+use crate::recover::limits::LIMITS;
+use crate::repo::Git;
+
+const RECENT: usize = 10;
+const FORMAT: &str = "--format=%h %cs %s";
+/// Where finished work goes. The first that exists is taken.
+const TRUNKS: [&str; 7] = [
+    "refs/remotes/origin/HEAD",
+    "refs/remotes/origin/main",
+    "refs/remotes/origin/master",
+    "refs/heads/main",
+    "refs/heads/master",
+    "refs/heads/trunk",
+    "refs/heads/develop",
+];
+
+#[derive(Clone, Debug)]
+pub struct Commit {
+    pub id: String,
+    pub date: String,
+    pub subject: String,
+}
+
+impl Commit {
+    pub fn is_provisional(&self) -> bool {
+        static PROVISIONAL: LazyLock<Regex> = LazyLock::new(|| {
+            let source = r"(?i)^\W*(?:(?:fixup|squash|amend)!|(?:tmp|temp|checkpoint|savepoint)\s*(?:$|[:\]]))|\bwip\b|work in progress";
+            Regex::new(source).expect("the pattern is a constant")
+        });
+        PROVISIONAL.is_match(&self.subject)
+    }
+}
+
+/// Commits, newest first, and the output that they were read from.
+pub struct Log {
+    pub commits: Vec<Commit>,
+    pub record: Evidence,
+}
+
+impl Log {
+    fn read(session: &Session, git: &Git, most: usize, range: &[&str]) -> Option<Self> {
+        let lines = session.git_lines(git, &[&["log", FORMAT, &format!("-{most}")], range, &["--"]].concat());
+        let commits: Vec<Commit> = lines
+            .iter()
+            .map(|line| {
+                let mut fields = line.splitn(3, ' ').map(str::to_owned);
+                let [id, date, subject] = [(); 3].map(|()| fields.next().unwrap_or_default());
+                Commit { id, date, subject }
+            })
+            .collect();
+        let record =
+            Evidence::new(Source::GitLog, &format!("git log {}", range.join(" ")), &lines.join("\n"));
+        (!commits.is_empty()).then(|| Self { commits, record: record.with_freshness(Freshness::Historical) })
+    }
+}
+
+pub struct Stash {
+    /// `stash@{0}`.
+    pub name: String,
+    pub date: String,
+    /// `WIP on main: …`, or `On main: …` if it was given a message.
+    pub subject: String,
+    pub files: Vec<String>,
+    pub record: Evidence,
+}
+
+/// The commits that HEAD has and `base` lacks.
+pub struct OwnCommits {
+    pub base: String,
+    pub log: Log,
+    pub files: Vec<CommittedFile>,
+}
+
+pub struct CommittedFile {
+    pub path: RepoPath,
+    pub renamed_from: Option<RepoPath>,
+    pub in_base: Option<Blob>,
+    pub in_head: Option<Blob>,
+}
+
+#[derive(Default)]
+pub struct History {
+    pub recent: Option<Log>,
+    pub own: Option<OwnCommits>,
+    /// Commits that only a detached HEAD holds.
+    pub adrift: Option<Log>,
+    pub stashes: Vec<Stash>,
+}
+
+impl History {
+    pub fn read(session: &Session, git: &Git, status: &Status, in_operation: bool) -> Self {
+        let mut history = Self { stashes: stashes(session, git, status.stashes), ..Self::default() };
+        if status.commit.is_none() {
+            return history;
+        }
+        history.recent = Log::read(session, git, RECENT, &["HEAD"]);
+        if in_operation {
+            return history;
+        }
+        if status.branch.is_none() {
+            let range = ["HEAD", "--not", "--branches", "--remotes", "--tags"];
+            history.adrift = Log::read(session, git, LIMITS.commits, &range);
+        }
+        let bases = history.bases(session, git, status);
+        history.own = bases.into_iter().find_map(|base| own_commits(session, git, base));
+        history
+    }
+
+    /// Where the work may have begun, best first.
+    fn bases(&self, session: &Session, git: &Git, status: &Status) -> Vec<String> {
+        let mut bases = Vec::new();
+        if let Some(branch) = &status.branch {
+            let listing =
+                [&["for-each-ref", "--format=%(refname) %(refname:short) %(symref:short)"], &TRUNKS[..]];
+            let refs = session.git_lines(git, &listing.concat());
+            let short_name = |trunk: &&str| {
+                let row = refs.iter().find(|row| row.split(' ').next() == Some(trunk))?;
+                row.split_whitespace().last().map(str::to_owned)
+            };
+            let is_elsewhere =
+                |trunk: &String| trunk != branch && trunk.strip_prefix("origin/") != Some(branch);
+            bases.extend(TRUNKS.iter().find_map(short_name).filter(is_elsewhere));
+            let is_ahead = status.distance.is_some_and(|(ahead, _)| ahead > 0);
+            bases.extend(status.upstream.clone().filter(|_| is_ahead));
+        }
+        let recent = self.recent.as_ref().map_or(&[][..], |log| &log.commits);
+        let adrift = self.adrift.as_ref().map_or(0, |log| log.commits.len());
+        let unsettled = recent.iter().take_while(|commit| commit.is_provisional()).count().max(adrift);
+        bases.extend(recent.get(unsettled).filter(|_| unsettled > 0).map(|commit| commit.id.clone()));
+        // A ref may be named so that git would take it for an option.
+        bases.retain(|base| !base.starts_with('-'));
+        bases
+    }
+}
+
+fn own_commits(session: &Session, git: &Git, base: String) -> Option<OwnCommits> {
+    let log = Log::read(session, git, LIMITS.commits + 1, &[&format!("{base}..HEAD")])?;
+    if log.commits.len() > LIMITS.commits {
+        let limit = LIMITS.commits;
+        session.warn(format!(
+            "HEAD has over {limit} commits that {base} lacks, so they are not compared with it."
+        ));
+        return None;
+    }
+    let args = ["diff", "--raw", "-z", "--no-abbrev", "--find-renames", &format!("{base}...HEAD"), "--"];
+    let output = session.attempt(session.git(git, &args))?;
+    let mut records = output.split(|byte| *byte == 0);
+    let mut files = Vec::new();
+    while let Some((row, first_path)) = records.next().zip(records.next()) {
+        let row = String::from_utf8_lossy(row);
+        let fields: Vec<&str> = row.trim_start_matches(':').split(' ').collect();
+        let [old_mode, new_mode, old, new, letter] = fields[..] else { break };
+        let new_path = if letter.starts_with(['R', 'C']) { records.next() } else { None };
+        files.push(CommittedFile {
+            path: RepoPath::from_bytes(new_path.unwrap_or(first_path)),
+            renamed_from: new_path.map(|_| RepoPath::from_bytes(first_path)),
+            in_base: Blob::new(old_mode, old),
+            in_head: Blob::new(new_mode, new),
+        });
+    }
+    Some(OwnCommits { base, log, files })
+}
+
+fn stashes(session: &Session, git: &Git, count: usize) -> Vec<Stash> {
+    if count == 0 {
+        return Vec::new();
+    }
+    let mut rows = session
+        .git_lines(git, &["log", "--walk-reflogs", "--format=%P%x09%H%x09%cs%x09%gs", "refs/stash", "--"]);
+    session.limit(&mut rows, LIMITS.commits, "stash");
+    let stash = |(at, row): (usize, &String)| {
+        let [parents, id, date, subject] = row.splitn(4, '\t').collect::<Vec<_>>()[..] else { return None };
+        let parents: Vec<&str> = parents.split(' ').collect();
+        let mut files = session.git_lines(git, &["diff", "--name-only", parents.first()?, id, "--"]);
+        if let Some(untracked) = parents.get(2) {
+            files.extend(session.git_lines(git, &["ls-tree", "-r", "--name-only", untracked]));
+        }
+        let name = format!("stash@{{{at}}}");
+        let content = format!("{date} {subject}\n{}", files.join("\n"));
+        let record = Evidence::new(Source::GitStash, &name, &content).with_freshness(Freshness::Historical);
+        Some(Stash { name, date: date.to_owned(), subject: subject.to_owned(), files, record })
+    };
+    rows.iter()
+        .enumerate()
+        .take_while(|_| session.has_time_for("reading stashes"))
+        .filter_map(stash)
+        .collect()
+}

@@ -1,0 +1,188 @@
+//! Reads the repository into a [`Scene`]. All of a recovery's input comes through here.
+
+mod edit;
+mod history;
+mod operation;
+mod session;
+mod status;
+mod test_log;
+mod uses;
+mod version;
+mod work;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use edit::Edit;
+pub use history::{Commit, History};
+pub use operation::{BISECT_VERDICT, Operation};
+pub use session::Session;
+pub use status::{Entry, Status};
+pub use test_log::{TestLog, Verdict};
+pub use uses::{Use, Uses, is_distinctive, is_document};
+pub use version::Version;
+pub use work::WorkFile;
+
+use super::Options;
+use super::evidence::Evidence;
+use super::limits::LIMITS;
+use crate::base::{RepoPath, Result};
+use crate::index::{File, Index, Map, Snapshot};
+use crate::repo::Repo;
+use crate::route::role::Role;
+
+const MANIFESTS: &[&str] = &[
+    "CMakeLists.txt",
+    "Cargo.toml",
+    "Gemfile",
+    "Makefile",
+    "build.gradle",
+    "build.gradle.kts",
+    "composer.json",
+    "go.mod",
+    "package.json",
+    "pom.xml",
+    "pyproject.toml",
+    "requirements.txt",
+    "setup.cfg",
+    "setup.py",
+];
+const HISTORY_STEMS: [&str; 6] = ["change", "history", "licen", "migrat", "news", "release"];
+
+/// Everything that the rules may look at.
+pub struct Scene<'a> {
+    pub scope: RepoPath,
+    /// None without git.
+    pub status: Option<Status>,
+    pub operations: Vec<Operation>,
+    pub index_lock: Option<Evidence>,
+    pub history: History,
+    pub work: Vec<WorkFile>,
+    pub uses: Uses<'a>,
+    /// Those of the scope, of the directories above it and of those above the work. Outermost first.
+    pub manifests: Vec<Rc<Version>>,
+    /// Those that changed, and those at the top of the scope or of its `docs` folder.
+    pub documents: Vec<Rc<Version>>,
+    pub logs: Vec<TestLog>,
+    pub map: Map,
+}
+
+impl<'a> Scene<'a> {
+    pub fn observe(session: &'a Session, index: &Index, options: &Options) -> Result<Self> {
+        let logs = options.test_logs.iter().map(|path| TestLog::read(session, path));
+        let mut logs = logs.collect::<Result<Vec<_>>>()?;
+        let (repo, scope, snapshot) = (index.repo(), options.scope.clone(), index.snapshot()?);
+        let (mut status, mut history, mut operations, mut work) =
+            (None, History::default(), Vec::new(), Vec::new());
+        if let Some(git) = repo.git() {
+            let found = Status::parse(&session.git(git, &status::ARGS)?, &scope);
+            operations = operation::in_progress(session, git);
+            history = History::read(session, git, &found, !operations.is_empty());
+            work = work::read(session, &snapshot, git, &found.entries, history.own.as_ref(), &scope)?;
+            status = Some(found);
+            if snapshot.file(&RepoPath::from_stored(".gitmodules")).is_some() {
+                session
+                    .warn("Uncommitted work inside submodules is not read; run `warlock recover` in each.");
+            }
+        }
+        date_logs(repo, &snapshot, &work, &options.test_logs, &mut logs);
+        let read = |noun, wanted: &dyn Fn(&RepoPath) -> bool| {
+            let mut files: Vec<&File> = snapshot.files().iter().filter(|file| wanted(&file.path)).collect();
+            files.sort_by_key(|file| file.path.ancestors().count());
+            session.limit(&mut files, LIMITS.documents, noun);
+            files.into_iter().map(|file| Rc::new(Version::read(session, &snapshot, file))).collect()
+        };
+        let is_above_work = |directory: RepoPath| {
+            scope.is_within(&directory) || work.iter().any(|file| file.path().is_within(&directory))
+        };
+        let is_at_hand = |path: &RepoPath| {
+            let is_on_top = path.relative_to(&scope).is_some_and(|path| match path.directory() {
+                "doc" | "docs" => path.extension().is_some_and(|extension| extension == "md"),
+                directory => directory.is_empty(),
+            });
+            is_on_top || work.iter().any(|file| file.path() == path)
+        };
+        Ok(Self {
+            manifests: read("manifest", &|path| {
+                is_manifest(path) && path.parent().is_some_and(is_above_work)
+            }),
+            documents: read("document", &|path| {
+                is_document(path) && !tells_history(path) && is_at_hand(path)
+            }),
+            index_lock: repo.git().and_then(operation::index_lock),
+            uses: Uses::search(session, repo, snapshot.clone(), &work),
+            map: Map::new(snapshot.clone()),
+            scope,
+            status,
+            operations,
+            history,
+            work,
+            logs,
+        })
+    }
+
+    pub fn snapshot(&self) -> &Arc<Snapshot> {
+        self.map.snapshot()
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        self.status.as_ref().map_or(&[], |status| &status.entries)
+    }
+
+    pub fn file(&self, path: &RepoPath) -> Option<&WorkFile> {
+        self.work.iter().find(|file| file.path() == path)
+    }
+
+    /// Changed source files of the project's own that are not in conflict.
+    pub fn sources(&self) -> impl Iterator<Item = &WorkFile> {
+        let is_own = |file: &&WorkFile| !file.entry.conflicted && file.role != Role::Foreign;
+        self.work.iter().filter(is_own).filter(|file| crate::outline::is_source(file.path()))
+    }
+
+    /// While git applies commits, what is staged is mostly somebody's finished work.
+    pub fn own_sources(&self) -> impl Iterator<Item = &WorkFile> {
+        let applying = self.operations.iter().any(|operation| operation.command != "bisect");
+        self.sources().filter(move |file| !applying || file.entry.code[1] != ' ')
+    }
+
+    pub fn is_added(&self, found: &Use) -> bool {
+        self.file(&found.file.path).is_some_and(|file| file.overall.added.contains(&found.line))
+    }
+}
+
+pub fn is_manifest(path: &RepoPath) -> bool {
+    MANIFESTS.contains(&path.name())
+}
+
+/// A change log rightly speaks of names and values that are gone.
+pub fn tells_history(path: &RepoPath) -> bool {
+    let path = path.as_str().to_ascii_lowercase();
+    path.split('/').any(|part| HISTORY_STEMS.iter().any(|stem| part.starts_with(stem)))
+}
+
+/// Finds the files that changed after each log was written.
+fn date_logs(repo: &Repo, snapshot: &Snapshot, work: &[WorkFile], named: &[PathBuf], logs: &mut [TestLog]) {
+    if logs.is_empty() {
+        return;
+    }
+    let named: Vec<RepoPath> = named.iter().filter_map(|path| repo.locate(path).ok()).collect();
+    let is_code = |path: &&RepoPath| {
+        !named.contains(path)
+            && !is_document(path)
+            && path.extension().is_none_or(|extension| extension != "log")
+    };
+    let present = snapshot.files().iter().map(|file| &file.path);
+    // A file that was deleted or moved has left its time on the nearest directory that still exists.
+    let modified = |path: &RepoPath| {
+        let mut places = [path.clone()].into_iter().chain(path.ancestors());
+        places.find_map(|place| place.under(repo.root()).symlink_metadata().ok()?.modified().ok())
+    };
+    let code = present.chain(work.iter().filter_map(WorkFile::vacated)).filter(is_code);
+    let times: Vec<_> = code.filter_map(|path| Some((path, modified(path)?))).collect();
+    for log in logs {
+        let later = times.iter().filter(|(_, modified)| *modified > log.written);
+        log.outdated_by = later.map(|(path, _)| (*path).clone()).collect();
+        log.outdated_by.sort_by_key(|path| !work.iter().any(|file| file.path() == path));
+    }
+}

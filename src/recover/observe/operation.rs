@@ -1,0 +1,122 @@
+//! A merge, rebase or the like that git is in the middle of.
+
+use std::io::Read;
+
+use super::session::Session;
+use crate::base::files;
+use crate::recover::evidence::{Evidence, Source, redact};
+use crate::recover::limits::LIMITS;
+use crate::repo::Git;
+
+pub struct Operation {
+    /// The git command that started it.
+    pub command: &'static str,
+    /// Completes "A rebase is in progress: …".
+    pub detail: String,
+    pub record: Evidence,
+}
+
+/// Reads the files in which git keeps an operation's state, and remembers them as evidence.
+struct Probe<'a> {
+    session: &'a Session,
+    git: &'a Git,
+    seen: Vec<(String, String)>,
+}
+
+/// Innermost first: a rebase may stop in a merge, and anything may happen during a bisect.
+pub fn in_progress(session: &Session, git: &Git) -> Vec<Operation> {
+    type Detector = fn(&mut Probe) -> Option<(&'static str, String)>;
+    let detectors: [Detector; 4] = [merge, pick, rebase, bisect];
+    let detect = |detector: Detector| {
+        let mut probe = Probe { session, git, seen: Vec::new() };
+        let (command, detail) = detector(&mut probe)?;
+        let content: String = probe.seen.iter().map(|(name, text)| format!("{name}: {text}\n")).collect();
+        let record =
+            Evidence::new(Source::GitOperation, &format!(".git/{}", probe.seen.first()?.0), &content);
+        Some(Operation { command, detail, record })
+    };
+    detectors.into_iter().filter_map(detect).collect()
+}
+
+/// A git that crashed leaves its lock behind, and every later one that would write refuses to run.
+pub fn index_lock(git: &Git) -> Option<Evidence> {
+    let exists = git.dir().join("index.lock").exists();
+    exists.then(|| Evidence::new(Source::GitOperation, ".git/index.lock", "The file exists."))
+}
+
+impl Probe<'_> {
+    fn file(&mut self, name: &str) -> Option<String> {
+        let mut bytes = Vec::new();
+        let file = files::open_regular(&self.git.dir().join(name)).ok()?;
+        file.take(LIMITS.file_bytes).read_to_end(&mut bytes).ok()?;
+        let text = redact(String::from_utf8_lossy(&bytes).trim());
+        self.seen.push((name.to_owned(), text.clone()));
+        Some(text)
+    }
+
+    /// The commit that a name such as `REVERT_HEAD` stands for. In a reftable it is not a file.
+    fn commit(&mut self, name: &str) -> Option<String> {
+        if ![name, "reftable"].iter().any(|name| self.git.dir().join(name).exists()) {
+            return None;
+        }
+        let shown = self.session.git(self.git, &["log", "-1", "--format=%h \"%s\"", name, "--"]).ok()?;
+        let shown = redact(String::from_utf8_lossy(&shown).trim());
+        self.seen.push((name.to_owned(), shown.clone()));
+        Some(shown)
+    }
+}
+
+fn merge(probe: &mut Probe) -> Option<(&'static str, String)> {
+    let other = probe.file("MERGE_HEAD")?;
+    let message = probe.file("MERGE_MSG").unwrap_or(other);
+    Some(("merge", format!("\"{}\"", message.lines().next().unwrap_or_default())))
+}
+
+fn pick(probe: &mut Probe) -> Option<(&'static str, String)> {
+    let stopped = [("cherry-pick", "CHERRY_PICK_HEAD"), ("revert", "REVERT_HEAD")]
+        .into_iter()
+        .find_map(|(command, name)| Some((command, probe.commit(name)?)));
+    let queue = probe.file("sequencer/todo");
+    // The first line of the queue is the commit at which it stopped.
+    let waiting = queue.as_ref().map(|queue| format!("{} more to apply", queue.lines().skip(1).count()));
+    match (stopped, waiting) {
+        (Some((command, commit)), None) => Some((command, format!("stopped at {commit}"))),
+        (Some((command, commit)), Some(waiting)) => {
+            Some((command, format!("stopped at {commit}, {waiting}")))
+        }
+        (None, waiting) => {
+            Some((if queue?.starts_with("revert") { "revert" } else { "cherry-pick" }, waiting?))
+        }
+    }
+}
+
+fn rebase(probe: &mut Probe) -> Option<(&'static str, String)> {
+    let backends = [("rebase-merge", "msgnum", "end"), ("rebase-apply", "next", "last")];
+    let (folder, step, steps) =
+        backends.into_iter().find(|(folder, ..)| probe.git.dir().join(folder).is_dir())?;
+    let mut file = |name: &str| probe.file(&format!("{folder}/{name}"));
+    let mut parts = Vec::new();
+    if let Some((branch, onto)) = file("head-name").zip(file("onto")) {
+        parts.push(format!("{} onto {onto:.7}", branch.trim_start_matches("refs/heads/")));
+    }
+    parts.extend(file(step).zip(file(steps)).map(|(step, steps)| format!("step {step} of {steps}")));
+    let autostash = file("autostash").map(|stash| format!("uncommitted work is set aside in {stash:.7}"));
+    let command = if file("applying").is_some() { "am" } else { "rebase" };
+    parts.extend(probe.commit("REBASE_HEAD").map(|commit| format!("stopped at {commit}")));
+    parts.extend(autostash);
+    Some((command, parts.join(", ")))
+}
+
+fn bisect(probe: &mut Probe) -> Option<(&'static str, String)> {
+    let log = probe.file("BISECT_LOG")?;
+    let start = probe.file("BISECT_START").unwrap_or_default();
+    let marked =
+        |verdict: &str| log.lines().filter(|line| line.starts_with(&format!("# {verdict}:"))).count();
+    let progress = match log.lines().find_map(|line| line.strip_prefix("# first bad commit: [")) {
+        Some(culprit) => format!("{BISECT_VERDICT} {culprit:.7}"),
+        None => format!("{} marked good and {} bad", marked("good"), marked("bad")),
+    };
+    Some(("bisect", format!("begun from {start}, {progress}")))
+}
+
+pub const BISECT_VERDICT: &str = "the first bad commit is";

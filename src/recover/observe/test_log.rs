@@ -1,0 +1,172 @@
+//! What a saved test run says, and whether the code has changed since.
+
+use std::path::Path;
+use std::sync::LazyLock;
+use std::time::SystemTime;
+
+use regex::{Regex, RegexBuilder};
+
+use super::session::Session;
+use crate::base::{Error, RepoPath, Result, files, secrets, text};
+use crate::recover::evidence::{Evidence, Freshness, Source, redact};
+use crate::recover::limits::LIMITS;
+
+const TAIL_LINES: usize = 40;
+
+fn pattern(source: &str) -> Regex {
+    RegexBuilder::new(source).ignore_whitespace(true).build().expect("the pattern is a constant")
+}
+
+/// A line that names a failed test: pytest, unittest, cargo, nextest, go, jest, vitest, TAP, rspec, Maven.
+static FAILED_TEST: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^\s* (?: (?: FAILED | ERROR ) \s+ (\S+(?:::\S+|\.py))
+            | (\S+::\S+) \s+ (?: FAILED | ERROR )
+            | (?: FAIL | ERROR ): \s (\w+) \s \(
+            | test \s (.+?) \s \.\.\. \s FAILED
+            | FAIL \s+ \[ .+? \] \s+ (.+)
+            | --- \s FAIL: \s (\S+)
+            | FAIL \s+ (\S+(?:\ >\ .+)?)
+            | [✕✖×] \s (.+?) (?: \s \(?[\d.]+\s?m?s\)? )? $
+            | not \s ok \s \d+ [\s-]* ([^\#]+) $
+            | rspec \s (\./\S+)
+            | \[ERROR\] \s+ (\S+) .* <<< \s (?: FAILURE | ERROR ) )",
+    )
+});
+static FAILING: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"\b [1-9]\d* \s (?: tests?\s )? (?: failed | failing | failures? | errors? ) \b
+        | (?: ^|[\s(,] ) (?: [Ff]ailures | [Ee]rrors | Failed | fail ) [=:\s] \s* "? [1-9]
+        | ^ (?: FAIL $ | FAILED \b | test\ result:\ FAILED | error:\ could\ not\ compile | (?:\[INFO\]\s)? BUILD\ FAIL )"#,
+    )
+});
+static PASSING: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"\b [1-9]\d* \s (?: tests?\s )? (?: passed | passing ) \b | \b 0\ failures \b | [Ff]ailures [=:] \s* "? 0
+        | ^ (?: OK (?: $ | \ \( ) | PASS $ | ok \s+ \S+ \s+ (?: [\d.]+s | \(cached\) ) | \W\ pass\ [1-9] | Passed! )
+        | (?i: all\ tests\ passed )"#,
+    )
+});
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Each holds the line that says so.
+    Passed(String),
+    Failed(String),
+    Unclear,
+}
+
+pub struct TestLog {
+    /// As the user typed it.
+    pub name: String,
+    pub verdict: Verdict,
+    pub failed: Vec<String>,
+    pub written: SystemTime,
+    /// Files that changed after it was written.
+    pub outdated_by: Vec<RepoPath>,
+    excerpts: Vec<Evidence>,
+}
+
+impl TestLog {
+    pub fn read(session: &Session, path: &Path) -> Result<Self> {
+        let name = text::one_line(&path.display().to_string());
+        let resolved = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if secrets::is_secret_file(&resolved.file_name().unwrap_or_default().to_string_lossy()) {
+            return Err(Error::input(format!(
+                "{name} is a secret file, which is never read; name a test log"
+            )));
+        }
+        let whole = files::read_text(path)?;
+        let written = path.metadata().and_then(|metadata| metadata.modified());
+        let written = written.map_err(|cause| Error::io("read", path, &cause))?;
+        let log = redact(&anstream::adapter::strip_str(&whole).to_string().replace('\r', "\n"));
+        let lines: Vec<&str> = log.trim_end().lines().collect();
+        let (verdict, telling) = verdict(&lines);
+
+        let tail = lines.len().saturating_sub(TAIL_LINES);
+        let earlier = telling.filter(|at| *at < tail).map(|at| at..(at + TAIL_LINES).min(tail));
+        let excerpt = |span: std::ops::Range<usize>| {
+            let locator = format!("{name}:{}-{}", span.start + 1, span.end.max(1));
+            Evidence::new(Source::TestLog, &locator, &lines[span].join("\n"))
+        };
+        let excerpts: Vec<Evidence> =
+            [earlier, Some(tail..lines.len())].into_iter().flatten().map(excerpt).collect();
+        let mut failed: Vec<String> = lines.iter().filter_map(|line| failed_test(line)).collect();
+        failed.sort();
+        failed.dedup();
+        session.limit(&mut failed, LIMITS.files, "failed test");
+        Ok(Self { name, verdict, failed, written, outdated_by: Vec::new(), excerpts })
+    }
+
+    pub fn records(&self) -> impl Iterator<Item = Evidence> {
+        let freshness = if self.outdated_by.is_empty() { Freshness::Current } else { Freshness::Stale };
+        self.excerpts.iter().map(move |record| record.clone().with_freshness(freshness))
+    }
+}
+
+fn failed_test(line: &str) -> Option<String> {
+    let name = FAILED_TEST.captures(line)?.iter().skip(1).flatten().next()?.as_str();
+    Some(text::clip(name.trim(), 100).into_owned())
+}
+
+/// With the index of the line that decides it. One failure outweighs any number of passes.
+fn verdict(lines: &[&str]) -> (Verdict, Option<usize>) {
+    let last = |pattern: &Regex| lines.iter().rposition(|line| pattern.is_match(line.trim()));
+    let quote = |at: usize| text::clip(lines[at].trim_matches(['=', ' ', '\t']), 120).into_owned();
+    let counted =
+        lines.iter().rposition(|line| FAILING.is_match(line.trim()) && line.contains(char::is_numeric));
+    match (counted.or_else(|| last(&FAILING)).or_else(|| last(&FAILED_TEST)), last(&PASSING)) {
+        (Some(at), _) => (Verdict::Failed(quote(at)), Some(at)),
+        (None, Some(at)) => (Verdict::Passed(quote(at)), Some(at)),
+        (None, None) => (Verdict::Unclear, None),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(log: &str) -> Verdict {
+        verdict(&log.lines().collect::<Vec<_>>()).0
+    }
+
+    #[test]
+    fn a_failure_is_found_and_named_in_each_runner() {
+        for (log, name) in [
+            (
+                "FAILED tests/a.py::test_sum - assert 1\n=== 1 failed, 9 passed in 0.1s ===",
+                "tests/a.py::test_sum",
+            ),
+            ("FAIL: test_sum (a.Sums.test_sum)\nFAILED (failures=1)", "test_sum"),
+            (
+                "test cart::sums ... FAILED\ntest result: FAILED. 0 passed; 1 failed\ntest result: ok. 4 passed",
+                "cart::sums",
+            ),
+            ("--- FAIL: TestSum (0.00s)\nFAIL\nok  \tshop/mail\t0.01s", "TestSum"),
+            ("  ✕ adds up (3 ms)\nTests:       1 failed, 2 passed, 3 total", "adds up"),
+            (" FAIL  src/a.test.ts > sums\n Tests  1 failed | 2 passed (3)", "src/a.test.ts > sums"),
+            ("not ok 2 - adds up\n# pass 1\n# fail 1", "adds up"),
+        ] {
+            assert!(matches!(read(log), Verdict::Failed(_)), "{log}");
+            assert_eq!(log.lines().find_map(failed_test).as_deref(), Some(name));
+        }
+        assert!(matches!(read(r#"<testsuite errors="0" failures="2" tests="9">"#), Verdict::Failed(_)));
+    }
+
+    #[test]
+    fn a_pass_needs_a_summary() {
+        for log in [
+            "===== 12 passed, 1 xfailed in 0.31s =====",
+            "test result: ok. 4 passed; 0 failed; 0 ignored",
+            "Ran 3 tests in 0.0s\n\nOK",
+            "ok  \tshop/mail\t(cached)",
+            "Tests run: 9, Failures: 0, Errors: 0",
+            "# pass 3\n# fail 0",
+        ] {
+            assert!(matches!(read(log), Verdict::Passed(_)), "{log}");
+        }
+        for log in ["", "collected 12 items\ntests/a.py ....", "test result: ok. 0 passed; 0 failed"] {
+            assert_eq!(read(log), Verdict::Unclear, "{log}");
+        }
+    }
+}

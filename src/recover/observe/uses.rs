@@ -1,0 +1,166 @@
+//! Where in the repository the names that the work touches occur.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::session::Session;
+use super::version::{Lines, Version};
+use super::work::WorkFile;
+use crate::base::{RepoPath, text, words};
+use crate::index::{File, FileKind, Snapshot};
+use crate::outline;
+use crate::recover::evidence::{Evidence, Source};
+use crate::recover::limits::LIMITS;
+use crate::repo::Repo;
+use crate::route::role::{self, Role};
+
+/// One line that holds a name.
+pub struct Use {
+    pub file: Rc<Version>,
+    pub line: usize,
+}
+
+impl Use {
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.file.path, self.line)
+    }
+
+    pub fn code(&self) -> &str {
+        self.file.code.line(self.line)
+    }
+
+    pub fn record(&self) -> Evidence {
+        self.file.around(self.line)
+    }
+}
+
+/// Files are found by one quick pass, and parsed only when a rule reaches them.
+pub struct Uses<'a> {
+    session: &'a Session,
+    snapshot: Arc<Snapshot>,
+    /// Positions in the snapshot's files.
+    holders: HashMap<String, Vec<usize>>,
+    searched: usize,
+    /// False if a limit stopped the search, so that finding nothing proves nothing.
+    pub complete: bool,
+    versions: RefCell<HashMap<usize, Rc<Version>>>,
+}
+
+/// `retry_limit` and `RetryLimit` are unlikely to name two things; `limit` is not.
+pub fn is_distinctive(name: &str) -> bool {
+    words::split(name).filter(|word| word.len() > 1).count() > 1
+}
+
+impl<'a> Uses<'a> {
+    pub fn search(session: &'a Session, repo: &Repo, snapshot: Arc<Snapshot>, work: &[WorkFile]) -> Self {
+        let names: HashSet<&str> = work.iter().flat_map(watched_names).collect();
+        let is_searched = |file: &File| {
+            let is_text = outline::is_source(&file.path) || file.script || is_document(&file.path);
+            is_text && file.kind == FileKind::Regular && file.size <= LIMITS.file_bytes && !names.is_empty()
+        };
+        let mut files: Vec<_> =
+            snapshot.files().iter().enumerate().filter(|(_, file)| is_searched(file)).collect();
+        let (wanted, mut budget) = (files.len(), LIMITS.search_bytes);
+        files.retain(|(_, file)| budget.checked_sub(file.size).map(|left| budget = left).is_some());
+        if files.len() < wanted {
+            let limit = text::size(LIMITS.search_bytes);
+            session.warn(format!("Searched only {limit} of the repository for uses of changed names."));
+        }
+        let scan = |(at, file): &(usize, &File)| {
+            let bytes = session.has_time_for("searching for names").then(|| repo.read_raw(&file.path))?;
+            let text = bytes.ok().and_then(|bytes| text::decode(&bytes)).unwrap_or_default();
+            let held: HashSet<&str> =
+                words::identifiers(&text).filter_map(|word| names.get(word).copied()).collect();
+            Some((*at, held))
+        };
+        let scanned: Vec<_> = files.par_iter().filter_map(scan).collect();
+        let mut holders: HashMap<String, Vec<usize>> = HashMap::default();
+        for (at, held) in &scanned {
+            held.iter().for_each(|name| holders.entry((*name).to_owned()).or_default().push(*at));
+        }
+        let position =
+            |file: &WorkFile| snapshot.files().binary_search_by(|other| other.path.cmp(file.path())).ok();
+        let present = work.iter().filter(|file| file.now().exists);
+        let versions = present.filter_map(|file| Some((position(file)?, file.overall.new.clone()))).collect();
+        let (searched, complete) = (scanned.len(), scanned.len() == wanted);
+        Self { session, holders, searched, complete, versions: RefCell::new(versions), snapshot }
+    }
+
+    /// The source files that hold `name`, if only in a comment.
+    pub fn sources(&self, name: &str) -> impl Iterator<Item = Rc<Version>> {
+        self.holding(name, false)
+    }
+
+    /// Lines of source that hold `name` outside comments, declarations included.
+    pub fn in_code<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Use> {
+        self.sources(name).flat_map(move |file| lines_with(&file, name, &file.code))
+    }
+
+    pub fn in_documents<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Use> {
+        self.holding(name, true).flat_map(move |file| lines_with(&file, name, &file.text))
+    }
+
+    /// Says what was searched, since an absence has no line to cite.
+    pub fn record(&self, name: &str) -> Evidence {
+        let mut rows = vec![format!("Searched {}. These hold `{name}`:", text::count(self.searched, "file"))];
+        rows.extend(
+            self.holders
+                .get(name)
+                .into_iter()
+                .flatten()
+                .map(|at| self.snapshot.files()[*at].path.to_string()),
+        );
+        Evidence::new(Source::Search, &format!("search for {name}"), &rows.join("\n"))
+    }
+
+    fn holding(&self, name: &str, documents: bool) -> impl Iterator<Item = Rc<Version>> {
+        let files = self.snapshot.files();
+        let holders = self.holders.get(name).into_iter().flatten();
+        let holders = holders.filter(move |at| is_document(&files[**at].path) == documents);
+        holders.take_while(|_| self.session.has_time_for("searching for names")).map(|at| {
+            let read = || Rc::new(Version::read(self.session, &self.snapshot, &files[*at]));
+            self.versions.borrow_mut().entry(*at).or_insert_with(read).clone()
+        })
+    }
+}
+
+pub fn is_document(path: &RepoPath) -> bool {
+    let is_prose =
+        |extension: String| ["adoc", "markdown", "md", "mdx", "rst", "txt"].contains(&extension.as_str());
+    path.extension().is_some_and(is_prose) && Role::of(path) == Role::Docs
+}
+
+fn lines_with(file: &Rc<Version>, name: &str, view: &Lines) -> Vec<Use> {
+    let holds = |line: &str| line.contains(name) && words::identifiers(line).any(|word| word == name);
+    let lines = view.numbered().filter(|(_, text)| holds(text));
+    lines.map(|(line, _)| Use { file: file.clone(), line }).collect()
+}
+
+/// Changed symbols, the module's old name if it moved, and whatever the new lines newly refer to.
+fn watched_names(file: &WorkFile) -> Vec<&str> {
+    if !outline::is_source(file.path()) {
+        return Vec::new();
+    }
+    let mut names: Vec<&str> = file.overall.symbols.iter().map(|edit| edit.symbol.name.as_str()).collect();
+    names.extend(file.vacated().map(role::subject));
+    names.extend(file.new_names());
+    names
+}
+
+impl WorkFile {
+    /// The path that the file no longer has.
+    pub fn vacated(&self) -> Option<&RepoPath> {
+        self.entry.renamed_from.as_ref().or((!self.now().exists).then(|| self.path()))
+    }
+
+    /// Distinctive identifiers on added lines that the file did not hold before, in order.
+    pub fn new_names(&self) -> Vec<&str> {
+        let mut known: HashSet<&str> = words::identifiers(self.overall.old.code.as_str()).collect();
+        let added = self.overall.added_lines().flat_map(|(_, _, code)| words::identifiers(code));
+        added.filter(|name| known.insert(name) && is_distinctive(name)).collect()
+    }
+}

@@ -1,0 +1,212 @@
+//! The files of the work in progress, each as it was, as it is staged and as it is now.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use super::edit::Edit;
+use super::history::OwnCommits;
+use super::session::Session;
+use super::status::{Blob, Entry};
+use super::version::Version;
+use crate::base::{RepoPath, Result, secrets, text};
+use crate::index::Snapshot;
+use crate::recover::dossier::Area;
+use crate::recover::evidence::{Evidence, Freshness, Source};
+use crate::recover::limits::LIMITS;
+use crate::repo::{Content, Git, Objects, PAGE_NAME, Unread};
+use crate::route::role::Role;
+
+pub struct WorkFile {
+    pub entry: Entry,
+    pub role: Role,
+    /// From where the work began to the file as it is now.
+    pub overall: Rc<Edit>,
+    /// From HEAD to the file as it is now; `overall` if nothing is uncommitted.
+    pub latest: Rc<Edit>,
+    pub diffs: Vec<(Area, Evidence)>,
+}
+
+impl WorkFile {
+    pub fn path(&self) -> &RepoPath {
+        &self.entry.path
+    }
+
+    pub fn now(&self) -> &Version {
+        &self.overall.new
+    }
+
+    pub fn diff_records(&self) -> impl Iterator<Item = Evidence> {
+        self.diffs.iter().map(|(_, record)| record.clone())
+    }
+}
+
+/// A file to read, with its blob where the work began if the branch's commits changed it.
+struct Wanted {
+    entry: Entry,
+    in_base: Option<Option<Blob>>,
+}
+
+struct Reader<'a> {
+    session: &'a Session,
+    snapshot: &'a Snapshot,
+    objects: Objects,
+    sizes: HashMap<String, u64>,
+}
+
+pub fn read(
+    session: &Session,
+    snapshot: &Snapshot,
+    git: &Git,
+    entries: &[Entry],
+    own: Option<&OwnCommits>,
+    scope: &RepoPath,
+) -> Result<Vec<WorkFile>> {
+    let wanted = choose(session, entries, own, scope);
+    let blobs = wanted.iter().flat_map(|Wanted { entry, in_base }| {
+        [&entry.in_head, &entry.in_index].into_iter().chain(in_base).flatten()
+    });
+    let sizes = sizes(git, blobs)?;
+    let mut reader = Reader { session, snapshot, objects: git.objects()?, sizes };
+    let in_time = wanted.into_iter().take_while(|_| session.has_time_for("comparing files"));
+    Ok(in_time.map(|wanted| reader.compare(wanted)).collect())
+}
+
+fn choose(session: &Session, entries: &[Entry], own: Option<&OwnCommits>, scope: &RepoPath) -> Vec<Wanted> {
+    let committed = own.map_or(&[][..], |own| &own.files);
+    let mut committed: BTreeMap<_, _> = committed.iter().map(|file| (&file.path, file)).collect();
+    let mut wanted = Vec::new();
+    for entry in entries {
+        let in_head_as = entry.renamed_from.as_ref().unwrap_or(&entry.path);
+        let in_base = committed.remove(in_head_as).map(|file| file.in_base.clone());
+        wanted.push(Wanted { entry: entry.clone(), in_base });
+    }
+    for file in committed.into_values().filter(|file| file.path.is_within(scope)) {
+        let (renamed_from, in_head) = (file.renamed_from.clone(), file.in_head.clone());
+        let entry = Entry { renamed_from, in_head, ..Entry::unchanged(file.path.clone()) };
+        wanted.push(Wanted { entry, in_base: Some(file.in_base.clone()) });
+    }
+    // Pages are generated, and after a pact would outnumber the work itself.
+    wanted.retain(|Wanted { entry, .. }| entry.conflicted || entry.path.name() != PAGE_NAME);
+    let too_deep = |Wanted { entry, .. }: &mut Wanted| {
+        entry.is_untracked() && entry.path.ancestors().count() > LIMITS.depth
+    };
+    if let skipped @ 1.. = wanted.extract_if(.., too_deep).count() {
+        let skipped = text::count(skipped, "untracked file");
+        session.warn(format!("Skipped {skipped} more than {} directories deep.", LIMITS.depth));
+    }
+    wanted.sort_by_cached_key(|Wanted { entry, .. }| {
+        let role = Role::of(&entry.path);
+        let is_clutter = entry.is_untracked() && matches!(role, Role::Support | Role::Foreign);
+        (!entry.conflicted, !entry.is_uncommitted(), is_clutter, role != Role::Product, entry.path.clone())
+    });
+    session.limit(&mut wanted, LIMITS.files, "changed file");
+    wanted
+}
+
+/// Asked first, so that a huge blob is never loaded. One that a partial clone lacks has no size.
+fn sizes<'a>(git: &Git, blobs: impl Iterator<Item = &'a Blob>) -> Result<HashMap<String, u64>> {
+    let ids: String = blobs.filter(|blob| !blob.is_submodule()).flat_map(|blob| [&blob.id, "\n"]).collect();
+    let rows = git.call(["cat-file", "--batch-check=%(objectname) %(objectsize)"]).stdin(ids).read()?;
+    let row =
+        |row: &str| row.split_once(' ').and_then(|(id, size)| Some((id.to_owned(), size.parse().ok()?)));
+    Ok(String::from_utf8_lossy(&rows).lines().filter_map(row).collect())
+}
+
+impl Reader<'_> {
+    fn compare(&mut self, Wanted { entry, in_base }: Wanted) -> WorkFile {
+        let path = &entry.path;
+        let refusal = self.refusal(&entry);
+        let mut stored = |blob: &Option<Blob>| match (blob, refusal) {
+            (None, _) => Rc::new(Version::absent(path)),
+            (Some(_), Some(why)) => Rc::new(Version::unread(path, why)),
+            (Some(blob), None) => Rc::new(self.blob(path, blob)),
+        };
+        let head = stored(&entry.in_head);
+        let index = if entry.is_staged() { stored(&entry.in_index) } else { head.clone() };
+        let base = in_base.as_ref().map(stored);
+        // After `git rm --cached`, a staged deletion and an untracked file share one path.
+        let now = match refusal {
+            _ if !entry.conflicted && matches!(entry.code[1], ' ') => index.clone(),
+            _ if entry.is_unstaged() && entry.code[1] == 'D' => Rc::new(Version::absent(path)),
+            Some(why) => Rc::new(Version::unread(path, why)),
+            None => Rc::new(self.on_disk(&entry)),
+        };
+
+        let between = |old, new| Rc::new(Edit::between(self.session, old, new));
+        let uncommitted = between(&head, &now);
+        let overall = base.as_ref().map_or_else(|| uncommitted.clone(), |base| between(base, &now));
+        let mut edits = match (entry.is_staged(), entry.is_unstaged()) {
+            _ if entry.conflicted => vec![(Area::Conflicted, uncommitted.clone())],
+            _ if entry.is_untracked() => vec![(Area::Untracked, uncommitted.clone())],
+            (true, true) => {
+                vec![(Area::Staged, between(&head, &index)), (Area::Unstaged, between(&index, &now))]
+            }
+            (true, false) => vec![(Area::Staged, uncommitted.clone())],
+            (false, true) => vec![(Area::Unstaged, uncommitted.clone())],
+            (false, false) => vec![(Area::Committed, overall.clone())],
+        };
+        edits.extend(
+            base.iter()
+                .filter(|_| entry.is_uncommitted())
+                .map(|base| (Area::Committed, between(base, &head))),
+        );
+        let diffs = edits.iter().map(|(area, edit)| (*area, self.diff_record(&entry, *area, edit))).collect();
+        let latest = if entry.is_uncommitted() { uncommitted } else { overall.clone() };
+        WorkFile { role: Role::of(path), entry, overall, latest, diffs }
+    }
+
+    /// Why no version of the file may be read, under either of its names.
+    fn refusal(&self, entry: &Entry) -> Option<&'static str> {
+        let names = || entry.renamed_from.iter().chain([&entry.path]);
+        if names().any(|path| secrets::is_secret_file(path.name())) {
+            return Some(Unread::Secret.label());
+        }
+        names().any(|path| self.snapshot.excludes(path)).then_some("file that .warlockignore excludes")
+    }
+
+    fn blob(&mut self, path: &RepoPath, blob: &Blob) -> Version {
+        match self.sizes.get(&blob.id) {
+            _ if blob.is_submodule() => Version::unread(path, Unread::Submodule.label()),
+            _ if blob.is_link() => Version::unread(path, Unread::Link.label()),
+            Some(size) if *size > LIMITS.file_bytes => Version::too_large(self.session, path),
+            _ => match self.session.attempt(self.objects.read(&blob.id)).flatten() {
+                Some(bytes) => Version::of(path, Content::from_bytes(path, &bytes)),
+                None => {
+                    self.session.warn(format!("This clone lacks an earlier version of {path}."));
+                    Version::unread(path, "file whose history is missing")
+                }
+            },
+        }
+    }
+
+    fn on_disk(&self, entry: &Entry) -> Version {
+        match self.snapshot.file(&entry.path) {
+            Some(file) => Version::read(self.session, self.snapshot, file),
+            None if entry.conflicted => Version::absent(&entry.path),
+            None => Version::unread(&entry.path, "nested repository or special file"),
+        }
+    }
+
+    fn diff_record(&self, entry: &Entry, area: Area, edit: &Edit) -> Evidence {
+        let content =
+            edit.hunks().unwrap_or_else(|| match (edit.new.unread.or(edit.old.unread), &entry.mode_change) {
+                (Some(why), _) => format!("Not compared: {why}."),
+                (None, Some(modes)) => format!("The mode changed from {modes}."),
+                (None, None) if edit.old.exists != edit.new.exists => "The file is empty.".to_owned(),
+                (None, None) if entry.renamed_from.is_some() || entry.conflicted => {
+                    "No line differs.".to_owned()
+                }
+                (None, None) => {
+                    "No line differs, except in its encoding, line ends or redacted text.".to_owned()
+                }
+            });
+        let (first, last) = (edit.added.first().unwrap_or(&1), edit.added.last().unwrap_or(&1));
+        let locator = format!("{}:{first}-{last} ({})", entry.path, area.label());
+        let record = Evidence::new(Source::GitDiff, &locator, &content).at(&entry.path, *first);
+        record.with_freshness(if area == Area::Committed {
+            Freshness::Historical
+        } else {
+            Freshness::Current
+        })
+    }
+}

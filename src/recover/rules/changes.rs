@@ -1,0 +1,55 @@
+//! The state of each changed file, and which of its symbols were added, changed or removed.
+
+use std::rc::Rc;
+
+use super::{code, up_to};
+use crate::outline;
+use crate::recover::Claim;
+use crate::recover::dossier::Verb;
+use crate::recover::findings::Findings;
+use crate::recover::observe::{Edit, Scene, WorkFile};
+
+const SYMBOLS_NAMED: usize = 12;
+
+pub fn check(scene: &Scene, findings: &mut Findings) {
+    let base = scene.history.own.as_ref().map_or("HEAD", |own| &own.base);
+    for file in scene.work.iter().filter(|file| !file.entry.conflicted) {
+        let (path, entry) = (file.path(), &file.entry);
+        let origin = entry.renamed_from.as_ref().map(|old| format!(" (it was {old})")).unwrap_or_default();
+        let mut state = |said: String, edit: &Edit| {
+            let claim = Claim::fact(format!("{said}{}.", detail(file, edit)))
+                .at(path, *edit.added.first().unwrap_or(&1));
+            findings.claim(claim, file.diff_records());
+        };
+        if entry.is_uncommitted() {
+            state(format!("{path}{origin} is {}", entry.state()), &file.latest);
+        }
+        if !entry.is_uncommitted() || !Rc::ptr_eq(&file.latest, &file.overall) {
+            let verb = match (file.overall.old.exists, file.now().exists) {
+                (false, true) => "was added",
+                (_, false) => "was deleted",
+                (true, true) => "has changed",
+            };
+            state(format!("{path}{origin} {verb} since the work left {base}"), &file.overall);
+        }
+    }
+}
+
+fn detail(file: &WorkFile, edit: &Edit) -> String {
+    let group = |verb: Verb| {
+        let names = up_to(SYMBOLS_NAMED, edit.symbols_that(verb).map(|symbol| code(symbol.qualified())));
+        (!names.is_empty()).then(|| format!("{} {names}", verb.label()))
+    };
+    let groups: Vec<String> =
+        [Verb::Added, Verb::Changed, Verb::Removed].into_iter().filter_map(group).collect();
+    let has_lines = !edit.added.is_empty() || edit.removed > 0;
+    match (edit.new.unread.or(edit.old.unread), &file.entry.mode_change) {
+        _ if !groups.is_empty() => format!(": {}", groups.join("; ")),
+        (Some(why), _) => format!(" ({why})"),
+        _ if has_lines && outline::is_source(file.path()) && !edit.changes_code() => {
+            ": only comments and white space differ".to_owned()
+        }
+        (None, Some(modes)) => format!(": its mode changed from {modes}"),
+        (None, None) => String::new(),
+    }
+}

@@ -1,0 +1,130 @@
+//! One file for each thing that a recovery can notice. A rule reads the scene, makes claims, and may
+//! recommend a step; no step may discard work. To add one, write its file and list it here.
+
+mod callers;
+mod changes;
+mod commits;
+mod conflicts;
+mod debugging;
+mod disagreement;
+mod goal;
+mod leftovers;
+mod manifests;
+mod moved_module;
+mod operation;
+mod pacts;
+mod plans;
+mod position;
+mod removed_name;
+mod secrets;
+mod stashes;
+mod syntax;
+mod tasks;
+mod test_results;
+mod undeclared;
+mod unfinished;
+mod untested;
+mod unused;
+mod wrap_up;
+
+use std::fmt::Display;
+
+use super::findings::Findings;
+use super::observe::Scene;
+use crate::base::{RepoPath, text};
+
+type Rule = fn(&Scene, &mut Findings);
+
+/// Claims of one kind, and steps of one urgency, keep this order.
+const RULES: [(&str, Rule); 25] = [
+    ("position", position::check),
+    ("conflicts", conflicts::check),
+    ("operation", operation::check),
+    ("syntax", syntax::check),
+    ("secrets", secrets::check),
+    ("removed_name", removed_name::check),
+    ("moved_module", moved_module::check),
+    ("callers", callers::check),
+    ("undeclared", undeclared::check),
+    ("leftovers", leftovers::check),
+    ("unfinished", unfinished::check),
+    ("unused", unused::check),
+    ("plans", plans::check),
+    ("test_results", test_results::check),
+    ("goal", goal::check),
+    ("disagreement", disagreement::check),
+    ("untested", untested::check),
+    ("debugging", debugging::check),
+    ("tasks", tasks::check),
+    ("changes", changes::check),
+    ("commits", commits::check),
+    ("wrap_up", wrap_up::check),
+    ("stashes", stashes::check),
+    ("pacts", pacts::check),
+    ("manifests", manifests::check),
+];
+/// How many items a sentence names, and how many places a claim cites.
+const NAMED: usize = 3;
+const CITED: usize = 8;
+
+pub fn apply(scene: &Scene, findings: &mut Findings) {
+    for (name, check) in RULES {
+        findings.rule = name;
+        check(scene, findings);
+    }
+}
+
+/// `a, b, c and 4 more`, without repeats.
+pub fn some_of(items: impl IntoIterator<Item = impl Display>) -> String {
+    up_to(NAMED, items)
+}
+
+fn up_to(most: usize, items: impl IntoIterator<Item = impl Display>) -> String {
+    let mut seen = foldhash::HashSet::default();
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    items.retain(|item| seen.insert(item.clone()));
+    if items.len() > most {
+        let rest = items.split_off(most).len();
+        items.push(format!("{rest} more"));
+    }
+    text::list(&items)
+}
+
+fn code(name: impl Display) -> String {
+    format!("`{name}`")
+}
+
+/// Somebody's own words, short enough for a sentence.
+fn quote(said: &str) -> String {
+    format!("\"{}\"", text::clip(&text::one_line(said), 72))
+}
+
+/// The form of a verb or pronoun that agrees with `count`.
+fn agree<'a>(count: usize, one: &'a str, many: &'a str) -> &'a str {
+    if count == 1 { one } else { many }
+}
+
+fn pattern(source: &str) -> regex::Regex {
+    regex::RegexBuilder::new(source).ignore_whitespace(true).build().expect("the pattern is a constant")
+}
+
+/// Whether a name in one file can refer to a declaration in the other.
+fn share_a_language(a: &RepoPath, b: &RepoPath) -> bool {
+    const FAMILIES: [&[&str]; 4] = [
+        &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"],
+        &["c", "h", "cc", "cpp", "cxx", "hh", "hpp"],
+        &["java", "kt", "scala"],
+        &["py", "pyi", "pyx"],
+    ];
+    let [a, b] = [a, b].map(|path| path.extension().unwrap_or_default());
+    a == b || FAMILIES.iter().any(|family| family.contains(&a.as_str()) && family.contains(&b.as_str()))
+}
+
+fn is_import(line: &str) -> bool {
+    static IMPORT: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+        pattern(
+            r#"^\s* (?: (?:pub\S*\s)? (?:use|mod) | import | from | \#\s*include | require\w* ) \s | \b from\s["'] | \b (?:require|import)\("#,
+        )
+    });
+    IMPORT.is_match(line)
+}

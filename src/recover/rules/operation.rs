@@ -1,0 +1,35 @@
+//! A merge, rebase, cherry-pick, revert or bisect in progress, and a lock that git left behind.
+
+use crate::recover::Claim;
+use crate::recover::findings::{Findings, Urgency};
+use crate::recover::observe::{BISECT_VERDICT, Operation, Scene};
+
+pub fn check(scene: &Scene, findings: &mut Findings) {
+    let conflicted = scene.entries().iter().any(|entry| entry.conflicted);
+    for Operation { command, detail, record } in &scene.operations {
+        let name = if *command == "am" { "patch series" } else { command };
+        let claim =
+            findings.claim(Claim::fact(format!("A {name} is in progress: {detail}.")), [record.clone()]);
+        let step = match *command {
+            "bisect" if detail.contains(BISECT_VERDICT) => {
+                "Read the bisect's result: `git bisect log`.".to_owned()
+            }
+            "bisect" => {
+                "Go on with the bisect: test this commit, then `git bisect good` or `git bisect bad`."
+                    .to_owned()
+            }
+            _ if conflicted => {
+                format!("Once nothing is in conflict, finish the {name}: `git {command} --continue`.")
+            }
+            _ => format!("Finish the {name}, which has no conflicts left: `git {command} --continue`."),
+        };
+        findings.recommend(Urgency::Operation, step, [claim]);
+    }
+    if let Some(lock) = &scene.index_lock {
+        let claim = Claim::fact("The index is locked, so git will refuse to stage or commit.")
+            .limited("A git that is running now holds the same lock.");
+        let claim = findings.claim(claim, [lock.clone()]);
+        let step = "If no git is running, a crash left .git/index.lock behind: move it aside.";
+        findings.recommend(Urgency::Lock, step, [claim]);
+    }
+}

@@ -1,0 +1,38 @@
+//! Credentials that the next commit could publish.
+
+use super::some_of;
+use crate::base::secrets;
+use crate::recover::Claim;
+use crate::recover::findings::{Findings, Urgency};
+use crate::recover::observe::Scene;
+
+pub fn check(scene: &Scene, findings: &mut Findings) {
+    let (mut places, mut claims) = (Vec::new(), Vec::new());
+    for file in scene.work.iter().filter(|file| file.entry.is_uncommitted() && file.now().exists) {
+        let path = file.path();
+        if secrets::is_secret_file(path.name()) && !file.latest.old.exists {
+            let claim = Claim::inference(
+                format!("{path} looks like a secret file, and git does not ignore it."),
+                "Files of this name usually hold credentials.",
+                "It was not opened, and may hold none.",
+            );
+            claims.push(findings.claim(claim, [file.entry.record()]));
+            places.push(path.to_string());
+        } else if let Some(&line) =
+            file.now().credential_lines.iter().find(|line| file.latest.added.contains(line))
+        {
+            let claim = Claim::inference(
+                format!("{path}:{line} looks as if it adds a credential."),
+                "The new line matches the shape of a token, key or password.",
+                "It may be a made-up value.",
+            );
+            claims.push(findings.claim(claim.at(path, line), [file.now().around(line)]));
+            places.push(format!("{path}:{line}"));
+        }
+    }
+    findings.recommend(
+        Urgency::Risk,
+        format!("Keep credentials out of the next commit: check {}.", some_of(places)),
+        claims,
+    );
+}

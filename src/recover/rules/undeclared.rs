@@ -1,0 +1,71 @@
+//! New code that calls or imports something of the project's own which nobody has written yet.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{CITED, code, pattern, some_of};
+use crate::base::words;
+use crate::recover::Claim;
+use crate::recover::findings::{Findings, Urgency};
+use crate::recover::observe::{Scene, Use};
+
+/// Where a bare `snake_case()` is seldom one of the language's own functions.
+const FEW_BUILTINS: [&str; 2] = ["py", "rs"];
+
+static OWN_IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"^\s* (?: from\s\. | (?:pub\S*\s)? use\s (?:crate|super):: | import\s\{ .* from\s["']\. )"#)
+});
+
+pub fn check(scene: &Scene, findings: &mut Findings) {
+    let (mut wanted, mut claims) = (Vec::new(), Vec::new());
+    for file in scene.sources().filter(|file| scene.uses.complete && file.now().syntax_error.is_none()) {
+        for name in file.new_names() {
+            // Any other sort of occurrence may be what binds the name.
+            let expected = |found: Use| (scene.is_added(&found) && expects(&found, name)).then_some(found);
+            let Some(uses) = scene.uses.in_code(name).map(expected).collect::<Option<Vec<Use>>>() else {
+                continue;
+            };
+            let is_module = scene.snapshot().files().iter().any(|file| file.path.as_str().contains(name));
+            let Some(first) = uses.first().filter(|_| !is_module) else { continue };
+            let claim = Claim::inference(
+                format!(
+                    "{} is used at {}, but seems not to be written yet.",
+                    code(name),
+                    some_of(uses.iter().map(Use::place))
+                ),
+                "It is called or imported as the project's own, and occurs nowhere else in the repository.",
+                "It may be inherited from a library, generated, or brought in by a wildcard import.",
+            );
+            let records = uses.iter().take(CITED).map(Use::record).chain([scene.uses.record(name)]);
+            claims.push(findings.claim(claim.at(&first.file.path, first.line), records));
+            wanted.push(format!("{} ({})", code(name), first.place()));
+        }
+    }
+    findings.recommend(
+        Urgency::Broken,
+        format!("Write what the new code relies on: {}.", some_of(wanted)),
+        claims,
+    );
+}
+
+fn expects(found: &Use, name: &str) -> bool {
+    let line = found.code();
+    let Some((before, after)) = line.split_once(name).filter(|_| !found.file.declares(name)) else {
+        return false;
+    };
+    if OWN_IMPORT.is_match(line) {
+        return !before.ends_with(" as ");
+    }
+    let is_own_method = ["self.", "this.", "Self::"].iter().any(|receiver| before.ends_with(receiver));
+    let is_bare = !before.ends_with(|c: char| words::is_identifier_char(c) || ".:[@\"'".contains(c))
+        && !before.contains("#[")
+        && before.matches('"').count().is_multiple_of(2);
+    let is_imported =
+        || found.file.code.as_str().lines().any(|line| OWN_IMPORT.is_match(line) && line.contains(name));
+    let has_few_builtins =
+        found.file.path.extension().is_some_and(|extension| FEW_BUILTINS.contains(&&*extension));
+    let is_snake_case = name.contains('_') && !name.contains(char::is_uppercase) && !name.starts_with("__");
+    let is_called = after.starts_with('(') && !name.starts_with("assert");
+    is_called && (is_own_method || is_bare && has_few_builtins && is_snake_case) || is_bare && is_imported()
+}

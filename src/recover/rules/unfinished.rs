@@ -1,0 +1,91 @@
+//! New stub bodies and notes such as TODO.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{code, pattern, quote, some_of};
+use crate::outline::Symbol;
+use crate::recover::Claim;
+use crate::recover::dossier::Verb;
+use crate::recover::findings::{Findings, Urgency};
+use crate::recover::observe::{Edit, Scene};
+
+static NOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b (?: TODO | FIXME | XXX | WIP ) \b .*"));
+static STUB: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"^[^"']* (?: \b (?:todo|unimplemented)! | \b raise\ NotImplemented | \b throw\ new\ NotImplemented
+            | \b (?:throw|panic|raise) \b .* (?i: not\ (?:yet\ )?implemented | unimplemented | ["']todo ) )"#,
+    )
+});
+static ABSTRACT: LazyLock<Regex> = LazyLock::new(|| pattern(r"abstract | overload | \b (?:Protocol|ABC) \b"));
+
+pub fn check(scene: &Scene, findings: &mut Findings) {
+    let (mut places, mut claims) = (Vec::new(), Vec::new());
+    for file in scene.own_sources() {
+        let (path, now) = (file.path(), file.now());
+        let mut by_symbol: BTreeMap<usize, Vec<(usize, String)>> = BTreeMap::new();
+        for (line, sign) in signs(&file.overall) {
+            by_symbol
+                .entry(now.outline.enclosing(line).map_or(line, |symbol| symbol.start))
+                .or_default()
+                .push((line, sign));
+        }
+        for signs in by_symbol.into_values() {
+            let Some(&(line, _)) = signs.first() else { continue };
+            let place = match now.outline.enclosing(line) {
+                Some(symbol) => format!("{} ({path}:{line})", code(symbol.qualified())),
+                None => format!("{path}:{line}"),
+            };
+            let claim = Claim::inference(
+                format!("{place} looks unfinished: it has {}.", some_of(signs.iter().map(|(_, sign)| sign))),
+                "The work added a placeholder, or a note of something still to do.",
+                "A note may be meant to stay, and a stub may be meant for a subclass to fill.",
+            );
+            claims
+                .push(findings.claim(claim.at(path, line), signs.iter().map(|(line, _)| now.around(*line))));
+            places.push(place);
+        }
+    }
+    findings.recommend(Urgency::Unfinished, format!("Finish {}.", some_of(places)), claims);
+}
+
+/// Each with its line.
+fn signs(edit: &Edit) -> Vec<(usize, String)> {
+    let is_abstract = |symbol: &Symbol| {
+        let owner =
+            edit.new.symbols().iter().find(|owner| Some(owner.name.as_str()) == symbol.parent.as_deref());
+        let header = [symbol].into_iter().chain(owner).flat_map(|symbol| symbol.start..=symbol.line);
+        header.into_iter().any(|line| ABSTRACT.is_match(edit.new.code.line(line)))
+    };
+    let mut signs = Vec::new();
+    for (line, text, without_comments) in edit.added_lines() {
+        if STUB.is_match(without_comments) && !edit.new.outline.enclosing(line).is_some_and(is_abstract) {
+            signs.push((line, "a stub body".to_owned()));
+        }
+        let in_comment = NOTE.find(text).filter(|_| !NOTE.is_match(without_comments));
+        // A note that was only moved or indented is not new.
+        let has_moved = |note: &str| note.len() > "FIXME".len() && edit.old.text.as_str().contains(note);
+        if let Some(note) = in_comment
+            .map(|note| note.as_str().trim_end_matches(['*', '/', ' ']))
+            .filter(|note| !has_moved(note))
+        {
+            signs.push((line, format!("the note {}", quote(note))));
+        }
+    }
+    for symbol in
+        edit.symbols_that(Verb::Added).filter(|symbol| symbol.kind.is_callable() && !is_abstract(symbol))
+    {
+        let lines = (symbol.start..=symbol.end).map(|line| edit.new.code.line(line));
+        let text: String = lines.flat_map(str::split_whitespace).collect();
+        let is_stub_file = edit.new.path.name().ends_with(".pyi");
+        if [":pass", ":...", "){}"].iter().any(|ending| text.ends_with(ending))
+            && !is_stub_file
+            && symbol.is_telling()
+        {
+            signs.push((symbol.end, "an empty body".to_owned()));
+        }
+    }
+    signs
+}

@@ -1,0 +1,65 @@
+//! A new function or type that nothing refers to yet.
+
+use super::{code, some_of};
+use crate::outline::Symbol;
+use crate::recover::Claim;
+use crate::recover::dossier::Verb;
+use crate::recover::findings::{Findings, Urgency};
+use crate::recover::observe::{Scene, Use, Version, is_distinctive};
+use crate::route::role::Role;
+
+pub fn check(scene: &Scene, findings: &mut Findings) {
+    // Before the first commit everything is new, the public interface included.
+    if !scene.uses.complete || scene.history.recent.is_none() {
+        return;
+    }
+    let (mut places, mut claims) = (Vec::new(), Vec::new());
+    for file in scene.own_sources().filter(|file| file.role == Role::Product) {
+        let (path, now) = (file.path(), file.now());
+        let is_unused = |symbol: &&Symbol| {
+            let is_its_own =
+                |found: Use| found.file.path == *path && (symbol.start..=symbol.end).contains(&found.line);
+            !is_called_implicitly(now, symbol) && scene.uses.in_code(&symbol.name).all(is_its_own)
+        };
+        let added = file
+            .overall
+            .symbols_that(Verb::Added)
+            .filter(|symbol| symbol.kind.is_callable() || symbol.kind.is_type());
+        let mut unused: Vec<&Symbol> = added.filter(is_unused).collect();
+        let owners: Vec<&str> = unused.iter().map(|symbol| symbol.name.as_str()).collect();
+        unused.retain(|symbol| symbol.parent.as_deref().is_none_or(|owner| !owners.contains(&owner)));
+        for symbol in unused {
+            let line = symbol.line;
+            let place = format!("{} ({path}:{line})", code(symbol.qualified()));
+            let claim = Claim::inference(
+                format!("{place} is new, and no code or test uses it yet."),
+                "Its name occurs in no code outside its own declaration.",
+                "It may be public API, or be reached through a framework or by reflection.",
+            );
+            claims.push(
+                findings.claim(claim.at(path, line), [now.around(line), scene.uses.record(&symbol.name)]),
+            );
+            places.push(place);
+        }
+    }
+    findings.recommend(
+        Urgency::Unfinished,
+        format!("Wire in or test what nothing uses yet: {}.", some_of(places)),
+        claims,
+    );
+}
+
+/// Entry points, tests, special methods, and whatever a decorator or an attribute may register.
+fn is_called_implicitly(version: &Version, symbol: &Symbol) -> bool {
+    let line = symbol.line;
+    let is_decoration =
+        |line: &str| line.starts_with('@') || line.starts_with("#[") && !line.starts_with("#[derive");
+    let is_decorated = (symbol.start..line).any(|line| is_decoration(version.code.line(line).trim()));
+    let implements = |(owner, _): &(String, String)| symbol.parent.as_ref() == Some(owner);
+    is_decorated
+        || symbol.test
+        || !symbol.is_telling()
+        || !is_distinctive(&symbol.name) && version.outline.bases.iter().any(implements)
+        || ["main", "init"].contains(&symbol.name.as_str())
+        || ["override ", "export default "].iter().any(|word| version.code.line(line).contains(word))
+}

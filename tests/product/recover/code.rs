@@ -1,0 +1,141 @@
+//! What the changed code and documents suggest.
+
+use super::{CART, project, recover};
+
+#[test]
+fn symbols_are_added_changed_and_removed() {
+    let sandbox = project();
+    sandbox.replace(CART, "append(item)", "insert(0, item)");
+    sandbox.replace(
+        CART,
+        "def basket_weight(items):\n    grams = sum(items)\n    return grams + 12",
+        "LIMIT = 5",
+    );
+    sandbox.replace("shop/queue.rs", "    waiting", "    // Twelve go by hand.\n    waiting");
+    let dossier = recover(&sandbox, &[]);
+    dossier.fact("not staged: added `LIMIT`; changed `Basket.add_item`; removed `basket_weight`.");
+    dossier.fact("shop/queue.rs is modified, not staged: only comments and white space differ.");
+    dossier.inference(
+        "`basket_weight` was removed from shop/cart.py, but shop/post.py:1 and shop/post.py:5 still use it",
+    );
+    dossier.inference("README.md:5 still mentions it").step(1, "shop/post.py:1");
+}
+
+#[test]
+fn a_rename_that_stopped_half_way() {
+    let sandbox = project();
+    sandbox.replace(CART, "basket_weight", "gross_weight");
+    sandbox.replace("shop/post.py", "import basket_weight", "import gross_weight  # was basket_weight");
+    sandbox.write("CHANGELOG.md", "Renamed `basket_weight`.\n");
+    let dossier = recover(&sandbox, &[]);
+    dossier.inference("looks renamed to `gross_weight` in shop/cart.py, but shop/post.py:5 still uses it");
+    dossier.inference("but README.md:5 still mentions it").step(1, "`basket_weight` (now `gross_weight`)");
+}
+
+#[test]
+fn a_function_that_only_moved_is_not_missed() {
+    let sandbox = project();
+    let function = "def basket_weight(items):\n    grams = sum(items)\n    return grams + 12\n";
+    sandbox.replace(CART, function, "");
+    sandbox.write("shop/scales.py", function);
+    sandbox.replace("shop/post.py", ".cart", ".scales");
+    recover(&sandbox, &[]).nothing_from("removed_name").nothing_from("undeclared").nothing_from("unused");
+}
+
+#[test]
+fn a_renamed_file_is_still_imported_by_its_old_name() {
+    let sandbox = project();
+    sandbox.git(&["mv", CART, "shop/basket.py"]);
+    recover(&sandbox, &[]).inference("shop/post.py:1 still imports `cart`").step(1, "shop/post.py:1");
+}
+
+#[test]
+fn a_new_parameter_breaks_a_caller_unless_it_has_a_default() {
+    let sandbox = project();
+    sandbox.replace(CART, "weight(items)", "weight(items, box)");
+    recover(&sandbox, &[]).inference("shop/post.py:5 still calls it the old way").step(1, "`basket_weight`");
+    sandbox.replace(CART, "box", "box=None");
+    recover(&sandbox, &[]).nothing_from("callers");
+}
+
+#[test]
+fn a_call_to_something_not_yet_written() {
+    let sandbox = project();
+    sandbox.replace(CART, "self.items.append(item)", "self.check_stock(os.path.split_drive(item))");
+    let dossier = recover(&sandbox, &[]);
+    dossier.step(1, "Write what the new code relies on: `check_stock` (shop/cart.py:8).");
+    sandbox.write(CART, sandbox.read(CART) + "\n    def check_stock(self, item):\n        return item\n");
+    recover(&sandbox, &[]).nothing_from("undeclared").nothing_from("unused");
+}
+
+#[test]
+fn new_stubs_and_notes_look_unfinished() {
+    let sandbox = project();
+    sandbox.write("shop/old.ts", "// TODO: an old note\nexport const LABEL = 1;\n");
+    sandbox.commit("Leave a note");
+    sandbox.write("shop/old.ts", "// TODO: an old note\nexport const LABEL = 'TODO list';\n");
+    recover(&sandbox, &[]).nothing_from("unfinished");
+    sandbox.replace("shop/queue.rs", "waiting + 12", "// FIXME: count parcels too\n    todo!()");
+    sandbox.write("shop/gift.py", "def wrap_gift(item):\n    \"\"\"Wraps it.\"\"\"\n    pass\n");
+    let dossier = recover(&sandbox, &[]);
+    dossier.inference("`flush_letters` (shop/queue.rs:2) looks unfinished: it has the note \"FIXME: count parcels too\" and a stub body");
+    dossier.inference("`wrap_gift` (shop/gift.py:3) looks unfinished: it has an empty body");
+    dossier
+        .inference("`wrap_gift` (shop/gift.py:1) is new, and no code or test uses it yet")
+        .step(1, "Finish");
+}
+
+#[test]
+fn a_half_typed_file_no_longer_parses() {
+    let sandbox = project();
+    sandbox.replace(CART, "sum(items)", "sum(items +");
+    let dossier = recover(&sandbox, &[]);
+    dossier
+        .fact("shop/cart.py no longer parses")
+        .nothing_from("removed_name")
+        .step(1, "Fix the syntax at shop/cart.py:");
+    sandbox.commit("Save it as it is");
+    sandbox.replace(CART, "12", "15");
+    recover(&sandbox, &[]).nothing_from("syntax");
+}
+
+#[test]
+fn a_source_changed_and_its_test_did_not() {
+    let sandbox = project();
+    sandbox.replace(CART, "12", "15");
+    let dossier = recover(&sandbox, &[]);
+    dossier.inference("shop/cart.py changed and its tests did not: tests/test_cart.py");
+    dossier.step(1, "Run the tests: `pytest`. Nearest to the work: tests/test_cart.py.");
+    sandbox.replace("tests/test_cart.py", "== 0", "< 1");
+    recover(&sandbox, &[]).nothing_from("untested");
+}
+
+#[test]
+fn files_that_share_a_new_name_are_one_task() {
+    let sandbox = project();
+    sandbox.write("shop/gift.py", "def gift_fee():\n    return 3\n");
+    sandbox.replace("shop/post.py", "* 2", "* 2 + gift_fee()");
+    sandbox.replace("shop/queue.rs", "waiting + 12", "dbg!(waiting)");
+    let dossier = recover(&sandbox, &[]);
+    dossier.inference("One task around `gift_fee` seems to span shop/gift.py and shop/post.py.");
+    dossier.inference("shop/queue.rs may have been left in mid-debugging: it adds `dbg!` at line 2");
+}
+
+#[test]
+fn documents_that_disagree_are_not_judged() {
+    let sandbox = project();
+    sandbox.write("docs/deploy.md", "# Deploy\n\nThe server listens on port 3000.\n");
+    sandbox.write("PLAN.md", "- [x] Weigh the basket\n- [ ] Add gift wrap\n- [ ] Print labels\n");
+    let dossier = recover(&sandbox, &[]);
+    dossier.unknown("README.md:3 says \"The server listens on port 8080.\", but docs/deploy.md:3 says");
+    dossier.inference("2 of its 3 items are open").step(1, "PLAN.md:2: \"Add gift wrap\"");
+}
+
+#[test]
+fn a_dependency_changed_without_its_lock_file() {
+    let sandbox = project();
+    sandbox.write("uv.lock", "version = 1\n");
+    sandbox.commit("Lock");
+    sandbox.replace("pyproject.toml", "[]", "[\"scales\"]");
+    recover(&sandbox, &[]).inference("pyproject.toml changed and uv.lock did not").step(1, "uv.lock");
+}
