@@ -1,0 +1,79 @@
+// The parts of `warlock recover --report json` that the page reads.
+
+export type Kind = "FACT" | "INFERENCE" | "UNKNOWN";
+
+export interface Claim {
+  id: string;
+  kind: Kind;
+  rule: string;
+  text: string;
+  rationale: string;
+  limits: string;
+  evidence: string[];
+  path: string | null;
+  line: number | null;
+}
+
+export interface Evidence {
+  id: string;
+  source: string;
+  locator: string;
+  line: number | null;
+  sha256: string;
+  content: string;
+  freshness: string;
+  redacted: boolean;
+  truncated: boolean;
+}
+
+export interface Change {
+  path: string;
+  renamed_from: string | null;
+  code: string;
+  state: string;
+  added: number;
+  removed: number;
+  symbols: { name: string; kind: string; change: "added" | "changed" | "removed" }[];
+  diffs: { area: string; evidence: string }[];
+}
+
+export interface Dossier {
+  captured_at: string;
+  overview: {
+    headline: string;
+    conflicted: number;
+    staged: number;
+    unstaged: number;
+    untracked: number;
+    stashes: number;
+    stale_pacts: number;
+  };
+  recommendations: { text: string; claims: string[] }[];
+  claims: Claim[];
+  changes: Change[];
+  evidence: Evidence[];
+  warnings: string[];
+}
+
+/** What the user has narrowed a list to. `group` is a kind, an area or a source; "" is all. */
+export interface Filter {
+  search: string;
+  group: string;
+  order: string;
+}
+
+/** A list on the left, with the selected item's detail on the right. */
+export interface Listing {
+  noun: string;
+  groups: string[];
+  orders: string[];
+  rows(dossier: Dossier, order: string): Row[];
+}
+
+export interface Row {
+  id: string;
+  groups: string[];
+  searched: string;
+  summary(): Node[];
+  detail(): Node[];
+}
