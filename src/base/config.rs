@@ -9,7 +9,7 @@ use super::{Error, Result, files, folders};
 const VERSION: i64 = 1;
 const SECTIONS: &[&str] = &["keys", "model", "prices", "workbench"];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Config {
     path: PathBuf,
     table: toml::Table,

@@ -11,6 +11,7 @@ use crate::base::{Cancel, Error, Exit, Result, interrupt, warnings};
 use crate::index::Index;
 use crate::model::{self, Settings};
 use crate::pact::{Batching, JobEvent, Options, Plan, Report, Summary};
+use crate::workbench::{EDIT_PAUSE, Scan, Watcher};
 
 const CANCEL_CHECK: Duration = Duration::from_millis(200);
 
@@ -61,6 +62,9 @@ pub fn run(args: Args) -> Result<Exit> {
     if args.watch && model.as_ref().is_some_and(|model| !model.has_cap()) {
         return Err(Error::input("--watch with a model spends unattended; add --max-cost or --max-calls"));
     }
+    if args.batch && !model.as_ref().is_some_and(Settings::can_batch) {
+        return Err(Error::input("--batch needs Anthropic's API; add --provider anthropic"));
+    }
     let batching = match (args.batch, args.no_wait) {
         (false, _) => Batching::Off,
         (true, false) => Batching::Wait,
@@ -87,7 +91,7 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let cancel = interrupt::cancel_on_signal();
     if args.watch {
-        return Err(Error::input("this build cannot watch"));
+        return watch(&index, options, args.json, &cancel);
     }
     let report = carry_out(&plan, args.json, &cancel)?;
     let exit = if report.failed.is_empty() { Exit::Done } else { Exit::Incomplete };
@@ -149,4 +153,34 @@ fn carry_out(plan: &Plan, json: bool, cancel: &Cancel) -> Result<Report> {
         false => output::print(format!("{}.\n", report.headline()))?,
     }
     Ok(report)
+}
+
+fn watch(index: &Index, mut options: Options, json: bool, cancel: &Cancel) -> Result<Exit> {
+    let (edits, edited) = mpsc::channel();
+    let _watcher = Watcher::start(index, move |scan: Scan| {
+        if scan.edited {
+            _ = edits.send(());
+        }
+    });
+    output::note(format!("watching {}; Ctrl-C stops", options.scope));
+    loop {
+        match Plan::new(index, options.clone()) {
+            Ok(plan) if plan.is_empty() => {}
+            Ok(plan) => {
+                let report = carry_out(&plan, json, cancel)?;
+                report.stopped.map_or(Ok(()), Err)?;
+                if let (Some(model), Some(spent)) = (&mut options.model, report.spent) {
+                    model.max_calls = model.max_calls.map(|cap| cap.saturating_sub(spent.calls));
+                    model.max_cost = model.max_cost.map(|cap| (cap - spent.cost.unwrap_or(0.0)).max(0.0));
+                }
+            }
+            // In the middle of a branch switch, the next edit may well mend it.
+            Err(cause) => output::note(format!("warning: {cause}")),
+        }
+        while edited.recv_timeout(CANCEL_CHECK) == Err(RecvTimeoutError::Timeout) && !cancel.is_cancelled() {}
+        while !cancel.is_cancelled() && edited.recv_timeout(EDIT_PAUSE).is_ok() {}
+        if cancel.is_cancelled() {
+            return Ok(Exit::Cancelled);
+        }
+    }
 }

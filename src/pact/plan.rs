@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::answers::Answers;
 use super::inheritance::Inheritance;
-use crate::base::{Error, RepoPath, Result};
+use crate::base::{RepoPath, Result};
 use crate::index::page::{self, Line};
 use crate::index::{Author, Directory, File, FileKind, Freshness, Index, Map, Page, PageFile, Snapshot};
 use crate::model::Settings;
@@ -62,9 +62,6 @@ pub(super) struct PageJob {
 impl Plan {
     /// Reads the pages that differ, and no source.
     pub fn new(index: &Index, mut options: Options) -> Result<Self> {
-        if options.batching != Batching::Off && !options.model.as_ref().is_some_and(Settings::can_batch) {
-            return Err(Error::input("--batch needs Anthropic's API; add --provider anthropic"));
-        }
         let snapshot = if options.staged { index.staged_snapshot()? } else { index.snapshot()? };
         let map = Map::new(snapshot.clone());
         options.scope = page_holder(&snapshot, &options.scope)?;

@@ -31,6 +31,7 @@ const READ_ONLY: &[&str] = &[
 const READS_WORK_TREE: &[&str] = &["diff", "diff-files", "diff-index", "status"];
 const MAKES_DIFFS: &[&str] = &["diff", "diff-files", "diff-index", "diff-tree", "log", "show"];
 const SETTINGS: &[&str] = &[
+    "advice.sparseIndexExpanded=false",
     "color.ui=false",
     "core.fsmonitor=false",
     "core.hooksPath=/dev/null",

@@ -106,7 +106,8 @@ fn list_work_tree(git: &Git) -> Result<Vec<Listed>> {
     let flags = ["ls-files", "-z", "-v", "--stage", "--cached", "--others", "--exclude-standard"];
     let call = git.call(flags.into_iter().chain(unignored.iter().map(String::as_str)));
     let output = call.output()?;
-    output.stderr.lines().filter(|_| output.success).for_each(|line| warnings::warn(format!("git: {line}")));
+    let complaints = output.stderr.lines().filter_map(|line| line.strip_prefix("warning: "));
+    complaints.for_each(|complaint| warnings::warn(format!("git: {complaint}")));
     let rows = call.whole(output)?;
 
     let mut listed = Vec::with_capacity(rows.len() / 64);

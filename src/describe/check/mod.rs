@@ -57,7 +57,7 @@ impl fmt::Display for Fault {
 
 /// What a pass read, against which its line is checked.
 pub struct Evidence<'a> {
-    path: &'a RepoPath,
+    path: String,
     text: String,
     /// `None` in a directory pass, which cannot tell a declaration from a use.
     declared: Option<Vec<&'a str>>,
@@ -65,18 +65,18 @@ pub struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     /// `code` is free of comments.
-    pub fn of_file(path: &'a RepoPath, code: String, declared: Vec<&'a str>) -> Self {
-        Self { path, text: code, declared: Some(declared) }
+    pub fn of_file(path: &RepoPath, code: String, declared: Vec<&'a str>) -> Self {
+        Self { path: tidy::flatten(path.as_str()), text: code, declared: Some(declared) }
     }
 
-    pub fn of_directory(listing: &'a Listing) -> Self {
+    pub fn of_directory(listing: &Listing) -> Self {
         let mut text = String::new();
         for entry in listing.files.iter().chain(&listing.directories) {
-            for part in [&entry.name, &entry.prose].into_iter().chain(&entry.names) {
+            for part in [&tidy::flatten(&entry.name), &entry.prose].into_iter().chain(&entry.names) {
                 text.extend([part, "\n"]);
             }
         }
-        Self { path: &listing.path, text, declared: None }
+        Self { path: tidy::flatten(listing.path.as_str()), text, declared: None }
     }
 
     /// Every check, for a line that a model has just written.
@@ -179,7 +179,7 @@ mod tests {
     #[test]
     fn an_invented_or_partial_name_fails() {
         for name in
-            ["`Lea`", "renew_one", "LeaseBroker", "Lease::expire", "expire()", "`lease`.`x`", "`/api/lea`"]
+            ["`Lea`", "renew_one", "LeaseBroker", "Lease::expire", "expire()", "`Lease.x`", "`/api/lea`"]
         {
             assert!(
                 matches!(faults(&format!("Renews leases with {name}."))[..], [Fault::UnknownName(_)]),

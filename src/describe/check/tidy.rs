@@ -6,12 +6,18 @@ use crate::describe::PROSE_LIMIT;
 /// Outside backticks, Markdown would act on these or a formatter would escape them.
 const MARKUP: [char; 9] = ['*', '<', '>', '[', ']', '\\', '~', '|', '$'];
 
-pub fn tidy(draft: &str) -> String {
-    // The middle dot sets off the declared names, and a comment holds the receipt.
+/// One line without the marks that give a page's line its structure: the middle dot sets off the
+/// declared names, and a comment holds the receipt.
+pub fn flatten(draft: &str) -> String {
     let mut flat = text::one_line(draft).replace('·', ",");
-    while flat.contains("<!--") || flat.contains("-->") || flat.contains("``") || flat.contains("**") {
-        flat = flat.replace("<!--", "").replace("-->", "").replace("``", "`").replace("**", "");
+    while ["<!--", "-->", "``"].iter().any(|mark| flat.contains(mark)) {
+        flat = text::one_line(&flat.replace("<!--", "").replace("-->", "").replace("``", "`"));
     }
+    flat
+}
+
+pub fn tidy(draft: &str) -> String {
+    let mut flat = flatten(draft);
     if flat.matches('`').count() % 2 == 1 {
         flat.push('`');
     }
@@ -48,6 +54,14 @@ fn push_span(prose: &mut String, code: &str) {
 }
 
 fn push_word(prose: &mut String, word: &str) {
+    let unbolded = word
+        .strip_prefix("**")
+        .and_then(|rest| rest.split_once("**"))
+        .filter(|(inside, _)| inside.chars().all(char::is_alphanumeric));
+    if let Some((inside, after)) = unbolded {
+        prose.push_str(inside);
+        return push_word(prose, after);
+    }
     let core =
         word.trim_start_matches(['(', '"', '\'']).trim_end_matches([' ', '.', ',', ';', ':', ')', '"', '\'']);
     let loose_underscore =

@@ -1,5 +1,6 @@
 //! What the tests stand on.
 
+mod map;
 pub mod model;
 mod sandbox;
 pub mod terminal;

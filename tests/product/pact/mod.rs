@@ -1,0 +1,5 @@
+//! `pact`, `unpact`, `status` and `check`.
+
+mod commands;
+mod folds;
+mod rules;

@@ -1,0 +1,8 @@
+//! Green is never false and nothing paid for is lost, in repositories as people keep them.
+
+mod crashes;
+mod files;
+mod freshness;
+mod git;
+mod random_edits;
+mod teams;
