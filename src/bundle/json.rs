@@ -27,6 +27,8 @@ impl<'a> Node<'a> {
         match serde_json::from_str::<&RawValue>(source) {
             Ok(root) => Some(Self { raw: source, line: 1 }.advanced_to(root.get())),
             Err(cause) => {
+                // A full parse words the same fault better, as for a trailing comma.
+                let cause = serde_json::from_str::<serde_json::Value>(source).err().unwrap_or(cause);
                 let problem = cause.to_string();
                 let problem = problem.split(" at line ").next().unwrap_or_default();
                 let column = cause.column();

@@ -91,7 +91,7 @@ fn each_fault_names_its_key_and_line_and_writes_nothing() {
         (r#"{"4": null}"#, r#"line 1: level "4" holds null"#),
         (r#"{"4": {"message": 7}}"#, r#"line 1: level "4" holds a number"#),
         (r#"{"4": "\ud800"}"#, "half of a surrogate pair"),
-        ("{\"1\": \"a\",\n}", "line 2: invalid JSON"),
+        ("{\"1\": \"a\",\n}", "line 2: invalid JSON at column 1: trailing comma"),
         (r#"["a"]"#, "line 1: this is a list"),
     ] {
         let sandbox = with_levels(levels);
