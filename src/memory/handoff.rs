@@ -3,11 +3,14 @@
 use serde::Serialize;
 
 use super::{Note, NoteState, notes};
+use crate::base::warnings::warn;
 use crate::base::{Error, RepoPath, Result, text, tokens};
 use crate::index::{Freshness, Index, Map};
+use crate::recover::{self, Dossier};
 use crate::usage::savings::{self, Kind};
 
 const LEAST_BUDGET: usize = 50;
+const MOST_RECOVERY_LINES: usize = 30;
 const MOST_CHANGES: usize = 20;
 
 #[derive(Clone, Debug, Serialize)]
@@ -30,7 +33,7 @@ impl Handoff {
         }
         let map = Map::new(index.snapshot()?);
         let notes = notes::list(index, map.snapshot())?;
-        let text = fit(&[stale_pacts(&map), fresh_notes(&notes, budget)], budget);
+        let text = fit(&[recovery(index), stale_pacts(&map), fresh_notes(&notes, budget)], budget);
         let used = tokens::estimate(&text);
         savings::record(index.repo().root(), Kind::Injected, "handoff", used);
         Ok(Self { text, budget, used })
@@ -59,6 +62,24 @@ fn fit(parts: &[Lengths], budget: usize) -> String {
         }
     }
     join(&steps)
+}
+
+fn recovery(index: &Index) -> Lengths {
+    if index.repo().git().is_none() {
+        return vec!["This is not a git repository, so there is no record of work in progress.\n".to_owned()];
+    }
+    match Dossier::capture(index, &recover::Options::default()) {
+        Ok(dossier) => {
+            let summary = |lines| {
+                format!("Where the work stands (`warlock recover` has more):\n{}", dossier.summary(lines))
+            };
+            (1..=MOST_RECOVERY_LINES).map(summary).collect()
+        }
+        Err(cause) => {
+            warn(format!("the handoff has no recovery summary: {cause}"));
+            Vec::new()
+        }
+    }
 }
 
 fn stale_pacts(map: &Map) -> Lengths {
