@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use crate::base::files::{self, Durability};
-use crate::base::{Error, RepoPath, Result, text};
+use crate::base::{Error, RepoPath, Result, secrets, text};
 use crate::repo::Repo;
 
 /// `None` is a file that does not exist.
@@ -52,7 +52,7 @@ impl Edit {
         }
     }
 
-    /// A unified diff that is safe to print.
+    /// A unified diff that is safe to print: an MCP file often holds keys.
     pub fn diff(&self) -> String {
         let [before, after] = [&self.before, &self.after]
             .map(|side| side.as_deref().and_then(text::decode).unwrap_or_default());
@@ -61,7 +61,7 @@ impl Edit {
             .context_radius(2)
             .missing_newline_hint(false)
             .to_string();
-        text::printable(&diff).into_owned()
+        text::printable(&secrets::mask(&diff)).into_owned()
     }
 
     /// Someone may have saved the file while the change was being read.

@@ -9,7 +9,7 @@ use super::block::{Block, Instructions};
 use super::entries::{Entries, MCP_FILE, SETTINGS_FILE};
 use super::{Edit, Hook, Scout, codebook, scout};
 use crate::base::warnings::warn;
-use crate::base::{Result, tokens};
+use crate::base::{Error, Result, folders, tokens};
 use crate::index::Index;
 use crate::repo::Repo;
 use crate::usage::savings::{self, Kind};
@@ -100,6 +100,11 @@ impl<'a> Plan<'a> {
     }
 
     fn start(repo: &'a Repo) -> Result<Self> {
+        if folders::home().is_ok_and(|home| home.canonicalize().is_ok_and(|home| home == repo.root())) {
+            return Err(Error::path(
+                "this is your home folder, whose agent settings are global; run init in a project",
+            ));
+        }
         let agents = Edit::open(repo, AGENTS_FILE)?;
         let block = Instructions::parse(&agents.path, agents.before.as_deref())?.block().cloned();
         let found = block.as_ref().map(|block| block.found.clone()).unwrap_or_default();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::support::{Run, Sandbox};
+use crate::support::{Run, Sandbox, made_up_token};
 
 const EVERYTHING: [&str; 5] = ["--terse", "--guards", "--codebook", "--scout", "--hooks"];
 const SETTINGS: &str = ".claude/settings.json";
@@ -35,6 +35,21 @@ fn the_change_is_shown_first_and_needs_consent() {
     assert!(shown.contains("create AGENTS.md\n") && shown.contains("+@AGENTS.md\n"), "{shown}");
     assert_eq!(init(&sandbox, &["--dry-run"]).succeeds().out, shown);
     assert_eq!(tree(&sandbox), before);
+}
+
+#[test]
+fn the_home_folder_is_not_a_project() {
+    let sandbox = Sandbox::without_git();
+    init(&sandbox, &["--hooks", sandbox.home().to_str().unwrap()]).fails(2, "home folder");
+}
+
+#[test]
+fn a_key_beside_the_change_is_not_shown() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write(".mcp.json", json!({"mcpServers": {"mine": {"env": {"KEY": made_up_token()}}}}).to_string());
+    assert!(init(&sandbox, &[]).succeeds().out.contains("[REDACTED]"));
+    assert!(sandbox.read(".mcp.json").contains(&made_up_token()));
 }
 
 #[test]
