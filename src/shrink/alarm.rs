@@ -23,7 +23,13 @@ pub fn is_alarming(text: &[u8]) -> bool {
             r#""level": ?[456]0\b"#,
         ])
     });
-    ALARM.is_match(text)
+    static EMPTY_FIELD: LazyLock<Regex> = LazyLock::new(|| {
+        any_of(&[
+            r"\b(?:errors?|failed|failures|warnings)=0(?:[ ,]|$)",
+            r#""\w+": ?(?:0|null|""|\[\])(?:[,}]|$)"#,
+        ])
+    });
+    ALARM.is_match(text) && ALARM.is_match(&EMPTY_FIELD.replace_all(text, b" "))
 }
 
 /// Whether `line` points into a source file, as a stack frame or a diagnostic does.
@@ -36,6 +42,13 @@ pub fn has_location(line: &[u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_field_that_counts_no_errors_is_no_alarm() {
+        let alarming = |line: &str| is_alarming(line.as_bytes());
+        assert_eq!(["sent=4 errors=0", r#"{"error": null,"id":4}"#].map(alarming), [false; 2]);
+        assert_eq!(["errors=0 failed=10", "error=0x5", "error: 0 is no port"].map(alarming), [true; 3]);
+    }
 
     #[test]
     fn a_number_alone_can_be_an_alarm() {

@@ -47,6 +47,11 @@ pub struct Selection {
 }
 
 pub fn expand(handle: &str, selection: &Selection, out: &mut dyn Write) -> Result<()> {
+    if selection.context > MOST_CONTEXT {
+        return Err(Error::input(format!(
+            "the most context is {MOST_CONTEXT} lines; for more, ask for a range"
+        )));
+    }
     let pattern = selection.pattern.as_deref().map(compile).transpose()?;
     let original = BufReader::new(archive::open(handle)?);
     let mut shown = Shown::new(out);
@@ -86,7 +91,7 @@ fn select(
     out: &mut Capped<impl Write>,
 ) -> io::Result<usize> {
     let range = selection.lines.unwrap_or(LineRange { first: 1, last: usize::MAX });
-    let context = selection.context.min(MOST_CONTEXT);
+    let context = selection.context;
     let mut before: VecDeque<(usize, Vec<u8>)> = VecDeque::new();
     let (mut number, mut at_line_start, mut after) = (0, true, 0);
     let mut piece = Vec::new();

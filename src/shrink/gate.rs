@@ -61,7 +61,7 @@ impl Gate {
         out.write_all(&kept[..agreed])?;
         kept.drain(..agreed);
         self.original.drain(..agreed);
-        if self.filter.kept().omitted.bytes == 0 {
+        if kept.is_empty() && self.filter.kept().omitted.bytes == 0 {
             return Ok(());
         }
         let overdue = self.held_since.get_or_insert_with(Instant::now).elapsed() > LONGEST_HELD;
@@ -74,5 +74,26 @@ impl Gate {
         *self.filter.kept_mut() = Default::default();
         self.held_since = None;
         out.write_all(&std::mem::take(&mut self.original))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn output_that_cannot_be_shrunk_does_not_pile_up() {
+        let padding = "x".repeat(1000);
+        for line_end in ["\n", "\r"] {
+            let output: String = (0..3000).map(|n| format!("warning {n} {padding}{line_end}")).collect();
+            let (mut gate, mut out) = (Gate::default(), Vec::new());
+            for chunk in output.as_bytes().chunks(50_000) {
+                gate.feed(chunk);
+                gate.advance(false, &mut out).unwrap();
+                assert!(gate.original.len() < MOST_HELD && !gate.should_open());
+            }
+            gate.give_original(&mut out).unwrap();
+            assert!(out == output.as_bytes());
+        }
     }
 }

@@ -158,6 +158,24 @@ mod tests {
     }
 
     #[test]
+    fn a_jest_file_that_passed_keeps_only_what_it_printed() {
+        let printed = "  ● Console\n\n    console.log\n      stamped\n";
+        assert_eq!(
+            text_of(&format!("PASS a.test.js\n  basket\n    ✓ sums\nPASS b.test.js\n{printed}")),
+            printed
+        );
+    }
+
+    #[test]
+    fn pytest_loses_the_source_above_the_failing_line_and_nothing_that_only_resembles_it() {
+        let (opening, source) = ("=== FAILURES ===\n", "    def test_a():\n        a = 1\n    \n");
+        let rest = format!(
+            ">       assert a == 2\nE       assert 1 == 2\n--- Captured stdout call ---\n{source}done\n"
+        );
+        assert_eq!(text_of(&[opening, source, &rest].concat()), [opening, &rest].concat());
+    }
+
+    #[test]
     fn the_values_under_a_failure_are_not_repeats() {
         let values: String = (0..60).map(|n| format!("-   row {n},\n")).collect();
         let report = format!("AssertionError: rows differ\n{values}");
@@ -189,6 +207,8 @@ mod tests {
             "error ",
             "a.ts:1:1 - error TS1: x\n",
             "1 let a\n",
+            "    def a():\n",
+            ">   a\n",
             "Collecting a\n",
             "é",
         ];

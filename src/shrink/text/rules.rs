@@ -27,6 +27,8 @@ impl Routine {
     }
 }
 
+const JEST_PASS: &str = r"^ ?PASS +(?:\S+ +)?\S+\.[cm]?[jt]sx?(?: \(.*\))?$";
+
 const ROUTINES: &[(Routine, &[&str])] = &[
     (
         Routine::Passing,
@@ -46,7 +48,7 @@ const ROUTINES: &[(Routine, &[&str])] = &[
             r#"^\{"Time":"[^"]*","Action":"output",.*"Output":" *--- PASS: "#,
             // jest, vitest, mocha and TAP
             r"^ +(?:✓|✔|√) ",
-            r"^ ?PASS +(?:\S+ +)?\S+\.[cm]?[jt]sx?(?: \(.*\))?$",
+            JEST_PASS,
             r"^\s*ok \d+ - ",
         ],
     ),
@@ -118,6 +120,8 @@ pub enum Section {
     Plain,
     /// A test runner's account of its failures, which may quote anything.
     Report,
+    /// The groups and tests that jest lists under a file that passed.
+    PassedFile,
     /// Under one of `tsc --pretty`'s errors.
     Diagnostic,
     /// A hunk of a unified diff, with the lines still to come on each side.
@@ -140,6 +144,7 @@ static CLOSES_REPORT: LazyLock<Regex> = LazyLock::new(|| {
         r"^(?:Test Suites:| Test Files) ",
     ])
 });
+static OPENS_PASSED_FILE: LazyLock<Regex> = LazyLock::new(|| any_of(&[JEST_PASS]));
 static OPENS_DIAGNOSTIC: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"^\S.*:\d+:\d+ - \w+ TS\d+: "]));
 static EXCERPT: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"^ *\d+(?: |$)", r"^[ \t]*~*$"]));
 static HUNK_HEADER: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@"]));
@@ -162,6 +167,8 @@ impl Section {
                 Self::Hunk { old: length(1).unwrap_or(1), new: length(2).unwrap_or(1) }
             }
             _ if OPENS_REPORT.is_match(line) => Self::Report,
+            (Self::PassedFile, _) if line.starts_with(b"  ") && !line.starts_with(b"  console.") => self,
+            _ if OPENS_PASSED_FILE.is_match(line) => Self::PassedFile,
             _ if OPENS_DIAGNOSTIC.is_match(line) => Self::Diagnostic,
             _ => Self::Plain,
         }
@@ -171,4 +178,9 @@ impl Section {
 /// In a diagnostic: the quoted source, its underline or the space around them.
 pub fn is_excerpt(line: &[u8]) -> bool {
     EXCERPT.is_match(line)
+}
+
+pub fn opens_python_function(line: &[u8]) -> bool {
+    static OPENING: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"^    (?:def |async def |@\w)"]));
+    OPENING.is_match(line)
 }

@@ -24,6 +24,8 @@ enum Held {
     Step(Omission),
     /// A test's heading and this many lines of its log, which are given before any line that stays.
     Test { logged: usize },
+    /// What may be pytest's copy of a function, down to the failing line. That line's mark confirms it.
+    Source { lines: usize },
 }
 
 #[derive(Default)]
@@ -72,6 +74,9 @@ impl Sieve {
     }
 
     fn judge(&mut self, line: &[u8], content: &[u8]) {
+        if self.section == Section::Report && self.holds_as_source(line, content) {
+            return;
+        }
         match (self.routine(content), self.held) {
             (Some(Routine::Passing), _) => {
                 if self.is_held_test(content) {
@@ -91,10 +96,30 @@ impl Sieve {
         }
     }
 
+    fn holds_as_source(&mut self, line: &[u8], content: &[u8]) -> bool {
+        match self.held {
+            Held::Source { lines } if line.starts_with(b"    ") && self.held_text.len() < MOST_HELD => {
+                self.held = Held::Source { lines: lines + 1 };
+                self.held_text.extend(line);
+                return true;
+            }
+            Held::Source { .. } if line.starts_with(b">   ") => self.forget(),
+            Held::Source { .. } => self.pass(b""),
+            _ if rules::opens_python_function(content) => {
+                self.hold(Held::Source { lines: 1 }, line);
+                return true;
+            }
+            _ => {}
+        }
+        false
+    }
+
     fn judge_unknown(&mut self, line: &[u8], content: &[u8]) {
         let notable = is_notable(content);
         if self.section == Section::Diagnostic && rules::is_excerpt(content) {
             self.leave_out(Omission::Excerpt, line);
+        } else if self.section == Section::PassedFile && !notable {
+            self.leave_out(Omission::Passing, line);
         } else if content.is_empty() && self.after_blank && self.after_gap
             || notable && self.repeats.is_repeated_alarm(content)
         {
@@ -131,12 +156,17 @@ impl Sieve {
 
     fn move_on(&mut self) {
         self.after_gap = true;
-        if matches!(self.held, Held::Test { logged: 1.. }) { self.pass(b"") } else { self.forget() }
+        if matches!(self.held, Held::Test { logged: 1.. } | Held::Source { .. }) {
+            self.pass(b"")
+        } else {
+            self.forget()
+        }
     }
 
     fn forget(&mut self) {
         match std::mem::take(&mut self.held) {
             Held::Nothing => {}
+            Held::Source { lines } => self.kept.omitted.add(Omission::Excerpt, lines, self.held_text.len()),
             Held::Step(omission) => self.kept.omitted.add(omission, 1, self.held_text.len()),
             Held::Test { logged } => {
                 self.kept.omitted.add(Omission::Progress, 1 + logged, self.held_text.len())

@@ -58,6 +58,7 @@ fn pytest() {
             "test_planted_sum FAILED",
             "test_planted_fixture ERROR",
             "E       KeyError: 'planted: no tariff'\n\ntests/test_invoice.py:48: KeyError",
+            ">       assert [1, 2] == [1, 3]",
             "AssertionError: planted: sum is off\nE       assert [1, 2] == [1, 3]",
             "tests/test_basket.py:48: AssertionError",
             "tests/test_stamp.py::test_planted_warning\n",
