@@ -1,8 +1,35 @@
-use crate::base::{Error, Exit, Result};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
+use super::output;
+use crate::base::{Exit, RepoPath, Result};
+use crate::index::Index;
+use crate::lookup;
+
+/// List where a name is declared and used
+///
+/// It matches whole names in code, never in comments or documents. It goes by spelling and not by
+/// type, so unrelated things with one name are listed together.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:\n  warlock refs next_delay\n  warlock refs Backoff.reset src/net --json")]
+pub struct Args {
+    /// A name, alone or after its type or module
+    name: String,
+    /// The file or directory to search [default: the whole repository]
+    path: Option<PathBuf>,
+    /// List at most this many
+    #[arg(long, value_name = "N", default_value = "200")]
+    limit: NonZeroUsize,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_: Args) -> Result<Exit> {
-    Err(Error::input("this build has no `refs` command"))
+pub fn run(args: Args) -> Result<Exit> {
+    let folder = args.path.iter().flat_map(|path| path.ancestors()).find(|folder| folder.is_dir());
+    let (index, _) = Index::open(folder.unwrap_or(Path::new(".")))?;
+    let scope = args.path.as_ref().map_or(Ok(RepoPath::root()), |path| index.repo().locate(path))?;
+    let references = lookup::refs(&index, &args.name, &scope, args.limit.get())?;
+    if args.json { output::print_json(&references) } else { output::print_exact(references.to_string()) }?;
+    Ok(Exit::Done)
 }

@@ -1,1 +1,11 @@
-//! Reads one part of a file, or finds a name.
+//! Reading only what is needed: one symbol, section, range, outline or page, and where a name is used.
+
+mod near;
+mod page;
+mod refs;
+mod show;
+mod symbols;
+mod target;
+
+pub use refs::refs;
+pub use show::{Request, show};

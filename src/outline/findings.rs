@@ -39,6 +39,12 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// The text with its comments, and its strings that span lines, turned to spaces.
+    pub fn statements(&self, text: &str) -> String {
+        let long_strings = self.strings.iter().filter(|string| slice(text, string).contains('\n'));
+        blank_out(text, self.comments.iter().chain(long_strings))
+    }
+
     /// The declarations outside comments, in the order of the source, with their lines.
     pub fn take_symbols(&mut self, text: &str) -> Vec<Symbol> {
         let mut declarations = std::mem::take(&mut self.declarations);

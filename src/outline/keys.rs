@@ -56,8 +56,7 @@ struct Line<'a> {
 }
 
 fn by_line(text: &str, found: &mut Findings, mut read: impl FnMut(&str, usize) -> Line<'_>) {
-    let long_strings = found.strings.iter().filter(|string| slice(text, string).contains('\n'));
-    let code = blank_out(text, found.comments.iter().chain(long_strings));
+    let code = found.statements(text);
     let mut nesting = Nesting::default();
     for line in code.lines().filter(|line| !line.trim().is_empty()) {
         let statement = line.trim();
@@ -99,7 +98,9 @@ pub fn sections(text: &str, found: &mut Findings) {
         if is_header {
             return Line { depth: 0, key: Some(statement.trim_matches(['[', ']'])) };
         }
-        let key = statement.split_once(['=', ':']).map(|(key, _)| key.trim_start_matches("export "));
+        let pair =
+            statement.split_once(['=', ':']).filter(|(key, _)| key.matches('"').count().is_multiple_of(2));
+        let key = pair.map(|(key, _)| key.trim_start_matches("export "));
         Line { depth: indent + 1, key: key.filter(is_key) }
     });
 }

@@ -1,7 +1,7 @@
 //! Finds declarations by the words that open them, and their extent by indentation. It serves the
 //! languages that have no grammar, and the parts of a file where a grammar gave up.
 
-use super::findings::{Declaration, Findings, Span, blank_out, offset_in, slice};
+use super::findings::{Declaration, Findings, Span, offset_in, slice};
 use super::syntax::Syntax;
 use super::{Kind, lexer};
 use crate::base::words::is_identifier_char;
@@ -67,8 +67,7 @@ pub fn read(text: &str, span: Span, syntax: Syntax, dialect: Dialect, found: &mu
     let (source, offset) = (slice(text, &span), span.start);
     let mut lexed = Findings::default();
     lexer::scan(source, 0..source.len(), syntax, &mut lexed);
-    let long_strings = lexed.strings.iter().filter(|string| slice(source, string).contains('\n'));
-    let code = blank_out(source, lexed.comments.iter().chain(long_strings));
+    let code = lexed.statements(source);
     let shift = |span: &Span| offset + span.start..offset + span.end;
     found.comments.extend(lexed.comments.iter().map(shift));
     found.strings.extend(lexed.strings.iter().map(shift));
@@ -105,6 +104,30 @@ pub fn read(text: &str, span: Span, syntax: Syntax, dialect: Dialect, found: &mu
         nesting.open(indent, declaration, found);
     }
     nesting.finish(found);
+}
+
+/// Cuts `span` before each declaration that stands at the margin, and before its attributes.
+pub fn top_level_pieces(text: &str, span: Span, syntax: Syntax) -> Vec<Span> {
+    let source = slice(text, &span);
+    let mut lexed = Findings::default();
+    lexer::scan(source, 0..source.len(), syntax, &mut lexed);
+    let code = lexed.statements(source);
+    let (mut cuts, mut attributes_at) = (vec![span.start], None);
+    for line in
+        code.lines().filter(|line| line.starts_with(|c: char| !c.is_whitespace() && !")]".contains(c)))
+    {
+        let at = span.start + offset_in(&code, line);
+        if line.starts_with(['@', '[']) || line.starts_with("#[") {
+            attributes_at.get_or_insert(at);
+            continue;
+        }
+        let start = attributes_at.take().unwrap_or(at);
+        if line.starts_with("impl") || declaration_in(line, 0, Dialect::BesideGrammar).is_some() {
+            cuts.push(start);
+        }
+    }
+    cuts.push(span.end);
+    cuts.windows(2).map(|pair| pair[0]..pair[1]).collect()
 }
 
 /// The declarations that are still open, each of which ends before the next line that is indented

@@ -90,6 +90,8 @@ pub struct Outline {
     tests: Vec<Span>,
     /// What is read in place of the text: a document's headings, or a notebook's code cells.
     extract: Option<String>,
+    /// For each line of a notebook's code cells, the line of the file that holds it.
+    cell_lines: Vec<usize>,
 }
 
 impl Outline {
@@ -145,6 +147,7 @@ impl Outline {
         for symbol in symbols.iter_mut().filter(|symbol| symbol.parent.is_none()) {
             symbol.public |= exported.contains(&symbol.name);
         }
+        symbol::hide_members_of_private_types(&mut symbols);
         Self {
             language: Some(language),
             parse,
@@ -158,6 +161,7 @@ impl Outline {
             bodies,
             tests,
             extract,
+            cell_lines: Vec::new(),
         }
     }
 
@@ -177,7 +181,7 @@ impl Outline {
                 *line = lines.get(*line - 1).copied().unwrap_or(1);
             }
         }
-        Self { language: Some(format), extract: Some(code), ..outline }
+        Self { language: Some(format), extract: Some(code), cell_lines: lines, ..outline }
     }
 
     fn source<'a>(&'a self, text: &'a str) -> &'a str {
@@ -245,6 +249,27 @@ impl Outline {
     /// The text with comments and docstrings turned to spaces, so that every offset and line holds.
     pub fn blanked(&self, text: &str) -> String {
         blank_out(text, self.comments.iter().filter(|_| self.extract.is_none()))
+    }
+
+    /// Each line of the text with its number; for a notebook, the lines of its code cells.
+    pub fn lines<'a>(&'a self, text: &'a str) -> Vec<(usize, &'a str)> {
+        self.number(if self.cell_lines.is_empty() { text } else { self.source(text) }).collect()
+    }
+
+    /// The numbered lines that `wanted` picks, seen without their comments.
+    pub fn code_lines(&self, text: &str, wanted: impl Fn(&str) -> bool) -> Vec<(usize, String)> {
+        let code = blank_out(self.source(text), &self.comments);
+        self.number(&code)
+            .filter(|(_, line)| wanted(line))
+            .map(|(number, line)| (number, line.to_owned()))
+            .collect()
+    }
+
+    fn number<'a>(&'a self, source: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
+        source
+            .lines()
+            .enumerate()
+            .map(|(index, line)| (self.cell_lines.get(index).copied().unwrap_or(index + 1), line))
     }
 
     /// Whether this byte of the text lies in a comment or a docstring.

@@ -34,6 +34,7 @@ pub fn read(text: &str, span: Span, grammar: &Grammar, syntax: Syntax, found: &m
     parse
 }
 
+/// One error can cost every name after it, so a file that has one is parsed again, piece by piece.
 fn walk(
     text: &str,
     span: Span,
@@ -50,7 +51,21 @@ fn walk(
         Ok(tree) => tree,
         Err(limit) => return Parse::Limited(limit),
     };
+    let first = found.declarations.len();
     let mut items = Walk { text, tree: &tree, query, syntax, visibility, found }.run(Scope::default());
+    // In C the margin is no guide, since namespaces and conditionals are not indented.
+    if tree.error_at.is_some() && visibility != Visibility::Linkage {
+        found.declarations.truncate(first);
+        items.clear();
+        for piece in keywords::top_level_pieces(text, span.clone(), syntax) {
+            match Tree::parse(slice(text, &piece), piece.start, query, &budget) {
+                Ok(tree) => items.extend(
+                    Walk { text, tree: &tree, query, syntax, visibility, found }.run(Scope::default()),
+                ),
+                Err(limit) => return Parse::Limited(limit),
+            }
+        }
+    }
     for _ in 0..MAX_MACRO_DEPTH {
         for (span, scope) in std::mem::take(&mut items) {
             let source = slice(text, &span);
@@ -78,7 +93,7 @@ fn walk(
 fn without_decorating_macros(source: &str) -> Cow<'_, str> {
     static MACROS: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let patterns = [
-            r"\b(?:class|struct) ([A-Z][A-Z0-9]*_[A-Z0-9_]+) [A-Za-z_]\w*(?: final)?\s*[:{]",
+            r"\b(?:class|struct) ([A-Z][A-Z0-9_]+) (?:[A-Za-eg-z_]\w*)(?: final)?\s*[:{]",
             r"^[ \t]*([A-Z_]*_(?:BEGIN|END)_[A-Z_]+|[A-Z_]+_(?:BEGIN|END)|Q_OBJECT)[ \t]*$",
             r"^[ \t]*(?:static |extern |inline )*([A-Z][A-Z0-9]*_[A-Z0-9_]+)[ \t]+[a-zA-Z_][\w:]*[ \t*&]+[a-zA-Z_]",
             r"\)(?: const)?\s+([A-Z][A-Z0-9]*_[A-Z0-9_]+\([\w.>&*-]*\))\s*\{",
@@ -100,6 +115,9 @@ fn recover(text: &str, span: Span, syntax: Syntax, parse: Parse, found: &mut Fin
     lexer::scan(text, span.clone(), syntax, &mut lexed);
     found.comments.extend(lexer::comments_behind_open_quotes(text, span.clone(), syntax));
     found.comments.append(&mut lexed.comments);
+    // Error recovery can take `if (…) {` for a method.
+    let is_keyword = |name: &str| ["if", "else", "for", "while", "switch", "return", "const"].contains(&name);
+    found.declarations.retain(|found| !is_keyword(&found.symbol.name));
     if parse != Parse::Errors {
         found.strings.append(&mut lexed.strings);
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -148,13 +148,16 @@ impl Symbol {
     }
 
     /// Lower is more telling.
-    fn rank(&self) -> u8 {
+    fn rank(&self, has_functions: bool) -> u8 {
         let nested = u8::from(self.parent.is_some());
         let (public, private) = match self.kind {
             Kind::Key => (nested, nested),
             Kind::Type if self.parent.is_some() => (11, 11),
             kind if kind.is_type() => (0, 4),
-            Kind::Module if self.end > self.start => (0, 4),
+            // A module without functions of its own is a namespace, which many files share.
+            Kind::Module if has_functions => (0, 4),
+            Kind::Module if self.end > self.start => (7, 7),
+            Kind::Macro if !self.name.contains(char::is_lowercase) => (6, 6),
             Kind::Function | Kind::Macro => (1, 5),
             Kind::Method => (2, 5),
             Kind::Constant | Kind::Variable => (3, 6),
@@ -166,13 +169,25 @@ impl Symbol {
     }
 }
 
+pub(super) fn hide_members_of_private_types(symbols: &mut [Symbol]) {
+    let mut is_public: HashMap<String, bool> = HashMap::default();
+    for symbol in symbols.iter().filter(|symbol| symbol.kind.is_type()) {
+        *is_public.entry(symbol.name.clone()).or_default() |= symbol.public;
+    }
+    for symbol in symbols {
+        symbol.public &= symbol.parent.as_ref().and_then(|parent| is_public.get(parent)) != Some(&false);
+    }
+}
+
 /// Ties keep the order of the source, so that an edit to a body never reorders a page.
 pub(super) fn most_telling_first(symbols: &[Symbol]) -> Vec<&str> {
     let is_name =
         |symbol: &&Symbol| symbol.kind != Kind::Heading && !symbol.name.contains(char::is_whitespace);
     let mut listed: Vec<&Symbol> =
         symbols.iter().filter(is_name).filter(|symbol| symbol.is_telling()).collect();
-    listed.sort_by_key(|symbol| symbol.rank());
+    let functions = symbols.iter().filter(|symbol| symbol.kind.is_callable());
+    let owners: HashSet<&str> = functions.filter_map(|symbol| symbol.parent.as_deref()).collect();
+    listed.sort_by_cached_key(|symbol| symbol.rank(owners.contains(symbol.name.as_str())));
     let mut seen = HashSet::default();
     listed.into_iter().map(|symbol| symbol.name.as_str()).filter(|name| seen.insert(*name)).collect()
 }

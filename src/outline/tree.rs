@@ -13,7 +13,7 @@ use super::pattern::Query;
 pub const MAX_BYTES: usize = 2 << 20;
 pub const MAX_DEPTH: usize = 2_000;
 /// Sound code takes about one step a byte; error recovery can go on without end.
-const STEPS_PER_BYTE: usize = 8;
+const STEPS_PER_BYTE: usize = 10;
 const FREE_STEPS: usize = 100_000;
 /// The parser reports its progress once in this many steps.
 const STEPS_PER_REPORT: usize = 100;

@@ -1,227 +1,237 @@
-//! A directory's purpose, from the lines below it; and a folded one's line, from names alone.
+//! A directory's purpose, from the lines below it. Its subjects are in backticks, so that the purpose
+//! fails its check, and is written again, when one of them leaves.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
+use super::folded::is_folded_line;
 use super::known;
-use super::prose::{Prose, code, codes, distinct};
+use super::program::DEALS_WITH;
+use super::prose::{Prose, code, codes, commonest, distinct};
 use super::support::MANIFEST;
+use super::vocabulary::{spoken, words_of};
 use crate::base::{RepoPath, text};
 use crate::describe::check::{holds_name, names_in};
 use crate::describe::{Entry, Listing};
 use crate::outline::part::{self, Part};
 use crate::outline::{Language, Role};
 
+const BUILT_AROUND: &str = ", built around";
+const COMES_WITH: &str = "Comes with";
+
 /// An entry that holds code.
 struct Member<'a> {
     entry: &'a Entry,
+    path: RepoPath,
     is_directory: bool,
     part: Part,
-    language: &'a str,
+    language: Option<&'a str>,
 }
 
 impl<'a> Member<'a> {
     fn file(directory: &RepoPath, entry: &'a Entry) -> Option<Self> {
         let path = directory.join(&entry.name);
         let language = Language::of_path(&path).filter(|language| language.role == Role::Program);
-        let is_script = language.is_none()
-            && entry.prose.split([',', '.', ':']).next().is_some_and(|lead| lead.ends_with(" script"));
+        let is_script =
+            entry.prose.split([',', '.', ':']).next().is_some_and(|lead| lead.ends_with(" script"));
         let is_setting = entry.prose.starts_with("Configuration for") || known::file(&path).is_some();
-        let is_blank =
-            entry.names.is_empty() && !entry.prose.contains(['`', '“']) && entry.name.starts_with("__");
+        let says_nothing = entry.names.is_empty() && !entry.prose.contains(['`', '“']) && !is_script;
+        let is_index = ["__init__.py", "package-info.java", "doc.go"].contains(&entry.name.as_str());
+        if language.is_none() && !is_script || is_setting || says_nothing && is_index {
+            return None;
+        }
+        // A header may belong to C or to C++.
+        let language = language.filter(|_| !entry.name.ends_with(".h"));
         let language =
-            language.map_or("", |language| if language.name == "TSX" { "TypeScript" } else { language.name });
-        ((!language.is_empty() || is_script) && !is_setting && !is_blank).then(|| Self {
-            entry,
-            is_directory: false,
-            part: Part::of_script(&path),
-            language,
-        })
+            language.map(|language| if language.name == "TSX" { "TypeScript" } else { language.name });
+        Some(Self { entry, is_directory: false, part: Part::of_script(&path), path, language })
     }
 
     fn directory(directory: &RepoPath, entry: &'a Entry) -> Option<Self> {
-        let part = Part::of_script(&directory.join(&entry.name).join("code"));
-        let language = entry.prose.split_once(" code").and_then(|(before, _)| before.rsplit(' ').next());
-        let language =
-            language.filter(|name| name.starts_with(char::is_uppercase) && *name != "Other").unwrap_or("");
-        let is_folded = entry.name.starts_with('.') || entry.prose.contains(FOLDED_MARK);
-        (!is_folded).then_some(Self { entry, is_directory: true, part, language })
+        let path = directory.join(&entry.name);
+        let is_for_tests = entry.name.split(['-', '_']).any(|word| ["test", "tests"].contains(&word));
+        let part = if is_for_tests { Part::Test } else { Part::of_script(&path.join("code")) };
+        let language = entry.prose.split_once(" code for").and_then(|(before, _)| before.rsplit(' ').next());
+        let language = language.filter(|name| !["Example", "Benchmark"].contains(name));
+        let is_folded = entry.name.starts_with('.') || is_folded_line(&entry.prose);
+        (!is_folded).then_some(Self { entry, path, is_directory: true, part, language })
     }
 
     /// A guess at how much it holds, since a listing has no sizes.
     fn weight(&self) -> usize {
-        let mentions = names_in(&self.entry.prose).len();
+        let Entry { prose, names, .. } = self.entry;
         if self.is_directory {
-            8 + 2 * mentions
+            return 4 + names_in(prose).len() + 8 * usize::from(prose.contains(" and more"));
+        }
+        let is_helper = self.part == Part::Test && !prose.starts_with("Tests");
+        let is_namesake = self.path.directory().rsplit('/').next() == Some(self.subject());
+        if is_helper {
+            0
         } else {
-            self.entry.names.len() + self.entry.prose.len() / 70
+            names.len() + prose.len() / 40 + 8 * usize::from(is_namesake && names.len() > 1)
         }
     }
 
-    /// What it is called, without an extension or a word such as `test`.
-    fn subject(&self) -> &'a str {
-        let name = self.entry.name.as_str();
-        if self.is_directory {
-            return name;
-        }
-        let stem = name.split('.').find(|part| !part.is_empty()).unwrap_or(name);
-        if ["__init__", "index", "mod", "lib", "package-info"].contains(&stem) { "" } else { stem }
+    /// What it is called, without an extension or a word such as `test`. An index file goes by its directory.
+    fn subject(&self) -> &str {
+        if self.is_directory { &self.entry.name } else { part::subject(&self.path) }
     }
 
-    /// The name that its line is built around.
+    fn only_hands_on(&self) -> bool {
+        !self.is_directory
+            && ["Re-exports", "Gathers"].iter().any(|opening| self.entry.prose.starts_with(opening))
+    }
+
+    /// The type that its line opens with, if that is named like it or like its directory.
     fn centre(&self) -> Option<&'a str> {
-        if self.is_directory {
-            let (_, rest) =
-                self.entry.prose.split_once(CENTRE_MARK).or_else(|| {
-                    self.entry.prose.split_once("The `").map(|_| ("", self.entry.prose.as_str()))
-                })?;
-            return names_in(rest).into_iter().next().filter(|name| name.starts_with(char::is_uppercase));
-        }
-        let is_declared = |name: &&str| self.entry.names.iter().any(|declared| declared == name);
-        names_in(first_sentence(&self.entry.prose))
-            .into_iter()
-            .find(is_declared)
-            .filter(|name| name.starts_with(char::is_uppercase))
+        let lead = match self.entry.prose.split_once(BUILT_AROUND) {
+            Some((_, centres)) => centres,
+            None => sentences(&self.entry.prose)
+                .next()
+                .filter(|lead| lead.contains("he `") || lead.contains("s of `"))?,
+        };
+        let kin =
+            [self.subject(), self.path.directory().rsplit('/').next()?].map(|name| words_of(name).concat());
+        let is_akin = |name: &&str| {
+            let plain = words_of(name).concat();
+            let is_type = name.starts_with(char::is_uppercase) && !name.contains('_');
+            is_type && kin.iter().any(|kin| kin.len() > 1 && plain.contains(kin.trim_end_matches('s')))
+        };
+        names_in(lead).into_iter().take(3).find(is_akin)
     }
 }
 
-const CENTRE_MARK: &str = ", built around";
-const FOLDED_MARK: &str = "olds ";
-
-fn first_sentence(prose: &str) -> &str {
-    let is_outside_marks = |at: &usize| {
-        prose[..*at].matches('`').count().is_multiple_of(2)
-            && prose[..*at].matches('“').count() == prose[..*at].matches('”').count()
-    };
-    prose
-        .match_indices(". ")
-        .map(|(at, _)| at)
-        .find(is_outside_marks)
-        .map_or(prose.trim_end_matches('.'), |at| &prose[..at])
+/// Without their full stops. One inside backticks or quotation marks ends nothing.
+fn sentences(prose: &str) -> impl Iterator<Item = &str> {
+    let mut rest = prose.strip_suffix('.').unwrap_or(prose);
+    std::iter::from_fn(move || {
+        let is_outside_marks = |at: &usize| {
+            let count = |mark| rest[..*at].matches(mark).count();
+            count('`').is_multiple_of(2) && count('“') == count('”')
+        };
+        let end = rest.match_indices(". ").map(|(at, _)| at).find(is_outside_marks).unwrap_or(rest.len());
+        let sentence = &rest[..end];
+        rest = rest.get(end + 2..).unwrap_or_default();
+        (!sentence.is_empty()).then_some(sentence)
+    })
 }
 
 pub fn purpose(listing: &Listing) -> String {
+    let own_part = Part::of_script(&listing.path.join("code"));
     let files = listing.files.iter().filter_map(|entry| Member::file(&listing.path, entry));
-    let mut members: Vec<Member> = files
-        .chain(listing.directories.iter().filter_map(|entry| Member::directory(&listing.path, entry)))
-        .collect();
-    members.sort_by_key(|member| (member.part, Reverse(member.weight())));
-    let part = members.first().map_or(Part::Product, |member| member.part);
+    let directories = listing.directories.iter().filter_map(|entry| Member::directory(&listing.path, entry));
+    let mut members: Vec<Member> = files.chain(directories).collect();
+    members.sort_by_cached_key(|member| {
+        (member.part != own_part, member.part, member.only_hands_on(), Reverse(member.weight()))
+    });
+    let part = members.first().map_or(own_part, |member| member.part);
     let (main, others) = members.split_at(members.partition_point(|member| member.part == part));
 
     let mut prose = Prose::default();
-    if let Some(package) =
-        listing.files.iter().find_map(|entry| first_sentence(&entry.prose).strip_prefix(MANIFEST))
-    {
+    let packages =
+        listing.files.iter().filter_map(|entry| sentences(&entry.prose).next()?.strip_prefix(MANIFEST));
+    if let Some(package) = packages.max_by_key(|package| package.len()) {
         prose.say(&format!("the {package}"));
     }
-    let source_folder =
-        main.iter().find(|member| member.is_directory && ["src", "lib"].contains(&member.subject()));
-    match (main, source_folder) {
-        ([], _) => {
-            let entries = listing.files.iter().chain(&listing.directories);
-            prose.say_with("supporting files", ":", &codes(entries.map(|entry| entry.name.as_str()), 4));
-        }
-        ([only], _) | (_, Some(only)) if says_the_same_as(only, &mut prose) => {}
-        _ => summarise(&listing.path, main, &mut prose),
+    let is_document = |entry: &&Entry| {
+        Language::of_path(&listing.path.join(&entry.name))
+            .is_some_and(|language| language.role == Role::Document)
+    };
+    let documents = listing.files.iter().filter(is_document);
+    if own_part == Part::Docs && documents.clone().count() > main.len() {
+        prose.say_with(
+            "documentation",
+            ", such as",
+            &codes(documents.filter_map(|entry| entry.name.split('.').next()), 8),
+        );
+    } else if main.is_empty() {
+        let entries = listing.files.iter().chain(&listing.directories);
+        prose.say_with("supporting files", ":", &codes(entries.map(|entry| entry.name.as_str()), 5));
+    } else if !representative(main).is_some_and(|member| repeat(member, &mut prose)) {
+        summarise(&listing.path, main, &mut prose);
     }
     let also = |member: &Member| match member.part {
-        Part::Test => Some("tests"),
-        Part::Example if member.entry.name.contains("bench") => Some("benchmarks"),
-        Part::Example => Some("examples"),
+        Part::Test => Some("tests".to_owned()),
+        Part::Example if member.entry.name.contains("bench") => Some("benchmarks".to_owned()),
+        Part::Example => Some("examples".to_owned()),
         _ => None,
     };
-    prose.say_list("comes with", &distinct(others.iter().filter_map(also).map(str::to_owned), 3));
+    prose.say_list(COMES_WITH, &distinct(others.iter().filter_map(also), 3));
     prose.finish()
 }
 
-/// A directory that is one thing is described as that thing.
-fn says_the_same_as(only: &Member, prose: &mut Prose) -> bool {
-    let line = &only.entry.prose;
-    let is_bare = !first_sentence(line).contains('`');
-    (only.is_directory || is_bare)
-        && prose.say(line.split(". Comes with").next().unwrap_or(line).trim_end_matches('.'))
-        || prose.say(first_sentence(line))
+/// The one member that a directory comes down to: its only one, its `src`, or the file that the few others serve.
+fn representative<'a>(members: &'a [Member<'a>]) -> Option<&'a Member<'a>> {
+    let substantial: Vec<&Member> = members.iter().filter(|member| !member.only_hands_on()).collect();
+    let directories = substantial.iter().filter(|member| member.is_directory).count();
+    let is_namesake = |member: &Member| member.path.directory().rsplit('/').next() == Some(member.subject());
+    let stands_for_all = |member: &&&Member| match member.is_directory {
+        true => directories <= 3 && ["src", "lib"].contains(&member.subject()),
+        false => directories == 0 && substantial.len() <= 2 && is_namesake(member),
+    };
+    match (members, substantial.as_slice()) {
+        ([only], _) => Some(only),
+        (_, [only]) => Some(only),
+        _ => substantial.iter().find(stands_for_all).copied(),
+    }
+}
+
+fn repeat(member: &Member, prose: &mut Prose) -> bool {
+    let kept = sentences(&member.entry.prose).filter(|sentence| !sentence.starts_with(COMES_WITH));
+    kept.take_while(|sentence| prose.say(sentence)).count() > 0
 }
 
 fn summarise(path: &RepoPath, members: &[Member], prose: &mut Prose) {
-    let language = commonest(members.iter().map(|member| member.language).filter(|name| !name.is_empty()));
-    let lead = match members.first().map(|member| member.part) {
-        Some(Part::Test) => "tests of".to_owned(),
-        Some(Part::Example) if path.as_str().contains("bench") => "benchmarks of".to_owned(),
-        Some(Part::Example) => "examples of".to_owned(),
-        _ if path.name() == "migrations" => "database migrations, such as".to_owned(),
-        _ => {
-            format!("{} for", language.first().map_or("code".to_owned(), |(name, _)| format!("{name} code")))
-        }
+    const MOST_SUBJECTS: usize = 12;
+    let Some(first) = members.first() else { return };
+    let languages = commonest(members.iter().filter_map(|member| member.language));
+    let lead = match (first.part, languages.first()) {
+        (Part::Test, _) if members.iter().all(|member| member.weight() == 0) => "test support:".to_owned(),
+        (Part::Test, _) => "tests of".to_owned(),
+        (Part::Example, _) if path.as_str().contains("bench") => "benchmark code for".to_owned(),
+        (Part::Example, _) => "example code for".to_owned(),
+        _ if path.name() == "migrations" => "database migrations:".to_owned(),
+        (_, Some((language, _))) => format!("{language} code for"),
+        _ if first.entry.name.ends_with(".h") => "headers for".to_owned(),
+        _ => "code for".to_owned(),
     };
-    let is_product = lead.ends_with(" for");
-    let named = |member: &Member| {
-        let path = RepoPath::from_stored(&member.entry.name);
-        let subject = if member.is_directory || member.subject().is_empty() {
-            member.subject()
-        } else {
-            part::subject(&path)
-        };
-        match holds_name(&member.entry.name, subject) {
-            true => code(subject),
-            false if subject.is_empty() => None,
-            false => Some(super::vocabulary::spoken(&super::vocabulary::words_of(subject)))
-                .filter(|said| said.is_ascii() && !said.is_empty()),
+    let named = |member: &Member| match member.subject() {
+        _ if member.weight() == 0 && first.weight() > 0 || member.only_hands_on() => None,
+        subject if holds_name(&member.entry.name, subject) || holds_name(path.as_str(), subject) => {
+            code(subject)
         }
+        subject => Some(spoken(&words_of(subject))).filter(|said| said.is_ascii() && !said.is_empty()),
     };
-    let mut subjects = distinct(members.iter().filter_map(named), 9);
-    if subjects.len() == 9 {
-        subjects[8] = "more".to_owned();
+    let subjects = distinct(members.iter().filter_map(named), MOST_SUBJECTS + 1);
+    let centres = members.iter().filter(|_| first.part == Part::Product).filter_map(Member::centre);
+    let centres = codes(centres.take(8).filter(|name| !subjects.contains(&format!("`{name}`"))), 3);
+    let room = prose.room().min(if centres.is_empty() { 230 } else { 170 });
+    let opening = |count: usize| match count < subjects.len() {
+        true => format!("{lead} {} and more", subjects[..count].join(", ")),
+        false => format!("{lead} {}", text::list(&subjects)),
+    };
+    match (1..=subjects.len().min(MOST_SUBJECTS)).rev().map(opening).find(|sentence| sentence.len() <= room) {
+        Some(sentence) => prose.say_with(&sentence, BUILT_AROUND, &centres),
+        None => _ = repeat(first, prose) || prose.say("source code"),
     }
-    let centres = members.iter().filter(|_| is_product).filter_map(Member::centre);
-    let centres = codes(centres.filter(|name| !subjects.contains(&format!("`{name}`"))), 3);
-    let fitting =
-        (1..=subjects.len()).rev().map(|count| format!("{lead} {}", text::list(&subjects[..count])));
-    match fitting.into_iter().find(|sentence| sentence.len() <= prose.room().min(190)) {
-        Some(sentence) => prose.say_with(&sentence, CENTRE_MARK, &centres),
-        None => _ = members.iter().any(|member| says_the_same_as(member, prose)) || prose.say("source code"),
+    if subjects.len() <= 6 && first.part == Part::Product {
+        let unsaid = shared_topics(members)
+            .into_iter()
+            .filter(|topic| !subjects.iter().any(|said| said.contains(topic)));
+        prose.say_list(DEALS_WITH, &distinct(unsaid.map(str::to_owned), 4));
     }
 }
 
-/// The commonest first, with their counts. Ties go by name.
-fn commonest<T: Ord>(items: impl Iterator<Item = T>) -> Vec<(T, usize)> {
-    let mut counts = BTreeMap::new();
-    items.for_each(|item| *counts.entry(item).or_insert(0) += 1);
-    let mut counts: Vec<(T, usize)> = counts.into_iter().collect();
-    counts.sort_by_key(|(_, count)| Reverse(*count));
-    counts
-}
-
-pub fn folded_line(path: &RepoPath, files: &[&RepoPath]) -> String {
-    let kind = |file: &&RepoPath| match (known::format(file), Language::of_path(file)) {
-        (Some(format), _) => format.to_owned(),
-        (None, Some(language)) => match language.role {
-            Role::Document => "document".to_owned(),
-            Role::Style => "style sheet".to_owned(),
-            Role::Template => "template".to_owned(),
-            _ if language.name == "gettext" => "translation".to_owned(),
-            _ if ["list", "table", "notebook"].contains(&language.name) => language.name.to_owned(),
-            _ => format!("{} file", language.name),
-        },
-        (None, None) => "file".to_owned(),
+/// What the members deal with: first what several share, then what each puts first.
+fn shared_topics<'a>(members: &[Member<'a>]) -> Vec<&'a str> {
+    let topics_of = |member: &Member<'a>| {
+        let listed = sentences(&member.entry.prose).filter_map(|sentence| sentence.strip_prefix(DEALS_WITH));
+        listed.flat_map(|list| list.split(',')).flat_map(|topics| topics.split(" and ")).map(str::trim)
     };
-    let kinds = commonest(files.iter().map(kind));
-    let plural = |(kind, count): &(String, usize)| match text::count(*count, kind).split_once(' ') {
-        Some((_, many)) if *count > 1 => many.to_owned(),
-        _ => format!("{} {kind}", super::vocabulary::article(kind)),
-    };
-    let kinds: Vec<String> =
-        kinds.iter().filter(|(kind, _)| kind != "file" || kinds.len() == 1).take(3).map(plural).collect();
-    let below: Vec<RepoPath> = files.iter().filter_map(|file| file.relative_to(path)).collect();
-    let children = commonest(below.iter().filter_map(|file| file.as_str().split('/').next()));
-    let mut prose = Prose::default();
-    prose.say(known::folder(path).unwrap_or_default());
-    let link = if children.len() > 4 { ", among them" } else { ":" };
-    prose.say_with(
-        &format!("holds {}", text::list(&kinds)),
-        link,
-        &codes(children.iter().map(|(name, _)| *name), 4),
-    );
-    prose.finish()
+    let shared = commonest(members.iter().flat_map(topics_of)).into_iter().filter(|(_, count)| *count > 1);
+    let foremost = members.iter().filter_map(|member| topics_of(member).next());
+    shared
+        .map(|(topic, _)| topic)
+        .chain(foremost)
+        .filter(|topic| !topic.is_empty() && !topic.contains('`'))
+        .collect()
 }

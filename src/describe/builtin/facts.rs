@@ -1,39 +1,64 @@
 //! How a program meets the world: its routes, flags, variables, headers, errors and packages.
 
-use super::prose::{codes, distinct};
+use super::prose::{Prose, code, distinct};
 use super::vocabulary::COMMON_PACKAGES;
-use crate::base::RepoPath;
 use crate::base::words::{self, is_identifier_char};
+use crate::base::{RepoPath, text};
 use crate::describe::check::holds_name;
 use crate::outline::{Literal, Outline};
 
-const MOST: usize = 4;
+/// The characters that the names of one fact may take.
+const ROOM: usize = 56;
 
-/// An opening, such as "reads", and the names that complete it.
-pub type Fact = (&'static str, Vec<String>);
+/// What opens a sentence about one name, what opens one about several, and the names.
+pub struct Fact(&'static str, &'static str, pub Vec<String>);
+
+impl Fact {
+    fn new<'a>(one: &'static str, many: &'static str, names: impl Iterator<Item = &'a str>) -> Self {
+        let mut kept: Vec<String> = Vec::new();
+        for name in names.filter_map(code) {
+            if kept.len() == 4 || !kept.is_empty() && kept.concat().len() + name.len() > ROOM {
+                break;
+            }
+            if !kept.iter().any(|known| known.eq_ignore_ascii_case(&name)) {
+                kept.push(name);
+            }
+        }
+        Self(one, many, kept)
+    }
+
+    pub fn say(&self, prose: &mut Prose) -> bool {
+        let Self(one, many, names) = self;
+        (2..=names.len()).rev().any(|count| prose.say(&format!("{many} {}", text::list(&names[..count]))))
+            || prose.say_list(one, &names[..names.len().min(1)])
+    }
+}
 
 /// The most telling first. None is empty.
 pub fn of(path: &RepoPath, text: &str, code: &str, outline: &Outline) -> Vec<Fact> {
     let literals: Vec<Literal> =
         outline.literals(text).filter(|literal| (2..=48).contains(&literal.text.len())).collect();
     let those = |wanted: fn(&Literal) -> bool| {
-        codes(literals.iter().filter(|literal| wanted(literal)).map(|literal| literal.text), MOST)
+        literals.iter().filter(move |literal| wanted(literal)).map(|literal| literal.text)
     };
-    let mut variables = those(is_variable);
-    variables.extend(codes(
-        names_after(code, &["process.env.", "import.meta.env."]).filter(|name| is_shouted(name)),
-        MOST,
-    ));
-    let counted = |one, many, names: Vec<String>| (if names.len() == 1 { one } else { many }, names);
+    let properties = names_after(code, &["process.env.", "import.meta.env."]).filter(|name| is_shouted(name));
     let mut facts = vec![
-        counted("has the route", "has the routes", those(is_route)),
-        counted("has the flag", "has flags such as", those(is_flag)),
-        counted("uses the environment variable", "uses the environment variables", distinct(variables, 3)),
-        counted("handles the header", "handles the headers", those(is_header)),
-        ("can fail with", codes(errors(code), 2)),
-        ("uses", codes(packages(path, outline).filter(|package| holds_name(code, package)), 3)),
+        Fact::new("has the route", "has the routes", those(is_route)),
+        Fact::new("has the flag", "has the flags", those(is_flag)),
+        Fact::new(
+            "uses the environment variable",
+            "uses the environment variables",
+            those(is_variable).chain(properties),
+        ),
+        Fact::new("handles the header", "handles the headers", those(is_header)),
+        Fact::new("raises", "raises", errors(code).take(2)),
+        Fact::new(
+            "imports",
+            "imports",
+            packages(path, outline).filter(|package| holds_name(code, package)).take(3),
+        ),
     ];
-    facts.retain(|(_, names)| !names.is_empty());
+    facts.retain(|Fact(_, _, names)| !names.is_empty());
     facts
 }
 
@@ -189,5 +214,6 @@ fn packages<'a>(path: &'a RepoPath, outline: &'a Outline) -> impl Iterator<Item 
         _ => None,
     };
     let is_common = |name: &str| COMMON_PACKAGES.contains(&*name.trim_start_matches("node:").to_lowercase());
-    outline.imports.iter().take(200).filter_map(package).filter(move |name| !is_common(name) && !is_own(name))
+    let found = outline.imports.iter().take(100).filter_map(package);
+    distinct(found.filter(|name| !is_common(name) && !is_own(name)), 6).into_iter()
 }

@@ -3,14 +3,17 @@
 
 mod directory;
 mod facts;
+mod folded;
 mod known;
 mod program;
 mod prose;
+mod subject;
 mod support;
 mod topics;
 mod vocabulary;
 
-pub use directory::{folded_line, purpose};
+pub use directory::purpose;
+pub use folded::folded_line;
 use prose::Prose;
 
 use crate::base::RepoPath;

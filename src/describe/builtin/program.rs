@@ -1,34 +1,30 @@
 //! The line for a source file: what it is, what it does, how it meets the world, what else it is about.
 
-use foldhash::HashMap;
-
 use super::facts;
-use super::prose::{Prose, code, codes, distinct, quotation};
-use super::topics::Topics;
-use super::vocabulary::{action, article, is_telling, spoken, words_of};
-use crate::base::{RepoPath, text};
+use super::prose::{Prose, code, codes, quotation};
+use super::subject::{self, action_of};
+use super::topics::{STANDS_ALONE, Topics};
+use super::vocabulary::{article, is_telling, spoken, words_of};
+use crate::base::RepoPath;
 use crate::describe::check::holds_name;
 use crate::outline::part::{self, Part};
 use crate::outline::{Kind, Outline, Symbol};
 
+pub const DEALS_WITH: &str = "Deals with";
 /// How many names a page lists after the prose.
 const LISTED_NAMES: usize = 16;
 /// What the first sentence may take, so that there is room for the others.
 const LEAD_ROOM: usize = 170;
 /// So many phrases are weighed; a larger file adds time and nothing else.
 const MOST_WEIGHED: usize = 400;
-/// Bases that say nothing of what a type is for.
-const PLAIN_BASES: &str = "ABC Any AsFd AsHandle AsMut AsRawFd AsRawHandle AsRawSocket AsRef AsSocket Borrow Clone Cloneable \
-    Copy Debug Default Deref DerefMut Display Drop Enum Eq Extend From FromIterator FromRawFd FromRawHandle FromRawSocket \
-    FromStr Generic Hash IDisposable Into IntoIterator IntoRawFd IntoRawSocket Object Omit Ord Partial PartialEq PartialOrd \
-    Pick Pointer Record RefUnwindSafe Send Serializable Sync TryFrom Unpin UnwindSafe object";
 
 pub fn describe(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Prose) {
     let part = Part::of_script(path);
     let product = outline.without_tests();
     let has_only_tests = product.symbols.is_empty() && !outline.symbols.is_empty();
-    let is_test = part == Part::Test || has_only_tests;
-    let outline = if is_test { outline } else { &product };
+    let is_test = part == Part::Test
+        || has_only_tests && outline.symbols.iter().any(|symbol| symbol.kind != Kind::Macro);
+    let outline = if is_test || has_only_tests { outline } else { &product };
     let code = outline.code(text);
     let mut topics = Topics::of(&code);
     let listed = outline.declared_names();
@@ -100,14 +96,15 @@ impl<'a> File<'a> {
     }
 
     fn say_lead(&mut self, setting: Option<String>) {
-        let subject = self.subject();
+        let subject = subject::of(self.path, self.outline, self.code, &self.topics);
         let opening = match (&setting, &subject) {
             (Some(setting), Some(subject)) => format!("{setting}: {subject}"),
             (Some(only), None) | (None, Some(only)) => only.clone(),
             (None, None) => String::new(),
         };
         self.topics.mark_said(&opening);
-        let actions = self.actions(LEAD_ROOM.min(self.prose.room()).saturating_sub(opening.len() + 20));
+        let actions =
+            self.actions(LEAD_ROOM.min(self.prose.room()).saturating_sub(opening.len() + 20), &opening);
         let handed_on = self.handed_on();
         if !opening.is_empty() {
             self.prose.say_with(&opening, ", with code to", &actions);
@@ -120,94 +117,19 @@ impl<'a> File<'a> {
         }
     }
 
-    /// The declarations that the file is built around, as in "the `Cache` class, a `Store`".
-    fn subject(&self) -> Option<String> {
-        let mut members: HashMap<&str, u32> = HashMap::default();
-        for symbol in &self.outline.symbols {
-            *members.entry(symbol.parent.as_deref().unwrap_or("")).or_default() +=
-                1 + u32::from(symbol.kind.is_callable());
-        }
-        let stem = words_of(part::subject(self.path));
-        let weigh = |symbol: &'a Symbol| {
-            let words = words_of(&symbol.name);
-            let is_namesake = words.concat() == stem.concat();
-            let is_akin = stem.iter().all(|word| words.contains(word));
-            let size = members.get(symbol.name.as_str()).copied().unwrap_or(0)
-                + self.topics.uses(&symbol.name).min(10) / 2
-                + 2;
-            let weight = match symbol.kind {
-                Kind::Type => size / 2,
-                kind if kind.is_type() => size,
-                Kind::Module if symbol.end > symbol.start && is_namesake => size / 2,
-                // One that names an action is told among the actions.
-                Kind::Function | Kind::Macro | Kind::Variable | Kind::Constant
-                    if is_namesake && symbol.parent.is_none() =>
-                {
-                    4
-                }
-                Kind::Function | Kind::Macro
-                    if symbol.public && !symbol.local && action(&symbol.name).is_none() =>
-                {
-                    2
-                }
-                _ => return None,
-            };
-            let kinship = if is_namesake { 8 } else { 1 + u32::from(is_akin) };
-            Some((weight * kinship * (1 + u32::from(symbol.public)), symbol))
-        };
-        let mut ranked: Vec<(u32, &Symbol)> =
-            self.symbols().filter(|symbol| symbol.name != "main").filter_map(weigh).collect();
-        ranked.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
-        let &(best, first) = ranked.first()?;
-        let peers = ranked
-            .iter()
-            .filter(|(weight, symbol)| 2 * weight >= best && symbol.kind.is_type() == first.kind.is_type());
-        let peers: Vec<&Symbol> = peers.map(|(_, symbol)| *symbol).take(12).collect();
-        let names = codes(peers.iter().map(|symbol| symbol.name.as_str()), 3);
-        let base = self.base_of(&first.name);
-        let is_shared = |base: &str| peers.iter().take(3).all(|peer| self.base_of(&peer.name) == Some(base));
-        let kind = match first.kind {
-            _ if peers.iter().take(3).any(|peer| peer.kind != first.kind) && first.kind.is_type() => "type",
-            Kind::Function if self.is_component(first) => "component",
-            Kind::Variable => "value",
-            kind => kind.as_str(),
-        };
-        let kinds = if kind == "class" { "classes".to_owned() } else { format!("{kind}s") };
-        Some(match (names.as_slice(), base.filter(|base| is_shared(base)).and_then(code)) {
-            ([], _) => return None,
-            ([name], Some(base)) => format!("the {name} {kind}, {} {base}", article(&base)),
-            ([name], None) => format!("the {name} {kind}"),
-            (_, Some(base)) if peers.len() > 3 => format!("kinds of {base}, such as {}", text::list(&names)),
-            _ if peers.len() > 3 => format!("{kinds} such as {}", text::list(&names)),
-            _ => format!("the {} {kinds}", text::list(&names)),
-        })
-    }
-
-    fn is_component(&self, function: &Symbol) -> bool {
-        function.name.starts_with(char::is_uppercase)
-            && self.path.extension().is_some_and(|extension| extension.ends_with("sx"))
-    }
-
-    fn base_of(&self, name: &str) -> Option<&'a str> {
-        let bases =
-            self.outline.bases.iter().filter(|(owner, _)| owner == name).map(|(_, base)| base.as_str());
-        let is_plain = |base: &str| base == name || PLAIN_BASES.split_whitespace().any(|plain| plain == base);
-        bases.take(20).find(|base| !is_plain(base)).filter(|base| holds_name(self.code, base))
-    }
-
-    fn actions(&mut self, room: usize) -> Vec<String> {
-        let functions: Vec<&Symbol> =
-            self.symbols().filter(|symbol| symbol.kind.is_callable()).take(MOST_WEIGHED).collect();
-        // C has no namespaces, so its names open with that of their library, as in `uv_tcp_bind`.
-        let has_prefixes = self.language() == "C";
-        let phrase = |symbol: &&Symbol| {
-            let said = action(&symbol.name)
-                .or_else(|| has_prefixes.then(|| action_after_prefix(&symbol.name))?)?;
+    fn actions(&mut self, room: usize, subject: &str) -> Vec<String> {
+        let phrase = |symbol: &Symbol| {
+            let said = action_of(symbol, self.language())?;
             let is_accessor = said.starts_with("get ") || said.starts_with("set ");
-            Some((said, if is_accessor { 1 } else { 20 + 60 * u32::from(symbol.public) }))
+            Some((said, if is_accessor { 1 } else { STANDS_ALONE + 60 * u32::from(symbol.public) }))
         };
-        let phrases: Vec<(String, u32)> = functions.iter().filter_map(phrase).collect();
+        let functions =
+            self.symbols().filter(|symbol| symbol.kind.is_callable() && !holds_name(subject, &symbol.name));
+        let phrases: Vec<(String, u32)> = functions.filter_map(phrase).take(MOST_WEIGHED).collect();
         let mut chosen = self.topics.choose(phrases.iter().cloned(), 5, room);
+        // "To parse and parse the header" says one thing twice.
+        let fuller = chosen.clone();
+        chosen.retain(|said| !fuller.iter().any(|other| other.starts_with(&format!("{said} "))));
         chosen.sort_by_key(|said| phrases.iter().position(|(phrase, _)| phrase == said));
         chosen
     }
@@ -223,12 +145,12 @@ impl<'a> File<'a> {
             |name: &&str| !symbols.iter().any(|symbol| symbol.name == *name) && holds_name(self.code, name);
         let mut passed: Vec<&str> = exports.iter().take(50).map(String::as_str).filter(is_foreign).collect();
         if passed.is_empty() && own_count == 0 && self.path.name() == "__init__.py" {
-            passed = imports
-                .iter()
-                .take(50)
-                .filter_map(|import| import.rsplit('.').next())
-                .filter(is_foreign)
-                .collect();
+            let is_own = |import: &&String| {
+                import.starts_with('.')
+                    || import.split('.').next().is_some_and(|top| holds_name(self.path.as_str(), top))
+            };
+            let own = imports.iter().take(50).filter(is_own);
+            passed = own.filter_map(|import| import.rsplit('.').next()).filter(is_foreign).collect();
         }
         let is_barrel = passed.is_empty() && symbols.is_empty() && self.code.starts_with("export *");
         let modules = symbols.iter().filter(|symbol| is_stub(symbol)).map(|symbol| symbol.name.as_str());
@@ -254,9 +176,9 @@ impl<'a> File<'a> {
         if !self.prose.say_list(if names.len() == 1 { one } else { many }, &names) {
             let is_blank = self.code.is_empty();
             self.prose.say(&if is_blank {
-                "holds only comments".to_owned()
+                "only comments".to_owned()
             } else {
-                format!("{} code that declares nothing", self.language())
+                format!("{} code without declarations", self.language())
             });
         }
     }
@@ -268,17 +190,30 @@ impl<'a> File<'a> {
                 ["test", "benchmark", "fuzz"].iter().any(|word| symbol.name.to_lowercase().starts_with(word))
             };
             symbol.kind == Kind::Test
-                || symbol.kind.is_callable() && !symbol.local && (symbol.test || named_so())
+                || matches!(symbol.kind, Kind::Function | Kind::Method)
+                    && !symbol.local
+                    && (symbol.test || named_so())
         };
         let title = |symbol: &Symbol| {
             let mut words = words_of(&symbol.name);
             words.retain(|word| !["test", "tests"].contains(&word.as_str()));
             let is_title = symbol.name.contains(' ') || !symbol.name.is_ascii();
             let said = quotation(&if is_title { symbol.name.clone() } else { spoken(&words) }, 60)?;
-            Some((said, 1 + 60 * u32::from(symbol.kind == Kind::Test && symbol.parent.is_none())))
+            Some((said, STANDS_ALONE + 60 * u32::from(symbol.kind == Kind::Test && symbol.parent.is_none())))
         };
-        let cases: Vec<&Symbol> = self.outline.symbols.iter().filter(is_case).take(MOST_WEIGHED).collect();
-        if cases.is_empty() && !self.code.contains("test!(") && !self.code.contains("TEST_IMPL(") {
+        let mut cases: Vec<&Symbol> =
+            self.outline.symbols.iter().filter(is_case).take(MOST_WEIGHED).collect();
+        // A project's own macro may declare its tests, and then nothing marks them.
+        let is_named_test =
+            words_of(self.path.name()).iter().any(|word| ["test", "spec"].contains(&word.as_str()));
+        if cases.is_empty() && is_named_test {
+            cases = self
+                .symbols()
+                .filter(|symbol| symbol.kind == Kind::Function && symbol.public)
+                .take(MOST_WEIGHED)
+                .collect();
+        }
+        if cases.is_empty() && !is_named_test && !self.code.contains("test!(") {
             return false;
         }
         let is_subject = |name: &&str| {
@@ -292,38 +227,25 @@ impl<'a> File<'a> {
             }
             None => "tests".to_owned(),
         };
-        let titles = self.topics.choose(cases.into_iter().filter_map(title), 3, 150);
+        let titles = self.topics.choose(cases.into_iter().filter_map(title), 4, 200);
         self.prose.say_with(lead.trim_end_matches(" of "), ", such as", &titles);
-        self.say_things();
+        if titles.len() < 2 {
+            self.say_things();
+        }
         true
     }
 
     fn say_facts(&mut self, text: &str) {
-        for (opening, names) in facts::of(self.path, text, self.code, self.outline).into_iter().take(2) {
-            let fitting = names.iter().scan(0, |length, name| {
-                *length += name.len();
-                (*length <= 60).then(|| name.clone())
-            });
-            let names = distinct(fitting, 4);
-            if self.prose.say_list(opening, &names) {
-                self.topics.mark_said(&names.join(" "));
+        for fact in facts::of(self.path, text, self.code, self.outline).into_iter().take(2) {
+            if fact.say(self.prose) {
+                self.topics.mark_said(&fact.2.join(" "));
             }
         }
     }
 
     fn say_things(&mut self) {
-        const OPENING: &str = "deals with";
-        let room = self.prose.room().saturating_sub(OPENING.len() + 3);
+        let room = self.prose.room().saturating_sub(DEALS_WITH.len() + 3);
         let things = self.topics.choose(self.topics.things(), 5, room);
-        self.prose.say_list(OPENING, &things);
+        self.prose.say_list(DEALS_WITH, &things);
     }
-}
-
-/// `uv_tcp_bind` gives `bind the TCP`, as `bind_tcp` would.
-fn action_after_prefix(name: &str) -> Option<String> {
-    let words = words_of(name);
-    (1..words.len().min(4)).find_map(|verb| {
-        let object = if verb + 1 == words.len() { &words[1..verb] } else { &words[verb + 1..] };
-        action(&[&words[verb..=verb], object].concat().join("_"))
-    })
 }

@@ -1,5 +1,8 @@
 //! Builds a line from whole sentences, and never lets it pass the limit.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use crate::base::text;
 use crate::describe::PROSE_LIMIT;
 use crate::describe::check::names_in;
@@ -76,7 +79,7 @@ pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>, most: usize) -
 /// Somebody's own words in quotation marks, unless they hold markup or could be read as a claim
 /// about what is defined.
 pub fn quotation(words: &str, longest: usize) -> Option<String> {
-    let words = text::one_line(words);
+    let words = text::one_line(&words.replace('`', " "));
     let words = words.trim_matches(|c: char| !c.is_alphanumeric() && !"()?".contains(c));
     let lower = words.to_lowercase();
     let claims = (lower.contains("defin") || lower.contains("declar")) && !names_in(words).is_empty();
@@ -88,4 +91,13 @@ pub fn quotation(words: &str, longest: usize) -> Option<String> {
             .any(|word| word.starts_with('_') || word.ends_with('_'));
     let fits = (2..=longest).contains(&words.chars().count());
     (fits && !claims && !is_markup).then(|| format!("“{words}”"))
+}
+
+/// The commonest first, with their counts. Ties go by name.
+pub fn commonest<T: Ord>(items: impl Iterator<Item = T>) -> Vec<(T, usize)> {
+    let mut counts = BTreeMap::new();
+    items.for_each(|item| *counts.entry(item).or_insert(0) += 1);
+    let mut counts: Vec<(T, usize)> = counts.into_iter().collect();
+    counts.sort_by_key(|(_, count)| Reverse(*count));
+    counts
 }

@@ -1,10 +1,12 @@
 //! The lines for what is not program source: documents, manifests, settings, styles and templates.
 
+use serde_json::Value;
+
 use super::known;
 use super::prose::{Prose, code, codes, distinct, quotation};
 use super::topics::Topics;
 use super::vocabulary::article;
-use crate::base::{RepoPath, words};
+use crate::base::{RepoPath, text, words};
 use crate::outline::{Kind, Outline, Role, Symbol};
 
 pub const MANIFEST: &str = "Manifest of the ";
@@ -35,7 +37,7 @@ pub fn describe(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Pros
         }
         (Role::Style, _) => prose.say_with("styles", " for", &codes(outline.declared_names(), 5)),
         (Role::Template, _) => template(&outline.code(text), prose),
-        (Role::Build, _) => prose.say_with(&format!("build rules for {language}"), ", such as", &some_keys()),
+        (Role::Build, _) => prose.say_with("build rules", ", such as", &some_keys()),
         _ if language == "table" => {
             let header = text
                 .lines()
@@ -65,28 +67,32 @@ pub fn describe(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Pros
     }
 }
 
-/// False if this is not the manifest of a package with a name.
+/// False if this is not the manifest of a package.
 fn manifest(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Prose) -> bool {
     let (ecosystem, tables): (_, &[&str]) = match path.name() {
-        "Cargo.toml" => ("Rust", &["package"]),
-        "pyproject.toml" => ("Python", &["project", "tool.poetry"]),
+        "Cargo.toml" => ("Rust", &["/package"]),
+        "pyproject.toml" => ("Python", &["/project", "/tool/poetry"]),
         "package.json" | "jsr.json" | "deno.json" => ("JavaScript", &[""]),
         "composer.json" => ("PHP", &[""]),
         _ => return false,
     };
-    let code_lines = outline.blanked(text);
-    let value = |key: &str| {
-        let is_it =
-            |symbol: &&Symbol| symbol.name == key && tables.contains(&symbol.parent.as_deref().unwrap_or(""));
-        let line = code_lines.lines().nth(outline.symbols.iter().find(is_it)?.line - 1)?;
-        line.split_once(key)?.1.split_once([':', '='])?.1.split(['"']).nth(1)
+    let document: Value = match ecosystem {
+        "Rust" | "Python" => toml::from_str(text).unwrap_or_default(),
+        _ => serde_json::from_str(text).unwrap_or_default(),
     };
-    let Some(name) = value("name").and_then(code) else {
+    let value =
+        |key: &str| tables.iter().find_map(|table| document.pointer(&format!("{table}/{key}"))?.as_str());
+    // An escape in the file would make the value differ from what is written.
+    let is_written = |words: &&str| words.split_whitespace().all(|word| text.contains(word));
+    let Some(name) = value("name").filter(is_written).and_then(code) else {
         let is_workspace = outline.symbols.iter().any(|symbol| symbol.name.starts_with("workspace"));
-        return prose
-            .say(&format!("{MANIFEST}{ecosystem} {}", if is_workspace { "workspace" } else { "package" }));
+        return prose.say(&format!(
+            "manifest of a {ecosystem} {}",
+            if is_workspace { "workspace" } else { "package" }
+        ));
     };
-    let summary = value("description").and_then(|summary| quotation(summary.split(". ").next()?, 120));
+    let summary = value("description").filter(is_written).map(text::one_line);
+    let summary = summary.and_then(|summary| quotation(summary.split(". ").next()?, 130));
     prose.say_with(&format!("{MANIFEST}{ecosystem} package {name}"), ":", summary.as_slice());
     true
 }

@@ -2,34 +2,52 @@
 
 use foldhash::HashMap;
 
-use super::vocabulary::{self, VERBS, is_telling, spoken, words_of};
+use super::vocabulary::{VERBS, is_readable, is_telling, spoken, words_of};
 use crate::base::words;
 
 /// The part of its weight that a word keeps when the path or the listed names already show it.
 const ALREADY_SHOWN: u32 = 3;
 
+/// A phrase with this bonus is worth saying even if none of its words is news.
+pub const STANDS_ALONE: u32 = 20;
+/// Lines that open like this name other files, and say little of this one.
+const PREAMBLE: [&str; 8] =
+    ["import ", "package ", "using ", "#include", "namespace ", "use ", "from ", "require "];
+
+#[derive(Default)]
+struct Word {
+    /// A whole number, so that every machine makes the same choices.
+    weight: u32,
+    /// How many different identifiers hold it.
+    names: u32,
+}
+
 pub struct Topics<'a> {
     uses: HashMap<&'a str, u32>,
-    /// Whole numbers, so that every machine makes the same choices.
-    weights: HashMap<String, u32>,
+    words: HashMap<String, Word>,
 }
 
 impl<'a> Topics<'a> {
     pub fn of(code: &'a str) -> Self {
         let mut uses: HashMap<&str, u32> = HashMap::default();
-        for identifier in words::identifiers(code).filter(|identifier| (2..=40).contains(&identifier.len())) {
+        let body = code.lines().filter(|line| !PREAMBLE.iter().any(|opening| line.starts_with(opening)));
+        for identifier in
+            body.flat_map(words::identifiers).filter(|identifier| (2..=40).contains(&identifier.len()))
+        {
             *uses.entry(identifier).or_default() += 1;
         }
         // A word that many different names share matters more than one busy variable.
-        let mut weights: HashMap<String, u32> = HashMap::default();
+        let mut words: HashMap<String, Word> = HashMap::default();
         for (identifier, count) in &uses {
             for word in words_of(identifier) {
-                *weights.entry(word).or_default() += (count * 100).isqrt();
+                let word = words.entry(word).or_default();
+                word.weight += (count * 100).isqrt();
+                word.names += 1;
             }
         }
-        weights.retain(|word, _| is_telling(word));
-        weights.values_mut().for_each(|weight| *weight = (*weight * 1_000).isqrt());
-        Self { uses, weights }
+        words.retain(|word, _| is_telling(word));
+        words.values_mut().for_each(|word| word.weight = word.weight.saturating_mul(1_000).isqrt());
+        Self { uses, words }
     }
 
     pub fn uses(&self, name: &str) -> u32 {
@@ -49,12 +67,12 @@ impl<'a> Topics<'a> {
         words.sort_unstable();
         words.dedup();
         for word in words {
-            self.weights.entry(word).and_modify(|weight| *weight = change(*weight));
+            self.words.entry(word).and_modify(|word| word.weight = change(word.weight));
         }
     }
 
     fn weight(&self, words: &[String]) -> u32 {
-        words.iter().filter_map(|word| self.weights.get(word)).sum()
+        words.iter().filter_map(|word| self.words.get(word)).map(|word| word.weight).sum()
     }
 
     /// Picks phrases one by one, each time the one that adds most for its length. Each comes with a
@@ -71,7 +89,9 @@ impl<'a> Topics<'a> {
         while chosen.len() < most {
             left.retain(|(_, phrase, _)| phrase.len() + 2 <= room && !chosen.contains(phrase));
             let worth = |(words, phrase, bonus): &(Vec<String>, String, u32)| {
-                (self.weight(words) + bonus) * 100 / (phrase.len() as u32 + 20)
+                // Once something is said, a phrase must bring a new word or a good reason of its own.
+                let is_repeat = self.weight(words) == 0 && *bonus < STANDS_ALONE && !chosen.is_empty();
+                if is_repeat { 0 } else { (self.weight(words) + bonus) * 100 / (phrase.len() as u32 + 20) }
             };
             let Some((_, phrase, _)) =
                 left.iter().rev().max_by_key(|entry| worth(entry)).filter(|best| worth(best) > 0)
@@ -87,22 +107,22 @@ impl<'a> Topics<'a> {
 
     /// The things that the code keeps naming, as plain words.
     pub fn things(&self) -> Vec<(String, u32)> {
-        const CONSIDERED: usize = 150;
+        const CONSIDERED: usize = 120;
         let mut names: Vec<(&str, u32)> = self.uses.iter().map(|(name, count)| (*name, *count)).collect();
         names.retain(|(name, count)| *count > 1 && name.is_ascii());
         names.sort_unstable_by_key(|(name, count)| (std::cmp::Reverse(*count), *name));
         let thing = |(name, count): (&str, u32)| {
             let words = words_of(name);
             let (first, last) = (words.first()?, words.last()?);
-            let is_word = |word: &String| {
-                is_telling(word) || word.len() > 3 && vocabulary::COMMON.contains(word.as_str())
-            };
+            // A short word that no other name shares is most likely somebody's abbreviation.
+            let is_shared =
+                |word: &String| self.words.get(word).is_some_and(|known| known.names > 1 || word.len() > 6);
             let is_thing = words.len() <= 3
-                && words.iter().all(is_word)
-                && words.iter().any(|word| is_telling(word))
+                && words.iter().any(is_shared)
+                && words.iter().all(|word| is_readable(word))
                 && !VERBS.contains(first.as_str())
-                && !last.ends_with("ed");
-            is_thing.then(|| (spoken(&words), if self.weight(&words) > 0 { 5 * count.min(8) } else { 0 }))
+                && !["ed", "ly", "able"].iter().any(|ending| last.ends_with(ending));
+            (is_thing && self.weight(&words) > 0).then(|| (spoken(&words), count.min(8)))
         };
         names.into_iter().filter_map(thing).take(CONSIDERED).collect()
     }

@@ -21,6 +21,8 @@ pub static VERBS: Words = word_list!("verbs");
 pub static ACRONYMS: Words = word_list!("acronyms");
 /// Keywords, and words that nearly every program uses.
 pub static COMMON: Words = word_list!("common");
+/// The words of three or four letters that are words, and not abbreviations.
+static SHORT: Words = word_list!("short");
 /// Packages that nearly every program imports.
 pub static COMMON_PACKAGES: Words = word_list!("packages");
 
@@ -30,6 +32,9 @@ pub fn words_of(name: &str) -> Vec<String> {
     for word in words::split(name) {
         match found.last_mut() {
             Some(last) if word.starts_with(char::is_numeric) => last.push_str(word),
+            Some(last) if [("i", "Pv"), ("o", "Auth")].contains(&(last, word)) => {
+                last.push_str(&word.to_lowercase())
+            }
             _ => found.push(word.to_lowercase()),
         }
     }
@@ -37,66 +42,108 @@ pub fn words_of(name: &str) -> Vec<String> {
 }
 
 fn is_acronym(word: &str) -> bool {
-    ACRONYMS.contains(word.trim_end_matches(char::is_numeric))
+    ACRONYMS.contains(word.trim_end_matches(char::is_numeric)) || ["ipv4", "ipv6"].contains(&word)
 }
 
 /// Whether a word could say what a file is about.
 pub fn is_telling(word: &str) -> bool {
     let letters = word.trim_end_matches(char::is_numeric);
     let is_word = letters.len() > 2 && letters.contains(['a', 'e', 'i', 'o', 'u', 'y'])
-        || is_acronym(word) && word != "id";
+        || is_acronym(word) && !["id", "io", "os", "md", "js"].contains(&word);
     is_word
         && letters.bytes().all(|byte| byte.is_ascii_lowercase())
         && !COMMON.contains(letters)
         && !words::is_stop_word(word)
 }
 
+/// Whether a reader would know the word, which `dent` and `errs` are too short to promise.
+pub fn is_readable(word: &str) -> bool {
+    let is_spelled_out =
+        word.len() > 4 && word.bytes().all(|byte| byte.is_ascii_lowercase()) && is_pronounceable(word);
+    is_spelled_out && !words::is_stop_word(word) || SHORT.contains(word) || is_acronym(word)
+}
+
+/// Not so `ppath` or `cspec`, where an initial has been glued to a word.
+fn is_pronounceable(word: &str) -> bool {
+    const OPENINGS: &str =
+        "bl br ch cl cr dr fl fr gl gr kn ph pl pr ps qu sc sh sk sl sm sn sp sq st sw th tr tw wh wr";
+    let mut letters = word.bytes().take(2);
+    letters.any(|letter| b"aeiouy".contains(&letter))
+        || OPENINGS.split(' ').any(|opening| word.starts_with(opening))
+}
+
 /// `["parse", "url"]` gives `parse URL`.
 pub fn spoken(words: &[String]) -> String {
-    let spell = |word: &String| if is_acronym(word) { word.to_uppercase() } else { word.clone() };
+    let spell = |word: &String| match word.strip_prefix("ipv") {
+        Some(version @ ("4" | "6")) => format!("IPv{version}"),
+        _ if word == "oauth" => "OAuth".to_owned(),
+        _ if is_acronym(word) => word.to_uppercase(),
+        _ => word.clone(),
+    };
     words.iter().map(spell).collect::<Vec<_>>().join(" ")
+}
+
+/// Words that say how a function is called, and not what it does.
+const MANNER_BEFORE: &str = "try do maybe poll async blocking must";
+const MANNER_AFTER: &str = "absolute async exact fast fn impl inner internal long low mut parallel priv raw ref short slow \
+    sync unchecked weak";
+/// These verbs are nouns too, as in `search_worker` and `log_level`.
+const VERBS_AND_NOUNS: &str = "block build call count display filter format import lock log match process record scan \
+    search sign sort start store walk write read poll";
+const ATTRIBUTES: &str = "builder count flag id kind level mode name options priority size type worker";
+const NOT_NOUNS: &str = "accessible back down exists left local many new next now ready right";
+
+fn among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
 }
 
 /// What a function does, if its name says so: `parseCookieHeader` gives `parse the cookie header`.
 pub fn action(name: &str) -> Option<String> {
     let words = words_of(name);
     let mut words = words.as_slice();
-    // These say how it is called, and not what it does.
     while let [first, rest @ ..] = words
-        && ["try", "do", "maybe", "poll", "async", "blocking", "uv", "must"].contains(&first.as_str())
         && rest.first().is_some_and(|next| VERBS.contains(next.as_str()))
+        && among(MANNER_BEFORE, first)
     {
         words = rest;
     }
+    words.first().filter(|verb| VERBS.contains(verb.as_str()))?;
     while let [rest @ .., last] = words
-        && ["impl", "internal", "inner", "async", "mut", "unchecked", "priv", "ref", "fn"]
-            .contains(&last.as_str())
+        && among(MANNER_AFTER, last)
     {
         words = rest;
     }
-    let (verb, object) = words.split_first().filter(|(verb, _)| VERBS.contains(verb.as_str()))?;
+    let (verb, object) = words.split_first()?;
     let verb = match verb.as_str() {
         "init" => "initialize",
         "recv" => "receive",
         "setup" => "set up",
         "lookup" => "look up",
+        "login" => "log in",
+        "logout" => "log out",
         "shutdown" => "shut down",
         "teardown" => "tear down",
         verb => verb,
     };
     let Some(last) = object.last() else {
-        return (!["get", "set", "try", "use", "make", "call", "put"].contains(&verb))
-            .then(|| verb.to_owned());
+        return (!among("get set try make call put", verb)).then(|| verb.to_owned());
     };
-    if !name.is_ascii() || object.len() > 4 || words::is_stop_word(last) && last != "all" || last.len() < 2 {
+    let is_attribute = among(VERBS_AND_NOUNS, verb) && object.len() == 1 && among(ATTRIBUTES, last);
+    let is_cut_short = words::is_stop_word(last) && last != "all" || last.len() < 2;
+    let is_question = object.iter().any(|word| among("is has should", word));
+    if !name.is_ascii()
+        || object.len() > 4
+        || is_attribute
+        || is_cut_short
+        || is_question
+        || object[0] == "of"
+    {
         return None;
     }
-    let is_noun = !words::is_stop_word(&object[0])
+    let takes_article = !words::is_stop_word(&object[0])
         && !["ed", "ly", "ous", "able", "s"].iter().any(|ending| last.ends_with(ending))
-        && !["back", "down", "now", "many", "next", "exact", "ready", "local", "raw", "new"]
-            .contains(&last.as_str())
-        && !object.iter().any(|word| ["is", "has", "should"].contains(&word.as_str()));
-    Some(format!("{verb}{} {}", if is_noun { " the" } else { "" }, spoken(object)))
+        && !among(NOT_NOUNS, last);
+    Some(format!("{verb}{} {}", if takes_article { " the" } else { "" }, spoken(object)))
 }
 
 /// `a` or `an`, as the name is pronounced.
