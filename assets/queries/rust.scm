@@ -26,4 +26,5 @@
 
 (use_declaration (visibility_modifier) argument: (_) @reexport)
 (use_declaration argument: (_) @import)
+(extern_crate_declaration (visibility_modifier) name: (_) @reexport)
 (extern_crate_declaration name: (_) @import)

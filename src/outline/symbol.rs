@@ -5,6 +5,8 @@ use std::fmt;
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
+use crate::base::words;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -129,6 +131,8 @@ const COMMONPLACE: [&str; 30] = [
     "operator",
 ];
 
+const ACCESSORS: [&str; 8] = ["as", "has", "into", "is", "Is", "len", "to", "To"];
+
 impl Symbol {
     /// `Parent.name`, or the bare name.
     pub fn qualified(&self) -> String {
@@ -165,6 +169,9 @@ impl Symbol {
             Kind::Variant => (8, 8),
             _ => (9, 10),
         };
+        // Accessors and conversions are much the same from one type to the next.
+        let is_accessor = || words::split(&self.name).next().is_some_and(|word| ACCESSORS.contains(&word));
+        let public = if self.kind == Kind::Method && is_accessor() { 5 } else { public };
         (if self.public { public } else { private }) + 12 * u8::from(self.local) + 24 * u8::from(self.test)
     }
 }

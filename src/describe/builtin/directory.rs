@@ -33,7 +33,10 @@ impl<'a> Member<'a> {
         let language = Language::of_path(&path).filter(|language| language.role == Role::Program);
         let is_script =
             entry.prose.split([',', '.', ':']).next().is_some_and(|lead| lead.ends_with(" script"));
-        let is_setting = entry.prose.starts_with("Configuration for") || known::file(&path).is_some();
+        let is_setting = ["Configuration for", "Build script", "Packaging script"]
+            .iter()
+            .any(|lead| entry.prose.starts_with(lead))
+            || known::file(&path).is_some();
         let says_nothing = entry.names.is_empty() && !entry.prose.contains(['`', '“']) && !is_script;
         let is_index = ["__init__.py", "package-info.java", "doc.go"].contains(&entry.name.as_str());
         if language.is_none() && !is_script || is_setting || says_nothing && is_index {
@@ -59,21 +62,28 @@ impl<'a> Member<'a> {
     /// A guess at how much it holds, since a listing has no sizes.
     fn weight(&self) -> usize {
         let Entry { prose, names, .. } = self.entry;
+        if self.part == Part::Test && !prose.starts_with("Tests") {
+            return 0;
+        }
         if self.is_directory {
             return 4 + names_in(prose).len() + 8 * usize::from(prose.contains(" and more"));
         }
-        let is_helper = self.part == Part::Test && !prose.starts_with("Tests");
-        let is_namesake = self.path.directory().rsplit('/').next() == Some(self.subject());
-        if is_helper {
-            0
-        } else {
-            names.len() + prose.len() / 40 + 8 * usize::from(is_namesake && names.len() > 1)
-        }
+
+        1 + names.len() + prose.len() / 40 + 8 * usize::from(self.is_namesake() && names.len() > 1)
     }
 
     /// What it is called, without an extension or a word such as `test`. An index file goes by its directory.
     fn subject(&self) -> &str {
         if self.is_directory { &self.entry.name } else { part::subject(&self.path) }
+    }
+
+    /// The directory that it is in, or for `src` the one above.
+    fn home(&self) -> &str {
+        self.path.directory().rsplit('/').find(|folder| !["src", "lib"].contains(folder)).unwrap_or_default()
+    }
+
+    fn is_namesake(&self) -> bool {
+        self.subject() == self.home() || self.entry.name == "lib.rs"
     }
 
     fn only_hands_on(&self) -> bool {
@@ -85,15 +95,16 @@ impl<'a> Member<'a> {
     fn centre(&self) -> Option<&'a str> {
         let lead = match self.entry.prose.split_once(BUILT_AROUND) {
             Some((_, centres)) => centres,
-            None => sentences(&self.entry.prose)
-                .next()
-                .filter(|lead| lead.contains("he `") || lead.contains("s of `"))?,
+            None => sentences(&self.entry.prose).next().filter(|lead| {
+                lead.contains("he `") || lead.contains("s of `") || lead.contains(" like `")
+            })?,
         };
-        let kin =
-            [self.subject(), self.path.directory().rsplit('/').next()?].map(|name| words_of(name).concat());
+        let kin = [self.subject(), self.home()].map(|name| words_of(name).concat());
         let is_akin = |name: &&str| {
             let plain = words_of(name).concat();
-            let is_type = name.starts_with(char::is_uppercase) && !name.contains('_');
+            let is_type = name.starts_with(char::is_uppercase)
+                && !name.contains('_')
+                && (name.len() <= 4 || name.contains(char::is_lowercase));
             is_type && kin.iter().any(|kin| kin.len() > 1 && plain.contains(kin.trim_end_matches('s')))
         };
         names_in(lead).into_iter().take(3).find(is_akin)
@@ -163,10 +174,10 @@ pub fn purpose(listing: &Listing) -> String {
 fn representative<'a>(members: &'a [Member<'a>]) -> Option<&'a Member<'a>> {
     let substantial: Vec<&Member> = members.iter().filter(|member| !member.only_hands_on()).collect();
     let directories = substantial.iter().filter(|member| member.is_directory).count();
-    let is_namesake = |member: &Member| member.path.directory().rsplit('/').next() == Some(member.subject());
+
     let stands_for_all = |member: &&&Member| match member.is_directory {
         true => directories <= 3 && ["src", "lib"].contains(&member.subject()),
-        false => directories == 0 && substantial.len() <= 2 && is_namesake(member),
+        false => directories == 0 && substantial.len() <= 2 && member.is_namesake(),
     };
     match (members, substantial.as_slice()) {
         ([only], _) => Some(only),
@@ -177,7 +188,14 @@ fn representative<'a>(members: &'a [Member<'a>]) -> Option<&'a Member<'a>> {
 
 fn repeat(member: &Member, prose: &mut Prose) -> bool {
     let kept = sentences(&member.entry.prose).filter(|sentence| !sentence.starts_with(COMES_WITH));
+    // A long list is cut short, so that it still fits after a package's name.
+    let shortened = |sentence: &str| {
+        let list = sentence.split(BUILT_AROUND).next().unwrap_or(sentence);
+        let cuts = list.rmatch_indices("`, `").map(|(at, _)| format!("{} and more", &list[..=at]));
+        [list.to_owned()].into_iter().chain(cuts).collect::<Vec<_>>()
+    };
     kept.take_while(|sentence| prose.say(sentence)).count() > 0
+        || sentences(&member.entry.prose).take(1).flat_map(shortened).any(|shorter| prose.say(&shorter))
 }
 
 fn summarise(path: &RepoPath, members: &[Member], prose: &mut Prose) {
@@ -213,7 +231,7 @@ fn summarise(path: &RepoPath, members: &[Member], prose: &mut Prose) {
         Some(sentence) => prose.say_with(&sentence, BUILT_AROUND, &centres),
         None => _ = repeat(first, prose) || prose.say("source code"),
     }
-    if subjects.len() <= 6 && first.part == Part::Product {
+    if subjects.len() <= 5 && first.part == Part::Product {
         let unsaid = shared_topics(members)
             .into_iter()
             .filter(|topic| !subjects.iter().any(|said| said.contains(topic)));

@@ -4,7 +4,7 @@ use super::facts;
 use super::prose::{Prose, code, codes, quotation};
 use super::subject::{self, action_of};
 use super::topics::{STANDS_ALONE, Topics};
-use super::vocabulary::{article, is_telling, spoken, words_of};
+use super::vocabulary::{is_telling, spoken, words_of};
 use crate::base::RepoPath;
 use crate::describe::check::holds_name;
 use crate::outline::part::{self, Part};
@@ -35,8 +35,8 @@ pub fn describe(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Pros
     }
     let setting = match part {
         _ if is_test => Some("test support".to_owned()),
-        Part::Example if path.as_str().contains("bench") => Some("a benchmark".to_owned()),
-        Part::Example => Some("an example".to_owned()),
+        Part::Example if path.as_str().contains("bench") => Some("benchmark".to_owned()),
+        Part::Example => Some("example".to_owned()),
         _ => file.setting(text),
     };
     file.say_lead(setting);
@@ -68,28 +68,24 @@ impl<'a> File<'a> {
         let is_in = |folder: &str| self.path.directory().rsplit('/').next() == Some(folder);
         let is_numbered = name.trim_start_matches('v').starts_with(char::is_numeric);
         Some(match name.as_str() {
-            "build.rs" => "the build script".to_owned(),
-            "setup.py" => "the packaging script".to_owned(),
-            _ if language == "notebook" => "a notebook".to_owned(),
-            _ if is_numbered && (is_in("migrations") || is_in("migrate")) => {
-                "a database migration".to_owned()
-            }
+            "build.rs" => "build script".to_owned(),
+            "setup.py" => "packaging script".to_owned(),
+            _ if language == "notebook" => "notebook".to_owned(),
+            _ if is_numbered && (is_in("migrations") || is_in("migrate")) => "database migration".to_owned(),
             _ if name.contains(".config.") || name.starts_with('.') => {
                 let tool = self.path.name().split('.').find(|part| !part.is_empty())?;
                 format!("configuration for {}", code(tool)?)
             }
             _ if text.starts_with("#!/") || ["shell", "PowerShell", "batch"].contains(&language) => {
-                format!("{} {language} script", article(language))
+                format!("{language} script")
             }
             _ if name == "__main__.py" || self.outline.symbols.iter().any(is_main) => {
-                "an entry point".to_owned()
+                "entry point".to_owned()
             }
-            _ if language == "Python" && self.code.contains("\nif __name__ ==") => {
-                "an entry point".to_owned()
-            }
+            _ if language == "Python" && self.code.contains("\nif __name__ ==") => "entry point".to_owned(),
             _ if name.ends_with(".d.ts") || name.ends_with(".pyi") => "type declarations".to_owned(),
             _ if language.starts_with('C') && (name.ends_with(".h") || name.ends_with(".hpp")) => {
-                "a header".to_owned()
+                "header".to_owned()
             }
             _ => return None,
         })
@@ -169,8 +165,8 @@ impl<'a> File<'a> {
         let names = codes(self.outline.declared_names(), 3);
         let all = |is: fn(Kind) -> bool| self.symbols().all(|symbol| is(symbol.kind));
         let (one, many) = match () {
-            () if all(|kind| kind == Kind::Constant) => ("the constant", "constants such as"),
-            () if all(Kind::is_value) => ("sets", "sets values such as"),
+            () if all(|kind| kind == Kind::Constant) => ("the constant", "constants like"),
+            () if all(Kind::is_value) => ("sets", "sets values like"),
             () => ("defines", "defines"),
         };
         if !self.prose.say_list(if names.len() == 1 { one } else { many }, &names) {

@@ -6,8 +6,8 @@ use foldhash::HashMap;
 
 use super::prose::{code, codes};
 use super::topics::Topics;
-use super::vocabulary::{action, article, words_of};
-use crate::base::{RepoPath, text};
+use super::vocabulary::{action, words_of};
+use crate::base::{RepoPath, text, words};
 use crate::describe::check::holds_name;
 use crate::outline::{Kind, Outline, Symbol, part};
 
@@ -18,9 +18,10 @@ const PLAIN_BASES: &str = "ABC Add Any AsFd AsHandle AsMut AsRawFd AsRawHandle A
     Object Omit Ord Partial PartialEq PartialOrd Pick Pointer Record RefUnwindSafe Send Serializable Serialize Sync \
     TryFrom Unpin UnwindSafe object";
 /// A type whose name ends like this serves another.
-const SERVANTS: [&str; 8] = ["Options", "Error", "Builder", "Config", "Params", "Props", "Init", "Exception"];
+const SERVANTS: [&str; 9] =
+    ["Result", "Options", "Error", "Builder", "Config", "Params", "Props", "Init", "Exception"];
 
-/// As in "the `Cache` class, a `Store`".
+/// As in "the `Cache` class, extending `Store`".
 pub fn of(path: &RepoPath, outline: &Outline, source: &str, topics: &Topics) -> Option<String> {
     let language = outline.language.map_or("", |language| language.name);
     let mut members: HashMap<&str, u32> = HashMap::default();
@@ -41,7 +42,11 @@ pub fn of(path: &RepoPath, outline: &Outline, source: &str, topics: &Topics) -> 
             || SERVANTS.iter().any(|end| symbol.name.ends_with(end));
         let weight = match symbol.kind {
             // Beside functions, a bare shape is only what they take and return.
-            kind if kind.is_type() && has_functions && !is_namesake && (is_shape || is_servant) => {
+            kind if kind.is_type()
+                && has_functions
+                && !is_namesake
+                && (is_shape || is_servant || !symbol.public && size < 12) =>
+            {
                 return None;
             }
             kind if kind.is_type() => {
@@ -109,13 +114,20 @@ fn phrase(peers: &[&Symbol], path: &RepoPath, outline: &Outline, source: &str) -
         (kind, _) => kind.as_str(),
     };
     let kinds = if kind == "class" { "classes".to_owned() } else { format!("{kind}s") };
+    let is_interface = |base: &str| matches!(words::split(base).next(), Some("I"));
+    let link =
+        if outline.language?.name == "Rust" && first.kind != Kind::Trait || base.is_some_and(is_interface) {
+            "implementing"
+        } else {
+            "extending"
+        };
     let names = codes(named.iter().map(|symbol| symbol.name.as_str()), 3);
     Some(match (names.as_slice(), base.and_then(code)) {
         ([], _) => return None,
-        ([name], Some(base)) => format!("the {name} {kind}, {} {base}", article(&base)),
+        ([name], Some(base)) => format!("the {name} {kind}, {link} {base}"),
         ([name], None) => format!("the {name} {kind}"),
-        (_, Some(base)) if peers.len() > 3 => format!("kinds of {base}, such as {}", text::list(&names)),
-        _ if peers.len() > 3 => format!("{kinds} such as {}", text::list(&names)),
+        (_, Some(base)) if peers.len() > 3 => format!("{kinds} {link} {base}, like {}", text::list(&names)),
+        _ if peers.len() > 3 => format!("{kinds} like {}", text::list(&names)),
         _ => format!("the {} {kinds}", text::list(&names)),
     })
 }

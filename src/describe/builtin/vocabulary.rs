@@ -126,7 +126,7 @@ pub fn action(name: &str) -> Option<String> {
         verb => verb,
     };
     let Some(last) = object.last() else {
-        return (!among("get set try make call put", verb)).then(|| verb.to_owned());
+        return (!among("get set make call put", verb)).then(|| verb.to_owned());
     };
     let is_attribute = among(VERBS_AND_NOUNS, verb) && object.len() == 1 && among(ATTRIBUTES, last);
     let is_cut_short = words::is_stop_word(last) && last != "all" || last.len() < 2;
