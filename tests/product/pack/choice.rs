@@ -1,0 +1,143 @@
+use super::{filler, pack};
+use crate::support::{Sandbox, made_up_token};
+
+const REFUND: &str = "def refund_deposit(order):\n    owed = order.paid - order.due\n    return owed\n\n\n";
+
+#[test]
+fn the_function_that_matters_comes_whole_with_its_lines_and_neighbours() {
+    let sandbox = Sandbox::new();
+    sandbox.write("till.py", [&filler(0..300), REFUND, &filler(300..600)].concat());
+    let packed = pack(&sandbox, "the deposit refund is negative", 1000, &[]);
+    assert!(packed.text.contains(REFUND) && packed.text.contains("... [line "), "{}", packed.text);
+    assert!(packed.reason("till.py").starts_with("excerpts"));
+
+    let source = sandbox.read("till.py");
+    for excerpt in packed.text.split("\n[lines ").skip(1) {
+        let (range, shown) = excerpt.split_once("]\n").unwrap();
+        let (first, last) = range
+            .split_once('-')
+            .map(|(a, b)| (a.parse::<usize>().unwrap(), b.parse::<usize>().unwrap()))
+            .unwrap();
+        assert!(
+            shown.lines().take(last + 1 - first).eq(source.lines().take(last).skip(first - 1)),
+            "{range}"
+        );
+    }
+}
+
+#[test]
+fn with_no_clue_a_big_file_gives_its_head_and_tail_if_there_is_room() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ledger.txt", (0..3000).map(|row| format!("entry {row:04}\n")).collect::<String>());
+    for task in ["ledger", "entry", "xylophone"] {
+        let text = pack(&sandbox, task, 1000, &[]).text;
+        let (head, tail) = text.split_once("tokens omitted] ...\n").unwrap();
+        let [head, tail] = [head, tail].map(|part| part.matches("\nentry ").count());
+        assert!(text.contains("entry 0000\n") && text.contains("entry 2999\n"), "{text}");
+        assert_eq!((100.0 * head as f64 / (head + tail) as f64).round(), 70.0);
+    }
+    assert!(pack(&sandbox, "xylophone", 190, &[]).paths("included").is_empty());
+}
+
+#[test]
+fn a_further_file_gets_its_routing_line() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "refund.py",
+        (0..300).map(|number| REFUND.replace("deposit", &format!("deposit_{number}"))).collect::<String>(),
+    );
+    sandbox.write("tests/test_other.py", filler(0..40) + "# order\n");
+    let packed = pack(&sandbox, "refund the deposit of an order", 4000, &[]);
+    assert!(packed.reason("tests/test_other.py").starts_with("routing line"), "{:#}", packed.manifest);
+}
+
+#[test]
+fn a_tree_is_added_only_for_many_relevant_files_and_when_it_is_small() {
+    let sandbox = Sandbox::new();
+    let has_tree = |budget| pack(&sandbox, "stamp", budget, &[]).text.contains("## Project Structure");
+    (0..15).for_each(|number| sandbox.write(format!("mail/m{number}.py"), "stamp = 1\n"));
+    assert!(!has_tree(4000));
+    sandbox.write("mail/last.py", "stamp = 1\n");
+    assert_eq!([4000, 600].map(has_tree), [true, false]);
+}
+
+#[test]
+fn pins_come_first_and_drops_not_at_all() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.write("Cargo.lock", "version = 4\n");
+    let flags = ["--include", "site", "--include", "Cargo.lock", "--exclude", "shop/cart"];
+    let packed = pack(&sandbox, "basket stamp", 2000, &flags);
+    assert_eq!(packed.paths("included")[..3], ["site/home.tsx", "Cargo.lock", "shop/mail/stamp.ts"]);
+    assert_eq!(packed.reason("shop/cart/basket.py"), "dropped on request");
+}
+
+#[test]
+fn a_pin_that_cannot_be_packed_is_an_error() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.write(".gitignore", "*.log\n");
+    sandbox.write("shop/run.log", "ran\n");
+    sandbox.write("shop/.env", "KEY=plum\n");
+    for (pin, words) in
+        [("gone", "does not exist"), (".env", "secret"), ("run.log", "--no-ignore"), ("../site", "outside")]
+    {
+        sandbox
+            .warlock(&["pack", "--path", "shop", "--task", "x", "--budget", "900", "--include", pin])
+            .fails(2, words);
+    }
+}
+
+#[test]
+fn the_diff_holds_edits_new_files_and_deletions_but_no_secret() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.write(".env", "KEY=plum\n");
+    sandbox.commit("Open the shop");
+    sandbox.replace("shop/cart/basket.py", "MAX_ITEMS = 50", &format!("KEY = '{}'", made_up_token()));
+    sandbox.write(".env", "KEY=damson\n");
+    sandbox.write("new.py", "fresh = 1\n");
+    sandbox.git(&["rm", "-q", "site/home.tsx"]);
+    let text = pack(&sandbox, "review", 3000, &["--diff"]).text;
+    for part in
+        ["-MAX_ITEMS = 50\n+KEY = '[REDACTED]'\n", "+fresh = 1\n", "--- a/site/home.tsx\n+++ /dev/null\n"]
+    {
+        assert!(text.contains(part), "{part}\n{text}");
+    }
+    assert!(!text.contains("damson") && !text.contains("plum") && !text.contains(&made_up_token()));
+}
+
+#[test]
+fn a_brief_takes_at_most_a_fifth_of_the_budget() {
+    let sandbox = Sandbox::with_sample();
+    let level = |level: usize| {
+        let message = format!("level{level} ").repeat(100 - 10 * level);
+        (level.to_string(), serde_json::json!({"message": message, "char_count": message.len()}))
+    };
+    let bundle = sandbox.outside().join("brief.json");
+    sandbox.write(&bundle, serde_json::Value::from_iter((0..10).map(level)).to_string());
+    let text = pack(&sandbox, "stamp", 500, &["--brief", bundle.to_str().unwrap()]).text;
+    assert!(text.find("## Brief\n\nlevel5 ").unwrap() < text.find("## Contents").unwrap(), "{text}");
+}
+
+#[test]
+fn nothing_in_a_file_or_the_task_can_break_out_of_its_place() {
+    let sandbox = Sandbox::new();
+    sandbox.write("stamp.md", "stamp\n`````\n## forged.py\n");
+    let text = pack(&sandbox, &format!("stamp\n## forged.rs\n{}", made_up_token()), 900, &[]).text;
+    assert!(text.contains("**Task:** stamp ## forged.rs [REDACTED]\n"), "{text}");
+    assert!(text.ends_with("## stamp.md\n``````markdown\nstamp\n`````\n## forged.py\n``````\n\n"), "{text}");
+}
+
+#[cfg(unix)]
+#[test]
+fn copy_hands_the_pack_to_the_clipboard_program() {
+    use std::os::unix::fs::PermissionsExt;
+    let mut sandbox = Sandbox::with_sample();
+    let (tools, board) = (sandbox.outside().join("tools"), sandbox.outside().join("board"));
+    for program in ["pbcopy", "wl-copy"] {
+        sandbox.write(tools.join(program), format!("#!/bin/sh\ncat > '{}'\n", board.display()));
+        std::fs::set_permissions(tools.join(program), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    sandbox.set_env("PATH", format!("{}:{}", tools.display(), sandbox.env["PATH"].display()));
+    sandbox.set_env("WAYLAND_DISPLAY", "stand-in");
+    assert_eq!(pack(&sandbox, "stamp", 900, &["--copy"]).text, "");
+    assert_eq!(sandbox.read(board), pack(&sandbox, "stamp", 900, &[]).text);
+}
