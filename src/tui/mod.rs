@@ -1,7 +1,39 @@
 //! The full-screen workbench.
+//!
+//! [`app::App::update`] turns a message into new state and a list of effects, and does no I/O.
+//! [`view`] draws that state. Only [`runtime`] touches the terminal, the clock and other threads.
+
+mod app;
+mod atlas;
+mod desk;
+mod dialogs;
+mod effect;
+mod input;
+mod key;
+mod keys;
+mod pacting;
+mod panes;
+mod runtime;
+mod saving;
+mod screen;
+mod settings;
+mod signals;
+mod theme;
+mod tree;
+mod view;
+mod widgets;
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
 
 use crate::base::{Error, Exit, Result};
+use crate::index::Index;
 
-pub fn run(_: &std::path::Path) -> Result<Exit> {
-    Err(Error::input("this build has no workbench"))
+pub fn run(path: &Path) -> Result<Exit> {
+    let (index, start) = Index::open(path)?;
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() || is_dumb {
+        return Err(Error::input("the workbench needs a terminal; without one, use `warlock status`"));
+    }
+    runtime::run(index, start)
 }

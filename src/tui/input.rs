@@ -1,0 +1,124 @@
+//! Decides whom a key, a paste or a click is for.
+
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::layout::Position;
+
+use super::app::App;
+use super::desk::{Focus, Typing};
+use super::dialogs::{Dialog, Verdict};
+use super::keys::{Action, Group};
+use super::widgets::{Field, Pointer};
+
+impl App {
+    pub fn input(&mut self, event: Event) {
+        match event {
+            Event::Key(key) if key.kind != KeyEventKind::Release => {
+                self.desk.notice = None;
+                self.press(key);
+            }
+            Event::Paste(text) => self.paste(&text),
+            Event::Mouse(event) => self.point(event),
+            _ => {}
+        }
+    }
+
+    /// The field that is taking keys, if any.
+    fn field(&mut self) -> Option<&mut Field> {
+        match (&mut self.desk.dialog, self.desk.typing, self.desk.focus) {
+            (Some(dialog), ..) => dialog.field(),
+            (None, Typing::No, _) => None,
+            (None, _, Focus::Tree) => Some(&mut self.tree.filter),
+            (None, _, Focus::Pane) => self.panes.get(self.desk.showing).field(),
+        }
+    }
+
+    fn press(&mut self, key: KeyEvent) {
+        let place = if self.desk.dialog.is_some() { Group::Dialog } else { Group::Pane(self.desk.showing) };
+        let mut action = self.desk.keys.action(key, place);
+        let is_invited = self.desk.typing == Typing::Invited && place != Group::Dialog;
+        if !(is_invited && matches!(action, Some(Action::Show(_) | Action::Help)))
+            && let Some(field) = self.field()
+        {
+            // Whatever the bindings are, there is a way out of a field.
+            match key.code {
+                KeyCode::Enter => action = Some(Action::Open),
+                KeyCode::Esc => action = Some(Action::Back),
+                _ if field.press(key) => {
+                    self.desk.typing = if is_invited { Typing::Yes } else { self.desk.typing };
+                    return;
+                }
+                _ => {}
+            }
+        }
+        if let Some(action) = action {
+            self.dispatch(action);
+        }
+    }
+
+    fn dispatch(&mut self, action: Action) {
+        if let Some(dialog) = self.desk.dialog.take() {
+            return self.answer(dialog, action);
+        }
+        if self.desk.typing != Typing::No && matches!(action, Action::Open | Action::Back) {
+            self.desk.typing = Typing::No;
+            // Esc clears the tree's filter and Enter opens a pane's result; the other two only end typing.
+            if (self.desk.focus == Focus::Tree) == (action == Action::Open) {
+                return;
+            }
+        }
+        self.act(action);
+    }
+
+    fn answer(&mut self, dialog: Dialog, action: Action) {
+        match dialog.act(action) {
+            Verdict::Stay(dialog) => {
+                self.desk.dialog = Some(dialog);
+                if action == Action::Suspend {
+                    self.act(action);
+                }
+            }
+            Verdict::Close(None) => {}
+            Verdict::Close(Some(message)) => self.receive(message),
+            Verdict::Pact => self.pacting.answer(action, &mut self.desk, &mut self.panes.run),
+        }
+    }
+
+    /// Pasted text is never taken as keys. It goes to the pane's field if no other is open.
+    fn paste(&mut self, text: &str) {
+        let can_type = self.desk.dialog.is_none() && self.panes.get(self.desk.showing).field().is_some();
+        if can_type && self.desk.typing != Typing::Yes {
+            (self.desk.focus, self.desk.typing) = (Focus::Pane, Typing::Yes);
+        }
+        if let Some(field) = self.field() {
+            field.paste(text);
+        }
+    }
+
+    fn point(&mut self, event: MouseEvent) {
+        let position = Position::new(event.column, event.row);
+        let pointer = match event.kind {
+            MouseEventKind::Down(MouseButton::Left) => Pointer::Click(position),
+            MouseEventKind::ScrollDown => Pointer::Wheel(position, Action::ScrollDown),
+            MouseEventKind::ScrollUp => Pointer::Wheel(position, Action::ScrollUp),
+            _ => return,
+        };
+        self.desk.notice = None;
+        let button = self.places.buttons.iter().rev().find(|(place, _)| place.contains(position));
+        let side = [(self.places.tree, Focus::Tree), (self.places.pane, Focus::Pane)];
+        let side = side.iter().find(|(place, _)| place.contains(position)).map(|(_, side)| *side);
+        match (pointer, button, side) {
+            (Pointer::Click(_), Some(&(_, action)), _) => self.dispatch(action),
+            (Pointer::Wheel(_, action), ..) if self.desk.dialog.is_some() => self.dispatch(action),
+            (_, _, Some(side)) if self.desk.dialog.is_none() => {
+                if matches!(pointer, Pointer::Click(_)) {
+                    self.focus(side);
+                }
+                match side {
+                    Focus::Tree => self.tree.point(pointer, &mut self.desk),
+                    Focus::Pane => self.panes.get(self.desk.showing).point(pointer, &mut self.desk),
+                }
+            }
+            _ => {}
+        }
+    }
+}

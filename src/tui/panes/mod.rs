@@ -1,0 +1,114 @@
+//! The panes on the right. Each owns its state, and asks for its own data while it is showing.
+
+pub mod ask;
+pub mod bundle;
+pub mod pack;
+pub mod page;
+pub mod recovery;
+pub mod run;
+pub mod usage;
+
+use ratatui::layout::Rect;
+
+use super::desk::{Desk, Lit};
+use super::keys::Action;
+use super::widgets::{Canvas, Field, Pointer};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PaneId {
+    Page,
+    Run,
+    Ask,
+    Pack,
+    Recovery,
+    Bundle,
+    Usage,
+}
+
+impl PaneId {
+    pub const ALL: [Self; 7] =
+        [Self::Page, Self::Run, Self::Ask, Self::Pack, Self::Recovery, Self::Bundle, Self::Usage];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Page => "Page",
+            Self::Run => "Run",
+            Self::Ask => "Ask",
+            Self::Pack => "Pack",
+            Self::Recovery => "Recovery",
+            Self::Bundle => "Bundle",
+            Self::Usage => "Usage",
+        }
+    }
+}
+
+pub type Hints = Vec<(Action, &'static str)>;
+
+pub trait Pane {
+    /// Asks for whatever is out of date. It runs after every message.
+    fn sync(&mut self, _: &mut Desk) {}
+
+    /// Whether `action` meant something here. With the focus in the tree, a pane gets what the tree left.
+    fn act(&mut self, action: Action, desk: &mut Desk) -> bool;
+
+    fn point(&mut self, pointer: Pointer, desk: &mut Desk);
+
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, desk: &Desk);
+
+    /// The keys most worth knowing now, the most useful first.
+    fn hints(&self, desk: &Desk) -> Hints;
+
+    fn field(&mut self) -> Option<&mut Field> {
+        None
+    }
+
+    /// Whether there is nothing to do here but type.
+    fn invites_typing(&self) -> bool {
+        false
+    }
+
+    /// Whether there is nothing to do here before a file is picked in the tree.
+    fn needs_tree(&self) -> bool {
+        false
+    }
+
+    fn lit(&self) -> Lit {
+        Lit::default()
+    }
+}
+
+pub struct Panes {
+    pub page: page::PagePane,
+    pub run: run::RunPane,
+    pub ask: ask::AskPane,
+    pub pack: pack::PackPane,
+    pub recovery: recovery::RecoveryPane,
+    pub bundle: bundle::BundlePane,
+    pub usage: usage::UsagePane,
+}
+
+impl Panes {
+    pub fn new(pack_budget: usize) -> Self {
+        Self {
+            page: page::PagePane::new(),
+            run: run::RunPane::default(),
+            ask: ask::AskPane::new(),
+            pack: pack::PackPane::new(pack_budget),
+            recovery: recovery::RecoveryPane::new(),
+            bundle: bundle::BundlePane::new(),
+            usage: usage::UsagePane::new(),
+        }
+    }
+
+    pub fn get(&mut self, pane: PaneId) -> &mut dyn Pane {
+        match pane {
+            PaneId::Page => &mut self.page,
+            PaneId::Run => &mut self.run,
+            PaneId::Ask => &mut self.ask,
+            PaneId::Pack => &mut self.pack,
+            PaneId::Recovery => &mut self.recovery,
+            PaneId::Bundle => &mut self.bundle,
+            PaneId::Usage => &mut self.usage,
+        }
+    }
+}

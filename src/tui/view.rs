@@ -1,0 +1,152 @@
+//! The frame around the tree and the pane: tabs above, states and key hints below.
+
+use ratatui::Frame;
+use ratatui::layout::{Margin, Rect};
+
+use super::app::App;
+use super::atlas::{self, STATES};
+use super::desk::{Focus, Typing};
+use super::dialogs::Dialog;
+use super::keys::Action;
+use super::panes::PaneId;
+use super::theme::{Ground, Tone};
+use super::widgets::{Canvas, Line, take_bottom, take_left, take_top};
+use crate::base::text;
+
+/// Below this width only the side that has the focus is shown.
+const NARROW: u16 = 60;
+const LONGEST_NOTICE: usize = 4;
+
+pub fn draw(app: &mut App, frame: &mut Frame) {
+    let screen = frame.area();
+    let (status, hints) = (status(app), hints(app));
+    let App { desk, tree, panes, pacting, themes, scan_failure, zoomed, places } = app;
+    let mut dialog = desk.dialog.take();
+    let mut canvas = Canvas::new(frame.buffer_mut(), &themes.current, &desk.keys);
+    let inset = |area: Rect| area.inner(Margin::new(1, 0));
+    canvas.clear(screen);
+
+    let mut body = screen;
+    draw_tabs(&mut canvas, take_top(&mut body, 1), desk.showing);
+    let notice = desk.notice.as_ref().map(|notice| notice.rows(inset(screen).width.into()));
+    let footer_rows = notice.as_ref().map_or(1, |rows| rows.len().clamp(1, LONGEST_NOTICE));
+    let mut footer = inset(take_bottom(&mut body, footer_rows));
+    match notice {
+        Some(rows) => canvas.lines(&mut footer, &rows),
+        None => draw_hints(&mut canvas, footer, &hints, desk.typing),
+    }
+    let bar = take_bottom(&mut body, 1);
+    canvas.line(inset(bar), &status);
+    canvas.shade(bar, Ground::Bar);
+
+    let tree_width = match (screen.width < NARROW, desk.focus) {
+        _ if *zoomed => 0,
+        (true, Focus::Tree) => screen.width,
+        (true, Focus::Pane) => 0,
+        (false, _) => (screen.width / 6 + 15).min(52),
+    };
+    places.tree = take_left(&mut body, tree_width.into());
+    places.pane = body;
+    for (side, area) in [(Focus::Tree, places.tree), (Focus::Pane, places.pane)] {
+        canvas.focused = desk.focus == side && dialog.is_none();
+        canvas.typing = canvas.focused && desk.typing != Typing::No;
+        match (side, &scan_failure) {
+            _ if area.is_empty() => {}
+            (Focus::Tree, failure) => tree.draw(&mut canvas, area, desk, failure.is_some()),
+            (Focus::Pane, None) => panes.get(desk.showing).draw(&mut canvas, area, desk),
+            (Focus::Pane, Some(error)) => {
+                let inside =
+                    canvas.frame(area, &Line::of(Tone::Error, "Cannot read the repository"), &Line::blank());
+                canvas.failure(inside, error);
+            }
+        }
+    }
+    if let Some(dialog) = &mut dialog {
+        canvas.fade(places.tree.union(places.pane));
+        canvas.clear(footer);
+        canvas.buttons.clear();
+        (canvas.focused, canvas.typing) = (true, true);
+        match dialog {
+            Dialog::Pact => pacting.draw(&mut canvas, screen, desk),
+            dialog => dialog.draw(&mut canvas, screen),
+        }
+    }
+    let caret;
+    (caret, places.buttons) = (canvas.caret, canvas.buttons);
+    desk.dialog = dialog;
+    if let Some(caret) = caret {
+        frame.set_cursor_position(caret);
+    }
+}
+
+fn draw_tabs(canvas: &mut Canvas, mut area: Rect, showing: PaneId) {
+    let key = |pane| canvas.keys.key(Action::Show(pane)).map(|key| format!("{key} ")).unwrap_or_default();
+    let tab =
+        |pane: PaneId, is_short: bool| match pane == showing {
+            true => Line::of(Tone::Title, format!(" {}", key(pane)))
+                .and(Tone::Strong, format!("{} ", pane.title())),
+            false if is_short => Line::of(Tone::Muted, format!(" {}", key(pane))),
+            false => Line::of(Tone::Accent, format!(" {}", key(pane)))
+                .and(Tone::Muted, format!("{} ", pane.title())),
+        };
+    let brand = Line::of(Tone::Title, " ◆ warlock  ");
+    let needed = brand.width() + PaneId::ALL.iter().map(|pane| tab(*pane, false).width()).sum::<usize>();
+    let spare = usize::from(area.width).checked_sub(needed);
+    let tabs = PaneId::ALL.map(|pane| (pane, tab(pane, spare.is_none())));
+    canvas.line(take_left(&mut area, brand.width()), &brand);
+    for (pane, tab) in tabs {
+        let place = take_left(&mut area, tab.width());
+        canvas.button(place, &tab, Action::Show(pane));
+        if pane == showing {
+            canvas.shade(place, Ground::Tab);
+        }
+        take_left(&mut area, (spare.unwrap_or(0) / PaneId::ALL.len()).min(1));
+    }
+}
+
+fn status(app: &App) -> Line {
+    let desk = &app.desk;
+    let mut left = match &desk.atlas {
+        None if app.scan_failure.is_some() => Line::of(Tone::Error, "✗ states unknown"),
+        None => Line::of(Tone::Muted, "scanning…"),
+        Some(atlas) => STATES.iter().zip(atlas.counts).fold(Line::blank(), |line, (state, count)| {
+            let (tone, glyph) = atlas::look(*state);
+            let tone = if count == 0 { Tone::Muted } else { tone };
+            line.and(tone, format!("{glyph} {count} {}  ", state.label()))
+        }),
+    };
+    if !desk.marks.is_empty() {
+        left = left.and(Tone::Accent, format!("✓ {} marked  ", desk.marks.len()));
+    }
+    if desk.warnings.iter().any(|warning| warning.starts_with("polling")) {
+        left = left.and(Tone::Stale, "! polling  ");
+    } else if !desk.warnings.is_empty() {
+        left = left.and(Tone::Stale, format!("! {}  ", text::count(desk.warnings.len(), "warning")));
+    }
+    left.right(app.panes.run.brief().unwrap_or_else(|| app.pacting.brief()))
+}
+
+fn hints(app: &mut App) -> Vec<(Action, &'static str)> {
+    let desk = &app.desk;
+    let of_pane = app.panes.get(desk.showing).hints(desk);
+    match (desk.typing, desk.focus) {
+        (Typing::No, Focus::Pane) => [of_pane, vec![(Action::Focus, "tree")]].concat(),
+        (Typing::No, Focus::Tree) => [of_pane, app.tree.hints(desk), vec![(Action::Focus, "pane")]].concat(),
+        (_, Focus::Tree) => vec![(Action::Open, "keep the filter"), (Action::Back, "clear it")],
+        (_, Focus::Pane) => {
+            vec![(Action::Open, "open"), (Action::Back, "stop typing"), (Action::Focus, "tree")]
+        }
+    }
+}
+
+/// Help and quit keep their place at the right, whatever else fits.
+fn draw_hints(canvas: &mut Canvas, mut area: Rect, hints: &[(Action, &str)], typing: Typing) {
+    let lasting = [(Action::Help, "help"), (Action::Quit, "quit")];
+    let lasting = if typing == Typing::No { &lasting[..] } else { &[] };
+    let widths =
+        lasting.iter().filter_map(|(action, label)| canvas.hint(*action, label)).map(|hint| hint.width() + 2);
+    let room = usize::from(area.width).saturating_sub(widths.sum());
+    canvas.hints(take_left(&mut area, room), hints);
+    take_left(&mut area, 2);
+    canvas.hints(area, lasting);
+}

@@ -1,0 +1,48 @@
+//! The parts from which every pane is made, so that all of them look and behave alike.
+
+mod browser;
+mod canvas;
+pub mod chart;
+mod field;
+mod line;
+mod list;
+mod reader;
+pub mod source;
+mod views;
+
+pub use browser::{Browser, Pointer};
+pub use canvas::Canvas;
+pub use field::Field;
+pub use line::{Line, tail};
+pub use list::List;
+pub use reader::Reader;
+pub use views::Views;
+
+use ratatui::layout::Rect;
+
+/// Cuts `rows` off the top of `area` and returns them.
+pub fn take_top(area: &mut Rect, rows: usize) -> Rect {
+    let height = area.height.min(cells(rows));
+    let top = Rect { height, ..*area };
+    *area = Rect { y: area.y + height, height: area.height - height, ..*area };
+    top
+}
+
+/// Cuts `rows` off the bottom of `area` and returns them.
+pub fn take_bottom(area: &mut Rect, rows: usize) -> Rect {
+    let height = area.height.min(cells(rows));
+    area.height -= height;
+    Rect { y: area.bottom(), height, ..*area }
+}
+
+/// Cuts `columns` off the left of `area` and returns them.
+pub fn take_left(area: &mut Rect, columns: usize) -> Rect {
+    let width = area.width.min(cells(columns));
+    let left = Rect { width, ..*area };
+    *area = Rect { x: area.x + width, width: area.width - width, ..*area };
+    left
+}
+
+pub fn cells(count: usize) -> u16 {
+    u16::try_from(count).unwrap_or(u16::MAX)
+}

@@ -1,0 +1,43 @@
+use super::select;
+use crate::support::Sandbox;
+use crate::support::terminal::{CLEAR_FIELD, ENTER, ESC, TAB, Terminal};
+
+#[test]
+fn a_pack_is_shaped_by_keys_then_copied_and_saved() {
+    let sandbox = Sandbox::with_sample();
+    let mut terminal = Terminal::workbench(&sandbox);
+    select(&mut terminal, "home");
+    terminal.press(" 4flush the letters").sees_all(&[
+        "of 8,000 tokens",
+        "✓ site/home.tsx",
+        "shop/mail/queue.rs",
+    ]);
+    terminal.press(ESC).press("-").sees("of 6,000 tokens");
+    terminal.press("blots\r").sees("Type a whole number");
+    terminal.press(CLEAR_FIELD).press("3k\r").sees("of 3,000 tokens");
+
+    sandbox.replace("shop/mail/queue.rs", "12", "4242");
+    terminal.press("zgj").sees("4242");
+    terminal.press("y").sees("Copied the pack");
+    let pack = terminal.clipboard();
+    assert!(
+        pack.starts_with("# Context Bundle") && pack.contains("HomeBanner") && pack.contains("4242"),
+        "{pack}"
+    );
+    terminal.sees(&format!(" {} of 3,000", pack.chars().count().div_ceil(4)));
+
+    terminal.press("x").sees("Dropped shop/mail/queue.rs");
+    terminal.press("]").sees("✗ shop/mail/queue.rs");
+    terminal.press(TAB).press("w").sees("~/repo-pack.md");
+    terminal.press(ENTER).sees("Wrote ~/repo-pack.md");
+    let saved = sandbox.read(sandbox.home().join("repo-pack.md"));
+    assert!(saved.contains("HomeBanner") && !saved.contains("4242"), "{saved}");
+}
+
+#[test]
+fn a_task_carries_over_from_ask() {
+    let sandbox = Sandbox::with_sample();
+    let mut terminal = Terminal::workbench(&sandbox);
+    terminal.press("3basket weight").press(ESC).press("4");
+    terminal.sees_all(&["╭ Pack", "› basket weight", "shop/cart/basket.py"]);
+}

@@ -1,0 +1,145 @@
+use std::sync::{Mutex, mpsc};
+
+use super::{accept_plan, pacted, select};
+use crate::support::Sandbox;
+use crate::support::model::{Model, Reply};
+use crate::support::terminal::{ENTER, ESC, TAB, Terminal};
+
+#[test]
+fn pact_edit_see_yellow_refresh_see_green() {
+    let sandbox = Sandbox::with_sample();
+    let mut terminal = Terminal::workbench(&sandbox);
+    terminal.sees_all(&["5 unpacted", "No page yet", "○ mail/"]);
+    let grey = terminal.cell("mail/").fgcolor();
+    terminal.press("p").sees_all(&[
+        "Pact plan",
+        "Pages to write        5",
+        "Files to describe     4",
+        "[model]",
+    ]);
+    terminal.press(ENTER).sees_all(&["5 fresh", "✓ Pacted", "● mail/"]);
+    let green = terminal.cell("● mail/").fgcolor();
+    sandbox.warlock(&["check"]).succeeds();
+
+    sandbox.replace("shop/mail/queue.rs", "12", "13");
+    terminal.press("1").sees_all(&[
+        "3 stale",
+        "◐ mail/",
+        "± queue.rs",
+        "● cart/",
+        "edited     shop/mail/queue.rs",
+    ]);
+    let yellow = terminal.cell("◐ mail/").fgcolor();
+    assert!(grey != green && green != yellow && yellow != grey);
+
+    terminal.press("p").sees_all(&["Files to describe     1", "Lines kept            3"]);
+    terminal.press(ENTER).sees_all(&["5 fresh", "✓ Pacted"]);
+    sandbox.warlock(&["check"]).succeeds();
+    assert_eq!(terminal.press("q").ends(), 0);
+}
+
+#[test]
+fn keys_act_on_the_selection_and_unpact_asks_first() {
+    let sandbox = Sandbox::with_sample();
+    let mut terminal = Terminal::workbench(&sandbox);
+    select(&mut terminal, "queue");
+    terminal.press("p").sees_all(&["Pact plan", "Directory             shop/mail"]);
+    terminal.press(ENTER).sees_all(&["1 fresh", "4 unpacted", "✓ Pacted"]);
+    terminal.press("u").sees("Remove 1 page at and below shop/mail?");
+    terminal.press("n").sees_no("Remove 1 page");
+    assert!(sandbox.path("shop/mail/WARLOCK.md").exists());
+    terminal.press("uy").sees_all(&["Removed 1 page", "5 unpacted"]);
+}
+
+#[test]
+fn auto_refresh_mends_stale_pages_and_makes_no_others() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.warlock(&["pact", "shop"]).succeeds();
+    let mut terminal = Terminal::workbench(&sandbox);
+    terminal.press("a").sees("↻ auto");
+    sandbox.replace("shop/cart/basket.py", "basket_weight", "basket_volume");
+    terminal.press("2").sees_all(&["✓ Pacted shop", "3 fresh", "2 unpacted"]);
+    assert!(sandbox.read("shop/cart/WARLOCK.md").contains("basket_volume"));
+}
+
+#[test]
+fn the_dialog_switches_to_a_model_and_shows_who_wrote_what() {
+    let (sandbox, model) = (pacted(), Model::honest());
+    sandbox.write_config(&model.config("openai").replace("[model]", "[model.profiles.local]"));
+    let mut terminal = Terminal::workbench(&sandbox);
+    terminal.press("p").sees_all(&["◉ built-in", "Already fresh"]);
+    terminal.press(TAB).sees_all(&["Pact plan", "◉ local", "Estimated cost", "unpriced"]);
+    assert!(model.asked().is_empty());
+    terminal.press(ENTER).sees_all(&["✓ Pacted", "9 calls", "100% of lines accepted", "✦"]);
+    terminal.press("1").sees("by a model");
+}
+
+#[test]
+fn a_failure_says_why_and_can_be_retried() {
+    let sandbox = Sandbox::with_sample();
+    let has_failed = Mutex::new(false);
+    let model = Model::new(move |asked| match &*asked.text {
+        text if text.contains("Path: site/home.tsx") => {
+            Reply::sentence("Shows the home banner with `made_up_name`.")
+        }
+        text if text.contains("Path: shop/mail/queue.rs")
+            && !std::mem::replace(&mut has_failed.lock().unwrap(), true) =>
+        {
+            Reply::error(400, "the stand-in is busy")
+        }
+        _ => Reply::honest(),
+    });
+    sandbox.write_config(&model.config("openai"));
+    let mut terminal = Terminal::workbench(&sandbox);
+    accept_plan(terminal.press("p"));
+    terminal.sees_all(&[
+        "Partly pacted",
+        "✗ failed     shop/mail/queue.rs",
+        "busy",
+        "↩ sent back",
+        "! repaired",
+        "2 fresh",
+    ]);
+    terminal.press("\tj").sees("made_up_name");
+    accept_plan(terminal.press("r"));
+    terminal.sees_all(&["✓ Pacted", "5 fresh"]);
+}
+
+#[test]
+fn the_tree_works_during_a_run_which_esc_cancels_and_quit_asks_about() {
+    let sandbox = Sandbox::with_sample();
+    let (_hold, held) = mpsc::channel::<()>();
+    let held = Mutex::new(held);
+    let model = Model::new(move |_| {
+        _ = held.lock().unwrap().recv();
+        Reply::honest()
+    });
+    sandbox.write_config(&model.config("openai"));
+    let mut terminal = Terminal::workbench(&sandbox);
+    accept_plan(terminal.press("p"));
+    terminal.press("H").sees_all(&["Pacting", "▸ ○ shop/"]);
+    terminal.press("q").sees("A pact is running");
+    terminal.press(ESC).sees_no("A pact is running");
+    terminal.press(ESC).sees_all(&["Cancelled", "5 unpacted"]);
+
+    accept_plan(terminal.press("r"));
+    terminal.press("q").sees("A pact is running");
+    assert_eq!(terminal.press(ENTER).ends(), 0);
+}
+
+#[test]
+fn auto_refresh_with_a_model_needs_a_cap_which_covers_every_run() {
+    let (sandbox, model) = (Sandbox::with_sample(), Model::honest());
+    sandbox.write_config(&model.config("openai"));
+    let mut terminal = Terminal::workbench(&sandbox);
+    terminal.press("a").sees("set a cap");
+    terminal.press(ENTER).press("$1\r").sees_all(&["Cannot pact", "unpriced"]);
+    terminal.press(ENTER).press("c10\r").sees_all(&["Pact plan", "10 calls"]);
+    terminal.press(ENTER).sees_all(&["5 fresh", "✓ Pacted", "↻ auto"]);
+
+    sandbox.replace("shop/mail/queue.rs", "12", "13");
+    sandbox.replace("shop/cart/basket.py", "12", "13");
+    terminal.sees("✗ Stopped");
+    terminal.sees_no("↻ auto");
+    assert_eq!(model.asked().len(), 10);
+}
