@@ -201,6 +201,7 @@ export const evidence = {
       searched: [record.id, record.locator, record.content].join(" "),
       summary: () => [element("span", { class: "path" }, record.locator), element("span", { class: "kicker" }, record.id)],
       detail: () => [
+        element("h2", { class: "path" }, record.id),
         ...recordCard(dossier, record.id),
         ...relatedClaims(
           "Cited by",

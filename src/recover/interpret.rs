@@ -144,3 +144,46 @@ fn accept(reply: &Value, shown: &[&EvidenceId]) -> Result<(String, Vec<EvidenceI
         _ => Ok((text::clip(&narrative, NARRATIVE_CHARS).into_owned(), cited)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal(model: &str, url: &str) -> Option<String> {
+        let checked = Interpreter::new(
+            Some(model.into()),
+            Some(url.into()),
+            Duration::from_secs(1),
+            &Config::default(),
+        );
+        checked.err().map(|error| error.to_string())
+    }
+
+    #[test]
+    fn only_a_loopback_endpoint_is_accepted() {
+        for url in
+            ["http://127.0.0.1:11434", "http://localhost:1/api", "http://[::1]:11434", "https://127.9.9.9"]
+        {
+            assert_eq!(refusal("small", url), None);
+        }
+        for url in [
+            "http://192.0.2.1:11434",
+            "http://localhost.invalid",
+            "http://127.0.0.1.invalid",
+            "http://[2001:db8::1]",
+        ] {
+            assert!(refusal("small", url).is_some_and(|why| why.contains("not a loopback")), "{url}");
+        }
+        for url in ["http://127.0.0.1@shop.invalid", "ftp://127.0.0.1", "localhost"] {
+            assert!(refusal("small", url).is_some_and(|why| why.contains("--ai-url")), "{url}");
+        }
+    }
+
+    #[test]
+    fn a_model_that_ollama_would_forward_is_refused() {
+        assert!(
+            refusal("large:120b-cloud", "http://127.0.0.1")
+                .is_some_and(|why| why.contains("off this machine"))
+        );
+    }
+}

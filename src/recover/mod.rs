@@ -16,7 +16,7 @@ mod rules;
 use std::path::PathBuf;
 
 pub use claim::{Claim, ClaimId, ClaimKind};
-pub use dossier::{Area, Change, ClaimOrder, ClaimQuery, Dossier};
+pub use dossier::{Change, ClaimQuery, Dossier};
 pub use evidence::{Evidence, EvidenceId, Source};
 pub use interpret::Interpreter;
 pub use report::{Screen, Tone};

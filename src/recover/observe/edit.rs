@@ -116,7 +116,7 @@ fn symbol_edits(old: &Version, new: &Version) -> Vec<SymbolEdit> {
         let is_part = matches!(symbol.kind, Kind::Field | Kind::Variant | Kind::Key);
         !(is_part && symbol.parent.clone().is_some_and(|parent| whole.contains(&(*verb, parent))))
     });
-    edits.sort_by_key(|edit| (edit.verb, edit.symbol.start));
+    edits.sort_by_key(|edit| (edit.symbol.test, edit.symbol.kind.is_value(), edit.verb, edit.symbol.start));
     edits
 }
 

@@ -25,12 +25,14 @@ pub use version::Version;
 pub use work::WorkFile;
 
 use super::Options;
+use super::dossier::Verb;
 use super::evidence::Evidence;
 use super::limits::LIMITS;
 use crate::base::{RepoPath, Result};
 use crate::index::{File, Index, Map, Snapshot};
+use crate::outline::part::Part;
+use crate::outline::{self, Symbol};
 use crate::repo::Repo;
-use crate::route::role::Role;
 
 const MANIFESTS: &[&str] = &[
     "CMakeLists.txt",
@@ -136,14 +138,20 @@ impl<'a> Scene<'a> {
 
     /// Changed source files of the project's own that are not in conflict.
     pub fn sources(&self) -> impl Iterator<Item = &WorkFile> {
-        let is_own = |file: &&WorkFile| !file.entry.conflicted && file.role != Role::Foreign;
-        self.work.iter().filter(is_own).filter(|file| crate::outline::is_source(file.path()))
+        let is_own = |file: &&WorkFile| !file.entry.conflicted && file.part != Part::Foreign;
+        self.work.iter().filter(is_own).filter(|file| outline::is_source(file.path()))
     }
 
     /// While git applies commits, what is staged is mostly somebody's finished work.
     pub fn own_sources(&self) -> impl Iterator<Item = &WorkFile> {
         let applying = self.operations.iter().any(|operation| operation.command != "bisect");
         self.sources().filter(move |file| !applying || file.entry.code[1] != ' ')
+    }
+
+    /// Whether an added symbol only moved, from another file or another owner.
+    pub fn has_moved(&self, added: &Symbol) -> bool {
+        let mut removed = self.sources().flat_map(|file| file.overall.symbols_that(Verb::Removed));
+        removed.any(|removed| removed.name == added.name)
     }
 
     pub fn is_added(&self, found: &Use) -> bool {

@@ -13,22 +13,19 @@ use super::work::WorkFile;
 use crate::base::{RepoPath, text, words};
 use crate::index::{File, FileKind, Snapshot};
 use crate::outline;
+use crate::outline::part::{self, Part};
 use crate::recover::evidence::{Evidence, Source};
 use crate::recover::limits::LIMITS;
 use crate::repo::Repo;
-use crate::route::role::{self, Role};
 
 /// One line that holds a name.
+#[derive(Clone)]
 pub struct Use {
     pub file: Rc<Version>,
     pub line: usize,
 }
 
 impl Use {
-    pub fn place(&self) -> String {
-        format!("{}:{}", self.file.path, self.line)
-    }
-
     pub fn code(&self) -> &str {
         self.file.code.line(self.line)
     }
@@ -131,7 +128,7 @@ impl<'a> Uses<'a> {
 pub fn is_document(path: &RepoPath) -> bool {
     let is_prose =
         |extension: String| ["adoc", "markdown", "md", "mdx", "rst", "txt"].contains(&extension.as_str());
-    path.extension().is_some_and(is_prose) && Role::of(path) == Role::Docs
+    path.extension().is_some_and(is_prose) && Part::of(path) == Part::Docs
 }
 
 fn lines_with(file: &Rc<Version>, name: &str, view: &Lines) -> Vec<Use> {
@@ -146,7 +143,7 @@ fn watched_names(file: &WorkFile) -> Vec<&str> {
         return Vec::new();
     }
     let mut names: Vec<&str> = file.overall.symbols.iter().map(|edit| edit.symbol.name.as_str()).collect();
-    names.extend(file.vacated().map(role::subject));
+    names.extend(file.vacated().map(part::subject));
     names.extend(file.new_names());
     names
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::session::Session;
 use crate::base::{RepoPath, secrets, text, words};
 use crate::index::{File, Snapshot};
-use crate::outline::{Outline, Symbol};
+use crate::outline::{Kind, Outline, Symbol};
 use crate::recover::evidence::{Evidence, Source, redact};
 use crate::recover::limits::LIMITS;
 use crate::repo::{Body, Content, Unread};
@@ -23,6 +23,8 @@ pub struct Version {
     /// The same lines, without their comments and docstrings.
     pub code: Lines,
     pub outline: Outline,
+    /// Names declared inside functions, which the outline here leaves out.
+    pub locals: Vec<String>,
     pub syntax_error: Option<usize>,
     /// Where a credential of a known shape was masked.
     pub credential_lines: Vec<usize>,
@@ -90,11 +92,15 @@ impl Version {
         };
         let mut outline = Outline::of(path, &text);
         let code = outline.blanked(&text);
-        outline.symbols.retain(|symbol| !symbol.local);
+        let locals =
+            outline.symbols.extract_if(.., |symbol| symbol.local).map(|symbol| symbol.name).collect();
         for name in
             outline.symbols.iter_mut().flat_map(|symbol| symbol.parent.iter_mut().chain([&mut symbol.name]))
         {
             *name = redact(name);
+        }
+        for heading in outline.symbols.iter_mut().filter(|symbol| symbol.kind == Kind::Heading) {
+            heading.parent = None;
         }
         let masked = text.lines().zip(1..).filter(|(line, _)| line.contains(secrets::MASK));
         let masked: Vec<usize> = masked.map(|(_, number)| number).collect();
@@ -106,6 +112,7 @@ impl Version {
             text: Lines::new(&text),
             code: Lines::new(&code),
             outline,
+            locals,
             ..Self::absent(path)
         }
     }

@@ -10,15 +10,15 @@ use super::status::{Blob, Entry};
 use super::version::Version;
 use crate::base::{RepoPath, Result, secrets, text};
 use crate::index::Snapshot;
+use crate::outline::part::Part;
 use crate::recover::dossier::Area;
 use crate::recover::evidence::{Evidence, Freshness, Source};
 use crate::recover::limits::LIMITS;
 use crate::repo::{Content, Git, Objects, PAGE_NAME, Unread};
-use crate::route::role::Role;
 
 pub struct WorkFile {
     pub entry: Entry,
-    pub role: Role,
+    pub part: Part,
     /// From where the work began to the file as it is now.
     pub overall: Rc<Edit>,
     /// From HEAD to the file as it is now; `overall` if nothing is uncommitted.
@@ -95,9 +95,9 @@ fn choose(session: &Session, entries: &[Entry], own: Option<&OwnCommits>, scope:
         session.warn(format!("Skipped {skipped} more than {} directories deep.", LIMITS.depth));
     }
     wanted.sort_by_cached_key(|Wanted { entry, .. }| {
-        let role = Role::of(&entry.path);
-        let is_clutter = entry.is_untracked() && matches!(role, Role::Support | Role::Foreign);
-        (!entry.conflicted, !entry.is_uncommitted(), is_clutter, role != Role::Product, entry.path.clone())
+        let part = Part::of(&entry.path);
+        let is_clutter = entry.is_untracked() && matches!(part, Part::Support | Part::Foreign);
+        (!entry.conflicted, !entry.is_uncommitted(), is_clutter, part != Part::Product, entry.path.clone())
     });
     session.limit(&mut wanted, LIMITS.files, "changed file");
     wanted
@@ -152,7 +152,7 @@ impl Reader<'_> {
         );
         let diffs = edits.iter().map(|(area, edit)| (*area, self.diff_record(&entry, *area, edit))).collect();
         let latest = if entry.is_uncommitted() { uncommitted } else { overall.clone() };
-        WorkFile { role: Role::of(path), entry, overall, latest, diffs }
+        WorkFile { part: Part::of(path), entry, overall, latest, diffs }
     }
 
     /// Why no version of the file may be read, under either of its names.

@@ -1,5 +1,6 @@
 //! The dossier as one screen, as Markdown and as JSON.
 
+mod file;
 mod markdown;
 mod screen;
 

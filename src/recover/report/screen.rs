@@ -3,6 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::text;
+use crate::recover::dossier::{Recommendation, SymbolChange, Verb};
 use crate::recover::{Change, Claim, ClaimKind, Dossier};
 
 #[derive(Clone, Copy, Debug)]
@@ -26,9 +27,16 @@ pub enum Tone {
     Quiet,
 }
 
-/// Their facts are in the headline or in the table of files.
-const SHOWN_ELSEWHERE: [&str; 3] = ["position", "changes", "wrap_up"];
+/// These claims are in the headline, the table of files or a step.
+const SHOWN_ELSEWHERE: [(&str, ClaimKind); 4] = [
+    ("position", ClaimKind::Fact),
+    ("changes", ClaimKind::Fact),
+    ("wrap_up", ClaimKind::Fact),
+    ("test_command", ClaimKind::Inference),
+];
 const PATH_COLUMNS: usize = 48;
+/// Where few files changed, their symbols may fill this many rows between them.
+const FILE_ROWS: usize = 6;
 
 struct Section {
     title: String,
@@ -101,57 +109,77 @@ impl Dossier {
         lines.into_iter().filter(|(_, line)| !line.is_empty()).map(|(_, line)| line + "\n").collect()
     }
 
+    /// A step that rests on guesses alone says so.
+    fn labelled(&self, step: &Recommendation) -> String {
+        let is_guess = |id| self.claim(id).is_some_and(|claim| claim.kind == ClaimKind::Inference);
+        format!("{}{}", if step.claims.iter().all(is_guess) { "(inferred) " } else { "" }, step.text)
+    }
+
     fn sections(&self, columns: usize) -> Vec<Section> {
         let claims = |kind| {
-            let listed = move |claim: &&Claim| {
-                claim.kind == kind && (kind != ClaimKind::Fact || !SHOWN_ELSEWHERE.contains(&claim.rule))
-            };
+            let listed =
+                move |claim: &&Claim| claim.kind == kind && !SHOWN_ELSEWHERE.contains(&(claim.rule, kind));
             let mut claims: Vec<&Claim> = self.claims.iter().filter(listed).collect();
             // A step already tells much of what its claims say.
             claims.sort_by_key(|claim| kind != ClaimKind::Unknown && self.step_of(claim).is_some());
             claims.into_iter().map(move |claim| wrap("  - ", &claim.text, columns, 2))
         };
         let steps = self.recommendations.iter().zip(1..);
-        let steps = steps.map(|(step, number)| wrap(&format!("  {number}. "), &step.text, columns, 3));
+        let steps =
+            steps.map(|(step, number)| wrap(&format!("  {number}. "), &self.labelled(step), columns, 3));
         let warnings = self.warnings.iter().map(|warning| wrap("  ! ", warning, columns, 2));
         let width = self.changes.iter().take(20).map(|change| change.path.to_string().width()).max();
         let width = width.unwrap_or(0).min(PATH_COLUMNS).min(columns / 2);
-        let files = self.changes.iter().map(|change| vec![file_row(change, width, columns)]);
+        let rows_each = (FILE_ROWS / self.changes.len().max(1)).clamp(1, 3);
+        let files = self.changes.iter().map(|change| file_rows(change, width, columns, rows_each));
         vec![
             Section::new("Next", None, 3, steps),
             Section::new("Warnings", None, 1, warnings),
             Section::new("Changed files", None, 3, files),
             Section::new("Facts", Some(ClaimKind::Fact), 1, claims(ClaimKind::Fact)),
             Section::new("Inferences", Some(ClaimKind::Inference), 1, claims(ClaimKind::Inference)),
-            Section::new("Unknown", Some(ClaimKind::Unknown), 1, claims(ClaimKind::Unknown)),
+            Section::new("Unknown", Some(ClaimKind::Unknown), 2, claims(ClaimKind::Unknown)),
         ]
     }
 }
 
-fn file_row(change: &Change, path_width: usize, columns: usize) -> String {
+/// The file's state and size, then as many of its symbols as fit in `max_lines`.
+fn file_rows(change: &Change, path_width: usize, columns: usize, max_lines: usize) -> Vec<String> {
     let path = change.path.to_string();
     let padding = " ".repeat(path_width.saturating_sub(path.width()));
     let size = match (change.added, change.removed) {
         (0, 0) => String::new(),
         (added, removed) => format!("+{added} -{removed}"),
     };
-    let mut row = format!("  {} {path}{padding}  {size:<8}", change.code);
+    let (mut rows, mut row) = (Vec::new(), format!("  {} {path}{padding}  {size:<8}", change.code));
     if change.code.trim().is_empty() {
         row += " (committed)";
     }
     if let Some(old) = &change.renamed_from {
         row += &format!(" (was {old})");
     }
-    for (at, symbol) in change.symbols.iter().enumerate() {
-        let (next, rest) = (format!(" {symbol}"), change.symbols.len() - at);
-        let room_for_count = if rest > 1 { " (99 more)".len() } else { 0 };
+    // A type that came or went stands for its methods.
+    let is_implied = |symbol: &SymbolChange| {
+        let owner = symbol.name.split_once('.').map(|(owner, _)| owner);
+        let is_owner = |other: &SymbolChange| Some(&*other.name) == owner && other.change == symbol.change;
+        symbol.change != Verb::Changed && change.symbols.iter().any(is_owner)
+    };
+    let symbols: Vec<&SymbolChange> = change.symbols.iter().filter(|symbol| !is_implied(symbol)).collect();
+    for (at, symbol) in symbols.iter().enumerate() {
+        let (next, rest, is_last_row) =
+            (format!(" {symbol}"), symbols.len() - at, rows.len() + 1 == max_lines);
+        let room_for_count = if rest > 1 && is_last_row { " (99 more)".len() } else { 0 };
         if row.width() + next.width() + room_for_count > columns {
-            row += &format!(" ({rest} more)");
-            break;
+            if is_last_row {
+                row += &format!(" ({rest} more)");
+                break;
+            }
+            rows.push(std::mem::replace(&mut row, " ".repeat(6)));
         }
         row += &next;
     }
-    text::clip(row.trim_end(), columns).into_owned()
+    rows.push(row);
+    rows.iter().map(|row| text::clip(row.trim_end(), columns).into_owned()).collect()
 }
 
 /// Breaks between words, indents under `bullet`, and ends in `…` if `max_lines` is too few.

@@ -2,63 +2,64 @@
 
 use std::ops::RangeInclusive;
 
-use super::{CITED, agree, code, share_a_language, some_of};
+use super::removed_name::could_refer_to;
+use super::{CITED, code, places, some_of};
 use crate::base::words;
 use crate::outline::Symbol;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
 use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Scene, Use, Version};
+use crate::recover::observe::{Scene, Use, Version, WorkFile};
 
 const LONGEST_LIST: usize = 60;
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
-    let (mut names, mut places, mut claims) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut names, mut all_calls, mut claims) = (Vec::new(), Vec::new(), Vec::new());
     for file in scene.sources() {
         for symbol in file.overall.symbols_that(Verb::Changed).filter(|symbol| symbol.kind.is_callable()) {
-            let before = file.overall.old.symbols().iter().find(|old| old.qualified() == symbol.qualified());
-            let old = before.and_then(|before| arity(&file.overall.old, before));
-            let Some((old, new)) = old.zip(arity(file.now(), symbol)).filter(|(old, new)| old != new) else {
-                continue;
-            };
-            let name = symbol.name.as_str();
-            let namesakes =
-                |other: &Version| other.symbols().iter().filter(|other| other.name == name).count();
-            if scene.uses.sources(name).map(|other| namesakes(&other)).sum::<usize>() > 1 {
-                continue;
-            }
-            let fits_only_the_old = |found: &Use| {
-                let given = items(&found.file, found.line, name, false).map(|arguments| arguments.len());
-                share_a_language(&found.file.path, file.path())
-                    && given.is_some_and(|given| old.contains(&given) && !new.contains(&given))
-            };
-            let is_declaration = |found: &Use| found.file.path == *file.path() && found.line == symbol.line;
-            let calls: Vec<Use> = scene
-                .uses
-                .in_code(name)
-                .filter(|found| !is_declaration(found) && fits_only_the_old(found))
-                .collect();
+            let calls = outdated_calls(scene, file, symbol).unwrap_or_default();
             let Some(first) = calls.first() else { continue };
-            let (callers, verb) =
-                (some_of(calls.iter().map(Use::place)), agree(calls.len(), "calls", "call"));
+            let (name, path) = (code(symbol.qualified()), file.path());
             let claim = Claim::inference(
                 format!(
-                    "The parameters of {} changed in {}, but {callers} still {verb} it the old way.",
-                    code(symbol.qualified()),
-                    file.path()
+                    "The parameters of {name} changed in {path}, but it is still called the old way at {}.",
+                    places(&calls)
                 ),
-                "The number of arguments fits the old declaration and not the new one.",
+                "The number of arguments fits the old declaration, and none that exists now.",
                 "Calls are matched by name and their arguments are counted; types are not checked.",
             );
             let records = calls.iter().take(CITED).map(Use::record).chain(file.diff_records());
             claims.push(findings.claim(claim.at(&first.file.path, first.line), records));
-            names.push(code(name));
-            places.extend(calls.iter().map(Use::place));
+            names.push(code(&symbol.name));
+            all_calls.extend(calls);
         }
     }
     let step =
-        format!("Update the calls to {}, whose parameters changed: {}.", some_of(names), some_of(places));
+        format!("Update the calls to {}, whose parameters changed: {}.", some_of(names), places(&all_calls));
     findings.recommend(Urgency::Broken, step, claims);
+}
+
+fn outdated_calls(scene: &Scene, file: &WorkFile, symbol: &Symbol) -> Option<Vec<Use>> {
+    let before = file.overall.old.symbols().iter().find(|old| old.qualified() == symbol.qualified())?;
+    let (name, old) = (symbol.name.as_str(), arity(&file.overall.old, before)?);
+    if old == arity(file.now(), symbol)? {
+        return None;
+    }
+    let mut declared = Vec::new();
+    for other in scene.uses.sources(name) {
+        let namesakes = other.symbols().iter().filter(|other| other.name == name && other.kind.is_callable());
+        declared.extend(namesakes.filter_map(|namesake| arity(&other, namesake)));
+    }
+    let is_outdated = |found: &Use| {
+        let is_declaration =
+            found.file.symbols().iter().any(|other| other.line == found.line && other.name == name);
+        let given = items(&found.file, found.line, name, false).map(|arguments| arguments.len());
+        !is_declaration
+            && could_refer_to(found, file, symbol)
+            && given
+                .is_some_and(|given| old.contains(&given) && !declared.iter().any(|fit| fit.contains(&given)))
+    };
+    Some(scene.uses.in_code(name).filter(is_outdated).collect())
 }
 
 /// How many arguments a call may have.

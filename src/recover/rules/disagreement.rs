@@ -70,6 +70,7 @@ fn sentences(text: &str) -> impl Iterator<Item = (usize, &str)> {
         !fenced
             && !line.starts_with(['#', '|', '`', '\t'])
             && !line.starts_with("    ")
+            && !line.starts_with(".. ")
             && !line.contains("](")
     });
     prose.flat_map(|(text, line)| text.split_inclusive(". ").map(move |sentence| (line, sentence.trim())))

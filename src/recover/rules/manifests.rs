@@ -1,24 +1,10 @@
-//! How the project is built and tested, and dependencies that changed without their lock file.
+//! Manifests and the README as evidence, and dependencies that changed without their lock file.
 
-use super::code;
 use crate::recover::Claim;
 use crate::recover::evidence::Source;
 use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Scene, Version, WorkFile, is_manifest};
+use crate::recover::observe::{Scene, WorkFile, is_manifest};
 
-/// A manifest, what it must hold, and the command that this suggests.
-const TEST_COMMANDS: [(&str, &str, &str); 10] = [
-    ("Cargo.toml", "[workspace]", "cargo test --workspace"),
-    ("Cargo.toml", "", "cargo test"),
-    ("go.mod", "", "go test ./..."),
-    ("package.json", "\"test\":", "npm test"),
-    ("pyproject.toml", "pytest", "pytest"),
-    ("setup.cfg", "pytest", "pytest"),
-    ("requirements.txt", "pytest", "pytest"),
-    ("pom.xml", "", "mvn test"),
-    ("Gemfile", "rspec", "bundle exec rspec"),
-    ("Makefile", "\ntest:", "make test"),
-];
 /// A manifest, and each lock file that may go with it.
 const LOCKS: [(&str, &[&str]); 3] = [
     ("Cargo.toml", &["Cargo.lock"]),
@@ -38,33 +24,6 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
     for file in scene.work.iter().filter(|file| is_manifest(file.path()) && changes_dependencies(file)) {
         unlocked(scene, file, findings);
     }
-    if let Some((command, manifest)) = test_command(scene) {
-        let claim = Claim::inference(
-            format!("The tests probably run with {}.", code(command)),
-            &format!("That is the convention for a {} such as this one.", manifest.path.name()),
-            "The project may need other flags or services.",
-        );
-        findings.claim(claim.at(&manifest.path, 1), [manifest.opening(Source::Manifest)]);
-    }
-}
-
-/// From the outermost manifest that suggests one.
-pub fn test_command<'a>(scene: &'a Scene) -> Option<(String, &'a Version)> {
-    let mut suggested = scene.manifests.iter().flat_map(|manifest| {
-        let fits = |(name, sign, _): &&(&str, &str, &str)| {
-            manifest.path.name() == *name && manifest.text.as_str().contains(sign)
-        };
-        TEST_COMMANDS.iter().find(fits).map(|(.., command)| (*command, &**manifest))
-    });
-    let is_python_work =
-        scene.sources().all(|file| file.path().name().ends_with(".py")) && scene.sources().next().is_some();
-    // A Python project often has a package.json for its static files alone.
-    let (command, manifest) = suggested.find(|(command, _)| !(is_python_work && *command == "npm test"))?;
-    let command = match manifest.path.directory() {
-        "" => command.to_owned(),
-        directory => format!("cd {} && {command}", shell_words::quote(directory)),
-    };
-    Some((command, manifest))
 }
 
 fn changes_dependencies(file: &WorkFile) -> bool {

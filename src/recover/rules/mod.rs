@@ -10,7 +10,9 @@ mod disagreement;
 mod goal;
 mod leftovers;
 mod manifests;
+mod missing_module;
 mod moved_module;
+mod moves;
 mod operation;
 mod pacts;
 mod plans;
@@ -20,6 +22,7 @@ mod secrets;
 mod stashes;
 mod syntax;
 mod tasks;
+mod test_command;
 mod test_results;
 mod undeclared;
 mod unfinished;
@@ -30,13 +33,13 @@ mod wrap_up;
 use std::fmt::Display;
 
 use super::findings::Findings;
-use super::observe::Scene;
+use super::observe::{Scene, Use};
 use crate::base::{RepoPath, text};
 
 type Rule = fn(&Scene, &mut Findings);
 
 /// Claims of one kind, and steps of one urgency, keep this order.
-const RULES: [(&str, Rule); 25] = [
+const RULES: [(&str, Rule); 28] = [
     ("position", position::check),
     ("conflicts", conflicts::check),
     ("operation", operation::check),
@@ -45,6 +48,7 @@ const RULES: [(&str, Rule); 25] = [
     ("removed_name", removed_name::check),
     ("moved_module", moved_module::check),
     ("callers", callers::check),
+    ("missing_module", missing_module::check),
     ("undeclared", undeclared::check),
     ("leftovers", leftovers::check),
     ("unfinished", unfinished::check),
@@ -53,15 +57,17 @@ const RULES: [(&str, Rule); 25] = [
     ("test_results", test_results::check),
     ("goal", goal::check),
     ("disagreement", disagreement::check),
+    ("moves", moves::check),
+    ("tasks", tasks::check),
     ("untested", untested::check),
     ("debugging", debugging::check),
-    ("tasks", tasks::check),
     ("changes", changes::check),
     ("commits", commits::check),
     ("wrap_up", wrap_up::check),
     ("stashes", stashes::check),
     ("pacts", pacts::check),
     ("manifests", manifests::check),
+    ("test_command", test_command::check),
 ];
 /// How many items a sentence names, and how many places a claim cites.
 const NAMED: usize = 3;
@@ -88,6 +94,23 @@ fn up_to(most: usize, items: impl IntoIterator<Item = impl Display>) -> String {
         items.push(format!("{rest} more"));
     }
     text::list(&items)
+}
+
+/// `a.py:3,9 and b.py:4`.
+fn places(uses: &[Use]) -> String {
+    let mut by_file: Vec<(&RepoPath, Vec<usize>)> = Vec::new();
+    for found in uses {
+        match by_file.iter_mut().find(|(path, _)| **path == found.file.path) {
+            Some((_, lines)) => lines.push(found.line),
+            None => by_file.push((&found.file.path, vec![found.line])),
+        }
+    }
+    some_of(by_file.into_iter().map(|(path, mut lines)| {
+        lines.sort_unstable();
+        lines.dedup();
+        let named: Vec<String> = lines.iter().take(NAMED).map(usize::to_string).collect();
+        format!("{path}:{}{}", named.join(","), if lines.len() > NAMED { ",…" } else { "" })
+    }))
 }
 
 fn code(name: impl Display) -> String {

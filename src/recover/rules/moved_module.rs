@@ -1,20 +1,20 @@
 //! A source file that was deleted or renamed, and is still imported by its old name.
 
-use super::{CITED, agree, is_import, pattern, share_a_language, some_of};
+use super::{CITED, is_import, pattern, places, share_a_language};
+use crate::outline::part::{self, Part};
 use crate::recover::Claim;
 use crate::recover::findings::{Findings, Urgency};
 use crate::recover::observe::{Scene, Use};
-use crate::route::role::{self, Role};
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
-    let (mut places, mut claims) = (Vec::new(), Vec::new());
-    for file in scene.sources().filter(|file| file.role != Role::Test) {
+    let (mut all_imports, mut claims) = (Vec::new(), Vec::new());
+    for file in scene.sources().filter(|file| file.part != Part::Test) {
         let Some(old) = file.vacated() else { continue };
-        let module = role::subject(old);
+        let module = part::subject(old);
         let remaining = scene.snapshot().files().iter().map(|other| &other.path);
         let mut namesakes =
-            remaining.filter(|other| role::subject(other) == module && share_a_language(other, old));
-        if namesakes.any(|other| Role::of(other) != Role::Test) {
+            remaining.filter(|other| part::subject(other) == module && share_a_language(other, old));
+        if namesakes.any(|other| Part::of(other) != Part::Test) {
             continue;
         }
         // `import json` may well mean the library, unless it stands beside the file.
@@ -28,20 +28,18 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
         let Some(first) = imports.first() else { continue };
         let fate =
             if file.now().exists { format!("was renamed to {}", file.path()) } else { "was deleted".into() };
-        let (importers, verb) =
-            (some_of(imports.iter().map(Use::place)), agree(imports.len(), "imports", "import"));
         let claim = Claim::inference(
-            format!("{old} {fate}, but {importers} still {verb} `{module}`."),
+            format!("{old} {fate}, but `{module}` is still imported at {}.", places(&imports)),
             "No other source file has that name.",
             "Imports are matched as text: one may mean a library of the same name.",
         );
         let records = imports.iter().take(CITED).map(Use::record).chain(file.diff_records());
         claims.push(findings.claim(claim.at(&first.file.path, first.line), records));
-        places.extend(imports.iter().map(Use::place));
+        all_imports.extend(imports);
     }
     findings.recommend(
         Urgency::Broken,
-        format!("Mend the imports of a file that is gone: {}.", some_of(places)),
+        format!("Mend the imports of a file that is gone: {}.", places(&all_imports)),
         claims,
     );
 }

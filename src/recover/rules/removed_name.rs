@@ -1,73 +1,84 @@
 //! A name that the work removed or renamed, and that code or a document still uses.
 
-use super::{CITED, agree, code, is_import, share_a_language, some_of};
+use super::{CITED, code, is_import, places, share_a_language, some_of};
 use crate::base::words;
 use crate::outline::Symbol;
+use crate::outline::part;
 use crate::recover::dossier::Verb;
 use crate::recover::findings::{Findings, Urgency};
 use crate::recover::observe::{Scene, Use, Version, WorkFile, is_distinctive, tells_history};
 use crate::recover::{Claim, ClaimId};
-use crate::route::role;
 
-/// Places to mend, for one step.
-#[derive(Default)]
+/// What is left to mend in code, or in documents.
 struct Mending {
+    verb: &'static str,
+    limits: &'static str,
     names: Vec<String>,
-    places: Vec<String>,
+    uses: Vec<Use>,
     claims: Vec<ClaimId>,
 }
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
-    let (mut in_code, mut in_docs) = (Mending::default(), Mending::default());
+    let mut in_code = Mending::new("used", "Names are matched as text: a library may have the same one.");
+    let mut in_docs = Mending::new("mentioned", "The document may speak of the past on purpose.");
     for file in scene.sources() {
         for symbol in file.overall.symbols_that(Verb::Removed).filter(|symbol| is_gone(scene, file, symbol)) {
-            let (name, path) = (code(&symbol.name), file.path());
-            let (fate, label) = match successor(file, symbol) {
-                Some(new) => (
-                    format!("looks renamed to {} in {path}", code(new)),
-                    format!("{name} (now {})", code(new)),
-                ),
-                None => (format!("was removed from {path}"), format!("the removed {name}")),
-            };
-            let mut report = |mending: &mut Mending, uses: Vec<Use>, verb: &str, limits: &str| {
-                let Some(first) = uses.first() else { return };
-                let places = some_of(uses.iter().map(Use::place));
-                let verb = format!("{verb}{}", agree(uses.len(), "s", ""));
-                let said = format!("{name} {fate}, but {places} still {verb} it.");
-                let claim = Claim::inference(
-                    said,
-                    "The name is no longer declared where this use could find it.",
-                    limits,
-                );
-                let records = uses.iter().take(CITED).map(Use::record).chain(file.diff_records());
-                mending.claims.push(findings.claim(claim.at(&first.file.path, first.line), records));
-                mending.names.push(label.clone());
-                mending.places.extend(uses.iter().map(Use::place));
-            };
-            let uses = scene.uses.in_code(&symbol.name).filter(|found| could_refer_to(found, file, symbol));
-            report(
-                &mut in_code,
-                uses.collect(),
-                "use",
-                "Names are matched as text: a library may have the same one.",
+            let is_dangling =
+                |found: &Use| could_refer_to(found, file, symbol) && !binds(&found.file, &symbol.name);
+            in_code.add(
+                file,
+                symbol,
+                scene.uses.in_code(&symbol.name).filter(is_dangling).collect(),
+                findings,
             );
             let mentions =
                 scene.uses.in_documents(&symbol.name).filter(|found| names_in_prose(found, symbol));
-            report(
-                &mut in_docs,
-                mentions.collect(),
-                "mention",
-                "The document may speak of the past on purpose.",
-            );
+            in_docs.add(file, symbol, mentions.collect(), findings);
         }
     }
-    for (urgency, what, mending) in [
-        (Urgency::Broken, "code that still uses", in_code),
-        (Urgency::Loose, "docs that still name", in_docs),
-    ] {
-        let step = format!("Update the {what} {}: {}.", some_of(mending.names), some_of(mending.places));
-        findings.recommend(urgency, step, mending.claims);
+    in_code.recommend(Urgency::Broken, "code that still uses", findings);
+    in_docs.recommend(Urgency::Loose, "docs that still name", findings);
+}
+
+impl Mending {
+    fn new(verb: &'static str, limits: &'static str) -> Self {
+        Self { verb, limits, names: Vec::new(), uses: Vec::new(), claims: Vec::new() }
     }
+
+    fn add(&mut self, file: &WorkFile, symbol: &Symbol, uses: Vec<Use>, findings: &mut Findings) {
+        let Some(first) = uses.first() else { return };
+        let (name, path) = (code(&symbol.name), file.path());
+        let (fate, aside) = match successor(file, symbol).map(code) {
+            Some(new) => (format!("looks renamed to {new} in {path}"), format!("now {new}")),
+            None => (format!("was removed from {path}"), "removed".to_owned()),
+        };
+        let claim = Claim::inference(
+            format!("{name} {fate}, but is still {} at {}.", self.verb, places(&uses)),
+            "Nothing in the repository declares that name any more.",
+            self.limits,
+        );
+        let records = uses.iter().take(CITED).map(Use::record).chain(file.diff_records());
+        self.claims.push(findings.claim(claim.at(&first.file.path, first.line), records));
+        self.names.push(format!("{name} ({aside})"));
+        self.uses.extend(uses);
+    }
+
+    fn recommend(self, urgency: Urgency, what: &str, findings: &mut Findings) {
+        let step = format!("Update the {what} {}: {}.", some_of(self.names), places(&self.uses));
+        findings.recommend(urgency, step, self.claims);
+    }
+}
+
+/// Whether a file has a variable or a parameter of its own by this name.
+fn binds(version: &Version, name: &str) -> bool {
+    let is_binding = |line: &str| {
+        let Some((before, after)) = line.split_once(name) else { return false };
+        let is_declared = ["let ", "mut ", "const ", "var "].iter().any(|keyword| before.ends_with(keyword));
+        let is_first = before.trim().is_empty() || before.ends_with(['(', ',']) || before.ends_with(", ");
+        is_declared && !after.starts_with(words::is_identifier_char)
+            || is_first && [" = ", " := ", ": ", "?: "].iter().any(|sign| after.starts_with(sign))
+    };
+    version.locals.iter().any(|local| local == name) || version.code.as_str().lines().any(is_binding)
 }
 
 /// False if it has only moved, is now imported, or shares its name with something that remains.
@@ -80,10 +91,10 @@ fn is_gone(scene: &Scene, file: &WorkFile, symbol: &Symbol) -> bool {
 }
 
 /// A plain word such as `close` counts only where it is plainly this symbol.
-fn could_refer_to(found: &Use, file: &WorkFile, symbol: &Symbol) -> bool {
+pub fn could_refer_to(found: &Use, file: &WorkFile, symbol: &Symbol) -> bool {
     let (line, name) = (found.code(), &symbol.name);
     let is_at_home = found.file.path == *file.path();
-    let module = role::subject(file.path());
+    let module = part::subject(file.path());
     let qualified_by =
         |owner: &str| [".", "::"].iter().any(|dot| line.contains(&format!("{owner}{dot}{name}")));
     let is_plain = match symbol.parent.as_deref() {

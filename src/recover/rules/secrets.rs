@@ -2,12 +2,15 @@
 
 use super::some_of;
 use crate::base::secrets;
+use crate::outline::part::Part;
 use crate::recover::Claim;
 use crate::recover::findings::{Findings, Urgency};
 use crate::recover::observe::Scene;
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
     let (mut places, mut claims) = (Vec::new(), Vec::new());
+    // A credential in a test is usually made up.
+    let mut urgency = Urgency::Loose;
     for file in scene.work.iter().filter(|file| file.entry.is_uncommitted() && file.now().exists) {
         let path = file.path();
         if secrets::is_secret_file(path.name()) && !file.latest.old.exists {
@@ -28,10 +31,15 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             );
             claims.push(findings.claim(claim.at(path, line), [file.now().around(line)]));
             places.push(format!("{path}:{line}"));
+        } else {
+            continue;
+        }
+        if file.part != Part::Test {
+            urgency = Urgency::Risk;
         }
     }
     findings.recommend(
-        Urgency::Risk,
+        urgency,
         format!("Keep credentials out of the next commit: check {}.", some_of(places)),
         claims,
     );

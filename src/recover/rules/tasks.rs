@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 use super::{CITED, code, some_of, up_to};
 use crate::base::words;
 use crate::outline;
+use crate::outline::part::{self, Part};
 use crate::recover::Claim;
 use crate::recover::findings::Findings;
 use crate::recover::observe::{Scene, WorkFile, is_distinctive};
-use crate::route::role::{self, Role};
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
     let files: Vec<&WorkFile> = scene.work.iter().filter(|file| !file.entry.conflicted).collect();
     let mut links = shared_names(&files);
-    for (at, test) in files.iter().enumerate().filter(|(_, file)| file.role == Role::Test) {
-        let subject = role::subject(test.path());
+    for (at, test) in files.iter().enumerate().filter(|(_, file)| file.part == Part::Test) {
+        let subject = part::subject(test.path());
         let tested =
-            files.iter().position(|file| file.role == Role::Product && role::subject(file.path()) == subject);
+            files.iter().position(|file| file.part == Part::Product && part::subject(file.path()) == subject);
         links.extend(tested.map(|tested| (subject, vec![at, tested])));
     }
     let mut task_of: Vec<usize> = (0..files.len()).collect();

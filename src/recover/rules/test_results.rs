@@ -1,6 +1,6 @@
 //! What the test logs say, and that none of them can say whether the tests pass now.
 
-use super::{code, manifests, some_of, untested};
+use super::{code, some_of, test_command, untested};
 use crate::base::text;
 use crate::recover::evidence::{Evidence, Source};
 use crate::recover::findings::{Findings, Urgency};
@@ -19,7 +19,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
     let changes_code =
         scene.sources().any(|file| file.overall.changes_code() || file.entry.renamed_from.is_some());
     if !is_covered && (changes_code || doubts.len() > 1) {
-        let command = manifests::test_command(scene).map(|(command, _)| format!(": {}", code(command)));
+        let command = test_command::guess(scene).map(|(command, _)| format!(": {}", code(command)));
         let nearest = some_of(untested::nearest_tests(scene));
         let nearest = if nearest.is_empty() { nearest } else { format!(" Nearest to the work: {nearest}.") };
         findings.recommend(

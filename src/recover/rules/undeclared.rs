@@ -2,13 +2,14 @@
 
 use std::sync::LazyLock;
 
+use foldhash::HashSet;
 use regex::Regex;
 
-use super::{CITED, code, pattern, some_of};
+use super::{CITED, code, pattern, places, some_of};
 use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Scene, Use};
+use crate::recover::observe::{Scene, Use, WorkFile};
 
 /// Where a bare `snake_case()` is seldom one of the language's own functions.
 const FEW_BUILTINS: [&str; 2] = ["py", "rs"];
@@ -20,7 +21,7 @@ static OWN_IMPORT: LazyLock<Regex> = LazyLock::new(|| {
 pub fn check(scene: &Scene, findings: &mut Findings) {
     let (mut wanted, mut claims) = (Vec::new(), Vec::new());
     for file in scene.sources().filter(|file| scene.uses.complete && file.now().syntax_error.is_none()) {
-        for name in file.new_names() {
+        for name in candidates(file) {
             // Any other sort of occurrence may be what binds the name.
             let expected = |found: Use| (scene.is_added(&found) && expects(&found, name)).then_some(found);
             let Some(uses) = scene.uses.in_code(name).map(expected).collect::<Option<Vec<Use>>>() else {
@@ -29,17 +30,13 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             let is_module = scene.snapshot().files().iter().any(|file| file.path.as_str().contains(name));
             let Some(first) = uses.first().filter(|_| !is_module) else { continue };
             let claim = Claim::inference(
-                format!(
-                    "{} is used at {}, but seems not to be written yet.",
-                    code(name),
-                    some_of(uses.iter().map(Use::place))
-                ),
+                format!("{} is used at {}, but seems not to be written yet.", code(name), places(&uses)),
                 "It is called or imported as the project's own, and occurs nowhere else in the repository.",
                 "It may be inherited from a library, generated, or brought in by a wildcard import.",
             );
             let records = uses.iter().take(CITED).map(Use::record).chain([scene.uses.record(name)]);
             claims.push(findings.claim(claim.at(&first.file.path, first.line), records));
-            wanted.push(format!("{} ({})", code(name), first.place()));
+            wanted.push(format!("{} ({}:{})", code(name), first.file.path, first.line));
         }
     }
     findings.recommend(
@@ -49,9 +46,28 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
     );
 }
 
+/// A cheap first sieve, since following a name may mean parsing other files.
+fn candidates(file: &WorkFile) -> Vec<&str> {
+    let telling = file
+        .overall
+        .added_lines()
+        .map(|(_, _, line)| line)
+        .filter(|line| line.contains('(') || OWN_IMPORT.is_match(line));
+    let held: HashSet<&str> = telling.flat_map(words::identifiers).collect();
+    let is_expected = |name: &&str| {
+        let first = file
+            .overall
+            .added_lines()
+            .find(|(_, _, line)| line.contains(name) && words::identifiers(line).any(|word| word == *name));
+        first.is_some_and(|(line, ..)| expects(&Use { file: file.overall.new.clone(), line }, name))
+    };
+    file.new_names().into_iter().filter(|name| held.contains(name)).filter(is_expected).collect()
+}
+
 fn expects(found: &Use, name: &str) -> bool {
     let line = found.code();
-    let Some((before, after)) = line.split_once(name).filter(|_| !found.file.declares(name)) else {
+    let is_declared = found.file.declares(name) || found.file.locals.iter().any(|local| local == name);
+    let Some((before, after)) = line.split_once(name).filter(|_| !is_declared) else {
         return false;
     };
     if OWN_IMPORT.is_match(line) {
@@ -62,7 +78,7 @@ fn expects(found: &Use, name: &str) -> bool {
         && !before.contains("#[")
         && before.matches('"').count().is_multiple_of(2);
     let is_imported =
-        || found.file.code.as_str().lines().any(|line| OWN_IMPORT.is_match(line) && line.contains(name));
+        || found.file.code.as_str().lines().any(|line| line.contains(name) && OWN_IMPORT.is_match(line));
     let has_few_builtins =
         found.file.path.extension().is_some_and(|extension| FEW_BUILTINS.contains(&&*extension));
     let is_snake_case = name.contains('_') && !name.contains(char::is_uppercase) && !name.starts_with("__");

@@ -7,6 +7,7 @@ use regex::Regex;
 
 use super::{code, pattern, quote, some_of};
 use crate::outline::Symbol;
+use crate::outline::part::Part;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
 use crate::recover::findings::{Findings, Urgency};
@@ -26,7 +27,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
     for file in scene.own_sources() {
         let (path, now) = (file.path(), file.now());
         let mut by_symbol: BTreeMap<usize, Vec<(usize, String)>> = BTreeMap::new();
-        for (line, sign) in signs(&file.overall) {
+        for (line, sign) in signs(scene, &file.overall) {
             by_symbol
                 .entry(now.outline.enclosing(line).map_or(line, |symbol| symbol.start))
                 .or_default()
@@ -52,21 +53,25 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
 }
 
 /// Each with its line.
-fn signs(edit: &Edit) -> Vec<(usize, String)> {
+fn signs(scene: &Scene, edit: &Edit) -> Vec<(usize, String)> {
     let is_abstract = |symbol: &Symbol| {
         let owner =
             edit.new.symbols().iter().find(|owner| Some(owner.name.as_str()) == symbol.parent.as_deref());
         let header = [symbol].into_iter().chain(owner).flat_map(|symbol| symbol.start..=symbol.line);
         header.into_iter().any(|line| ABSTRACT.is_match(edit.new.code.line(line)))
     };
+    let is_excused = |symbol: &Symbol| is_abstract(symbol) || scene.has_moved(symbol);
     let mut signs = Vec::new();
     for (line, text, without_comments) in edit.added_lines() {
-        if STUB.is_match(without_comments) && !edit.new.outline.enclosing(line).is_some_and(is_abstract) {
+        if STUB.is_match(without_comments) && !edit.new.outline.enclosing(line).is_some_and(is_excused) {
             signs.push((line, "a stub body".to_owned()));
         }
         let in_comment = NOTE.find(text).filter(|_| !NOTE.is_match(without_comments));
         // A note that was only moved or indented is not new.
-        let has_moved = |note: &str| note.len() > "FIXME".len() && edit.old.text.as_str().contains(note);
+        let has_moved = |note: &str| {
+            note.len() > "FIXME".len()
+                && scene.work.iter().any(|file| file.overall.old.text.as_str().contains(note))
+        };
         if let Some(note) = in_comment
             .map(|note| note.as_str().trim_end_matches(['*', '/', ' ']))
             .filter(|note| !has_moved(note))
@@ -75,15 +80,15 @@ fn signs(edit: &Edit) -> Vec<(usize, String)> {
         }
     }
     for symbol in
-        edit.symbols_that(Verb::Added).filter(|symbol| symbol.kind.is_callable() && !is_abstract(symbol))
+        edit.symbols_that(Verb::Added).filter(|symbol| symbol.kind.is_callable() && !is_excused(symbol))
     {
         let lines = (symbol.start..=symbol.end).map(|line| edit.new.code.line(line));
         let text: String = lines.flat_map(str::split_whitespace).collect();
-        let is_stub_file = edit.new.path.name().ends_with(".pyi");
-        if [":pass", ":...", "){}"].iter().any(|ending| text.ends_with(ending))
-            && !is_stub_file
-            && symbol.is_telling()
-        {
+        // Type stubs, and the fixtures of tests, are empty by design.
+        let is_fixture =
+            (symbol.test || Part::of(&edit.new.path) == Part::Test) && !symbol.name.starts_with("test");
+        let may_be_empty = is_fixture || edit.new.path.name().ends_with(".pyi") || !symbol.is_telling();
+        if [":pass", ":...", "){}"].iter().any(|ending| text.ends_with(ending)) && !may_be_empty {
             signs.push((symbol.end, "an empty body".to_owned()));
         }
     }

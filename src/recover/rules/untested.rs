@@ -3,11 +3,11 @@
 use super::{share_a_language, some_of};
 use crate::base::RepoPath;
 use crate::outline;
+use crate::outline::part::{self, Part};
 use crate::recover::Claim;
 use crate::recover::evidence::Evidence;
 use crate::recover::findings::{Findings, Urgency};
 use crate::recover::observe::{Scene, WorkFile, is_distinctive};
-use crate::route::role::{self, Role};
 
 const LIMITS: &str = "Tests are paired with code by name. The old tests may already cover the change.";
 
@@ -26,9 +26,13 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
         claims.push(findings.claim(claim.at(file.path(), 1), file.diff_records().chain(listing(scene))));
         tests.extend(paired);
     }
-    findings.recommend(Urgency::Loose, format!("Cover the change in {}.", some_of(tests)), claims);
+    findings.recommend(
+        Urgency::Loose,
+        format!("Extend the tests that did not change with their code: {}.", some_of(tests)),
+        claims,
+    );
 
-    let touches_tests = scene.work.iter().any(|file| file.role == Role::Test || changes_inline_tests(file));
+    let touches_tests = scene.work.iter().any(|file| file.part == Part::Test || changes_inline_tests(file));
     if !unpaired.is_empty() && !touches_tests && all_tests(scene).next().is_some() {
         let said =
             format!("No test changed along with {}.", some_of(unpaired.iter().map(|file| file.path())));
@@ -42,7 +46,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
 /// The tests that changed, then those of the changed code.
 pub fn nearest_tests<'a>(scene: &'a Scene) -> Vec<&'a RepoPath> {
     let changed =
-        scene.sources().filter(|file| file.role == Role::Test && file.now().exists).map(WorkFile::path);
+        scene.sources().filter(|file| file.part == Part::Test && file.now().exists).map(WorkFile::path);
     changed.chain(changed_products(scene).flat_map(|file| tests_of(scene, file))).collect()
 }
 
@@ -53,25 +57,25 @@ fn listing(scene: &Scene) -> Option<Evidence> {
 fn changed_products<'a>(scene: &'a Scene) -> impl Iterator<Item = &'a WorkFile> {
     scene
         .own_sources()
-        .filter(|file| file.role == Role::Product && file.now().exists && file.overall.changes_code())
+        .filter(|file| file.part == Part::Product && file.now().exists && file.overall.changes_code())
 }
 
 fn all_tests<'a>(scene: &'a Scene) -> impl Iterator<Item = &'a RepoPath> {
     let paths = scene.snapshot().files().iter().map(|file| &file.path);
-    paths.filter(|path| outline::is_source(path) && Role::of(path) == Role::Test)
+    paths.filter(|path| outline::is_source(path) && Part::of(path) == Part::Test)
 }
 
 /// Tests of the same name. Of several, those whose paths have the most in common with the file's.
 fn tests_of<'a>(scene: &'a Scene, file: &WorkFile) -> Vec<&'a RepoPath> {
-    let (path, subject) = (file.path(), role::subject(file.path()));
+    let (path, subject) = (file.path(), part::subject(file.path()));
     let paths = scene.snapshot().files().iter().map(|file| &file.path);
-    let namesakes = paths.filter(|other| role::subject(other) == subject && share_a_language(other, path));
+    let namesakes = paths.filter(|other| part::subject(other) == subject && share_a_language(other, path));
     let is_named_a_test = |other: &RepoPath| {
         let name = other.name().to_lowercase();
         name.contains("test") || name.contains("spec") || other.directory().ends_with("tests")
     };
     let mut tests: Vec<&RepoPath> =
-        namesakes.filter(|other| Role::of(other) == Role::Test && is_named_a_test(other)).collect();
+        namesakes.filter(|other| Part::of(other) == Part::Test && is_named_a_test(other)).collect();
     let closeness = |test: &RepoPath| {
         let (shared, foreign): (Vec<_>, Vec<_>) = test
             .directory()
@@ -89,10 +93,10 @@ fn has_changed_test(scene: &Scene, file: &WorkFile) -> bool {
         file.overall.symbols.iter().map(|edit| edit.symbol.name.as_str()).filter(|name| is_distinctive(name))
     };
     let covers = |test: &WorkFile| {
-        role::subject(test.path()) == role::subject(file.path())
+        part::subject(test.path()) == part::subject(file.path())
             || test.overall.added_lines().any(|(_, _, line)| names().any(|name| line.contains(name)))
     };
-    changes_inline_tests(file) || scene.work.iter().any(|test| test.role == Role::Test && covers(test))
+    changes_inline_tests(file) || scene.work.iter().any(|test| test.part == Part::Test && covers(test))
 }
 
 /// The line on which the tests inside a product file begin.

@@ -1,12 +1,13 @@
 //! A new function or type that nothing refers to yet.
 
 use super::{code, some_of};
+use crate::base::words;
 use crate::outline::Symbol;
+use crate::outline::part::Part;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
 use crate::recover::findings::{Findings, Urgency};
 use crate::recover::observe::{Scene, Use, Version, is_distinctive};
-use crate::route::role::Role;
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
     // Before the first commit everything is new, the public interface included.
@@ -14,17 +15,21 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
         return;
     }
     let (mut places, mut claims) = (Vec::new(), Vec::new());
-    for file in scene.own_sources().filter(|file| file.role == Role::Product) {
+    for file in scene.own_sources().filter(|file| file.part == Part::Product) {
         let (path, now) = (file.path(), file.now());
         let is_unused = |symbol: &&Symbol| {
             let is_its_own =
                 |found: Use| found.file.path == *path && (symbol.start..=symbol.end).contains(&found.line);
-            !is_called_implicitly(now, symbol) && scene.uses.in_code(&symbol.name).all(is_its_own)
+            let is_searchable = symbol.name.chars().all(words::is_identifier_char);
+            is_searchable
+                && !is_called_implicitly(now, symbol)
+                && !scene.has_moved(symbol)
+                && scene.uses.in_code(&symbol.name).all(is_its_own)
         };
         let added = file
             .overall
             .symbols_that(Verb::Added)
-            .filter(|symbol| symbol.kind.is_callable() || symbol.kind.is_type());
+            .filter(|symbol| symbol.kind.is_callable() || symbol.kind.is_type() && symbol.parent.is_none());
         let mut unused: Vec<&Symbol> = added.filter(is_unused).collect();
         let owners: Vec<&str> = unused.iter().map(|symbol| symbol.name.as_str()).collect();
         unused.retain(|symbol| symbol.parent.as_deref().is_none_or(|owner| !owners.contains(&owner)));

@@ -15,10 +15,9 @@ fn symbols_are_added_changed_and_removed() {
     let dossier = recover(&sandbox, &[]);
     dossier.fact("not staged: added `LIMIT`; changed `Basket.add_item`; removed `basket_weight`.");
     dossier.fact("shop/queue.rs is modified, not staged: only comments and white space differ.");
-    dossier.inference(
-        "`basket_weight` was removed from shop/cart.py, but shop/post.py:1 and shop/post.py:5 still use it",
-    );
-    dossier.inference("README.md:5 still mentions it").step(1, "shop/post.py:1");
+    dossier
+        .inference("`basket_weight` was removed from shop/cart.py, but is still used at shop/post.py:1,5.");
+    dossier.inference("still mentioned at README.md:5.").step(1, "shop/post.py:1");
 }
 
 #[test]
@@ -28,8 +27,11 @@ fn a_rename_that_stopped_half_way() {
     sandbox.replace("shop/post.py", "import basket_weight", "import gross_weight  # was basket_weight");
     sandbox.write("CHANGELOG.md", "Renamed `basket_weight`.\n");
     let dossier = recover(&sandbox, &[]);
-    dossier.inference("looks renamed to `gross_weight` in shop/cart.py, but shop/post.py:5 still uses it");
-    dossier.inference("but README.md:5 still mentions it").step(1, "`basket_weight` (now `gross_weight`)");
+    dossier
+        .inference("looks renamed to `gross_weight` in shop/cart.py, but is still used at shop/post.py:5.");
+    dossier
+        .inference("but is still mentioned at README.md:5.")
+        .step(1, "`basket_weight` (now `gross_weight`)");
 }
 
 #[test]
@@ -39,21 +41,42 @@ fn a_function_that_only_moved_is_not_missed() {
     sandbox.replace(CART, function, "");
     sandbox.write("shop/scales.py", function);
     sandbox.replace("shop/post.py", ".cart", ".scales");
-    recover(&sandbox, &[]).nothing_from("removed_name").nothing_from("undeclared").nothing_from("unused");
+    let dossier = recover(&sandbox, &[]);
+    dossier.nothing_from("removed_name").nothing_from("undeclared").nothing_from("missing_module");
+    dossier.inference("`basket_weight` seems to have moved from shop/cart.py to shop/scales.py.");
+}
+
+#[test]
+fn a_removed_name_that_lives_on_as_a_local_is_not_missed() {
+    let sandbox = project();
+    sandbox.write(
+        "shop/queue.rs",
+        "pub fn send_all(waiting: u32) -> u32 {\n    let flush_letters = waiting;\n    flush_letters\n}\n",
+    );
+    recover(&sandbox, &[]).fact("removed `flush_letters`").nothing_from("removed_name");
+}
+
+#[test]
+fn a_new_import_of_a_file_that_does_not_exist() {
+    let sandbox = project();
+    sandbox.write("shop/lib.rs", "mod queue;\npub mod franking;\n");
+    sandbox.write("shop/web.ts", "import * as all from 'left-pad';\nimport page from './views/home.js';\n");
+    recover(&sandbox, &[])
+        .step(1, "Write the missing module: `franking` (shop/lib.rs:2) and `home` (shop/web.ts:2).");
 }
 
 #[test]
 fn a_renamed_file_is_still_imported_by_its_old_name() {
     let sandbox = project();
     sandbox.git(&["mv", CART, "shop/basket.py"]);
-    recover(&sandbox, &[]).inference("shop/post.py:1 still imports `cart`").step(1, "shop/post.py:1");
+    recover(&sandbox, &[]).inference("`cart` is still imported at shop/post.py:1").step(1, "shop/post.py:1");
 }
 
 #[test]
 fn a_new_parameter_breaks_a_caller_unless_it_has_a_default() {
     let sandbox = project();
     sandbox.replace(CART, "weight(items)", "weight(items, box)");
-    recover(&sandbox, &[]).inference("shop/post.py:5 still calls it the old way").step(1, "`basket_weight`");
+    recover(&sandbox, &[]).inference("still called the old way at shop/post.py:5").step(1, "`basket_weight`");
     sandbox.replace(CART, "box", "box=None");
     recover(&sandbox, &[]).nothing_from("callers");
 }

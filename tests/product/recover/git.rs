@@ -231,7 +231,7 @@ fn work_committed_on_a_branch_is_still_work() {
     dossier
         .fact("HEAD has 1 commit that main lacks")
         .fact("shop/gift.py is modified, not staged: added `FEE`.");
-    dossier.fact("was added since the work left main: added `FEE` and `wrap_gift`");
+    dossier.fact("was added since the work left main: added `wrap_gift` and `FEE`");
     dossier.inference("\"WIP: gift wrap\" looks unfinished").unknown("the branch name gift-wrap");
     dossier.step(1, "Finish `wrap_gift` (shop/gift.py:5)");
 }
@@ -268,4 +268,14 @@ fn a_submodule_is_named_and_not_entered() {
         "lib",
     ]);
     recover(&sandbox, &[]).fact("lib is added and staged (submodule)").warns("inside submodules");
+}
+
+#[test]
+fn stale_pacts_are_named_and_pages_are_not_the_work() {
+    let sandbox = project();
+    sandbox.warlock(&["pact"]).succeeds();
+    recover(&sandbox, &[]).nothing_from("pacts").nothing_from("changes");
+    sandbox.commit("Pact");
+    sandbox.replace("tests/test_cart.py", "== 0", "< 1");
+    recover(&sandbox, &[]).fact("2 pacts are stale, because of tests/test_cart.py").step(3, "`warlock pact`");
 }

@@ -21,7 +21,7 @@ fn the_default_report_fits_one_screen_and_leads_with_the_next_step() {
     let lines: Vec<&str> = out.lines().collect();
     assert!(lines.len() <= 24 && lines.iter().all(|line| line.chars().count() <= 100), "{out}");
     assert!(lines[0].ends_with("· 1 unstaged, 30 untracked") && lines[1] == "Next", "{out}");
-    assert!(lines[2].starts_with("  1. Update the code that still uses `basket_weight`"), "{out}");
+    assert!(lines[2].starts_with("  1. (inferred) Update the code that still uses `basket_weight`"), "{out}");
     for said in ["+gross_weight -basket_weight", " of 31)", "Inferences", "Unknown"] {
         assert!(out.contains(said), "no {said:?} in\n{out}");
     }

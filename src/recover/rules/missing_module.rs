@@ -1,0 +1,51 @@
+//! A new import of one of the project's own files, which does not exist.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{code, pattern, some_of};
+use crate::base::RepoPath;
+use crate::recover::Claim;
+use crate::recover::findings::{Findings, Urgency};
+use crate::recover::observe::Scene;
+
+/// Captures the last part of the module's path, in Rust, Python and JavaScript.
+static OWN_MODULE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"^ (?:pub\S*\s)? mod\s (\w+); | ^\s* from\s \.+ (?:\w+\.)* (\w+) \s import
+        | ^ (?: import | export | \} ) [^"'`]* from\s ["'] \. [^"']*/ ([\w-]+) [^"'/]* ["']"#,
+    )
+});
+
+pub fn check(scene: &Scene, findings: &mut Findings) {
+    let (mut wanted, mut claims) = (Vec::new(), Vec::new());
+    for file in scene.sources() {
+        for (line, _, text) in file.overall.added_lines() {
+            let captures = OWN_MODULE.captures(text);
+            let Some(module) = captures.and_then(|parts| parts.iter().skip(1).flatten().next()) else {
+                continue;
+            };
+            let (module, path) = (module.as_str(), file.path());
+            let is_named_so = |other: &RepoPath| {
+                other.as_str().split('/').any(|part| part.split('.').next() == Some(module))
+            };
+            if file.now().code.line(line - 1).contains("#[path")
+                || scene.snapshot().files().iter().any(|file| is_named_so(&file.path))
+            {
+                continue;
+            }
+            let claim = Claim::inference(
+                format!(
+                    "{path}:{line} imports the module {}, which seems not to be written yet.",
+                    code(module)
+                ),
+                "The import is of the project's own code, and no file or directory has that name.",
+                "The file may be generated, or ignored by git.",
+            );
+            claims.push(findings.claim(claim.at(path, line), [file.now().around(line)]));
+            wanted.push(format!("{} ({path}:{line})", code(module)));
+        }
+    }
+    findings.recommend(Urgency::Broken, format!("Write the missing module: {}.", some_of(wanted)), claims);
+}

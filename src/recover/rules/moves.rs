@@ -1,0 +1,31 @@
+//! Code that left one file and arrived in another, which git shows as unrelated changes.
+
+use super::{agree, code, some_of};
+use crate::outline::Symbol;
+use crate::recover::Claim;
+use crate::recover::dossier::Verb;
+use crate::recover::findings::Findings;
+use crate::recover::observe::{Scene, is_distinctive};
+
+pub fn check(scene: &Scene, findings: &mut Findings) {
+    for from in scene.sources() {
+        let left = from.overall.symbols_that(Verb::Removed);
+        let left: Vec<&Symbol> =
+            left.filter(|symbol| is_distinctive(&symbol.qualified()) && !symbol.test).collect();
+        for to in scene.sources().filter(|to| to.path() != from.path() && !left.is_empty()) {
+            let arrived: Vec<String> = to.overall.symbols_that(Verb::Added).map(Symbol::qualified).collect();
+            let moved: Vec<String> =
+                left.iter().map(|symbol| symbol.qualified()).filter(|name| arrived.contains(name)).collect();
+            if moved.is_empty() {
+                continue;
+            }
+            let (names, verb) = (some_of(moved.iter().map(code)), agree(moved.len(), "seems", "seem"));
+            let claim = Claim::inference(
+                format!("{names} {verb} to have moved from {} to {}.", from.path(), to.path()),
+                "The same names were removed from one file and added to the other.",
+                "Their bodies are not compared, and may have changed on the way.",
+            );
+            findings.claim(claim.at(to.path(), 1), from.diff_records().chain(to.diff_records()));
+        }
+    }
+}
