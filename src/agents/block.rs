@@ -114,8 +114,10 @@ impl<'a> Instructions<'a> {
     }
 
     fn newline(&self) -> &'static str {
-        let first_line = self.content.unwrap_or_default().split_inclusive(|byte| *byte == b'\n').next();
-        if first_line.is_some_and(|line| line.ends_with(b"\r\n")) { "\r\n" } else { "\n" }
+        let content = self.content.unwrap_or_default();
+        let first_line = content.split(|byte| *byte == b'\n').next().unwrap_or_default();
+        // After a final CR, a bare LF would make a CRLF, and removal would take both.
+        if first_line.ends_with(b"\r") || content.ends_with(b"\r") { "\r\n" } else { "\n" }
     }
 
     /// A new block ends as the file did, with a newline or without, which tells its removal what to take.
@@ -170,8 +172,19 @@ mod tests {
     fn a_block_comes_back_as_written_and_leaves_no_trace() {
         let block = Block { terse: true, found: [".claude".to_owned()].into(), ..Block::default() };
         let parse = |content| Instructions::parse(&RepoPath::root(), content).unwrap();
-        let forms: [&[u8]; 9] =
-            [b"", b"\n", b"a", b"a\n", b"a\n\n", b"a\r\nb", b"a\r\nb\n", b"\xef\xbb\xbfa\r\n", b"caf\xe9\n"];
+        let forms: [&[u8]; 11] = [
+            b"",
+            b"\n",
+            b"a",
+            b"a\n",
+            b"a\n\n",
+            b"a\rb\r",
+            b"a\nb\r",
+            b"a\r\nb",
+            b"a\r\nb\n",
+            b"\xef\xbb\xbfa\r\n",
+            b"caf\xe9\n",
+        ];
         for own in forms.map(Some).into_iter().chain([None]) {
             let wired = parse(own).with_block(&block);
             let wired = Instructions::parse(&RepoPath::root(), Some(&wired)).unwrap();

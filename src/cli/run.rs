@@ -1,5 +1,5 @@
 use std::ffi::OsString;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitStatus;
 
 use crate::base::{Error, Exit, Result};
@@ -29,12 +29,40 @@ pub fn run(args: Args) -> Result<Exit> {
         return Err(Error::input("name a command, as in `warlock run -- cargo test`, or pipe output in"));
     }
     if args.command.is_empty() || args.command == ["-"] {
-        return shrink::filter(io::stdin(), &Invocation::unknown(&folder), &mut io::stdout())
+        return shrink::filter(io::stdin(), &Invocation::unknown(&folder), &mut WatchedStdout)
             .map(|()| Exit::Done);
     }
-    let (mut out, mut err) = (io::stdout(), io::stderr());
+    let (mut out, mut err) = (WatchedStdout, io::stderr());
     let streams = Streams { out: &mut out, err: if streams_are_joined() { None } else { Some(&mut err) } };
     shrink::run(&args.command, &Invocation::of_arguments(&args.command, &folder), streams).map(pass_on)
+}
+
+/// A writer learns that its reader has gone only by writing, and a filter may have nothing to write for ever, as
+/// in `warlock run -- yes | head`. This one also finds out when it is flushed.
+struct WatchedStdout;
+
+impl Write for WatchedStdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        io::stdout().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if reader_is_gone() { Err(io::ErrorKind::BrokenPipe.into()) } else { io::stdout().flush() }
+    }
+}
+
+#[cfg(unix)]
+fn reader_is_gone() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let stdout = io::stdout();
+    let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
+    poll(&mut watched, Some(&Timespec::default())).is_ok()
+        && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+}
+
+#[cfg(not(unix))]
+fn reader_is_gone() -> bool {
+    false
 }
 
 #[cfg(unix)]

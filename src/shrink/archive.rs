@@ -153,7 +153,7 @@ fn cap() -> u64 {
     megabytes.saturating_mul(1 << 20)
 }
 
-/// Removes the oldest files until the rest fit. `newest` always stays, since its handle is about to be printed.
+/// Keeps the files that fit, latest first. `newest` always stays, since its handle is about to be printed.
 fn evict(folder: &Path, newest: &Path) -> io::Result<()> {
     let mut entries: Vec<(SystemTime, u64, PathBuf)> = Vec::new();
     for entry in fs::read_dir(folder)?.flatten() {
@@ -162,14 +162,15 @@ fn evict(folder: &Path, newest: &Path) -> io::Result<()> {
         entries.push((metadata.modified()?, metadata.len(), entry.path()));
     }
     entries.sort_by(|a, b| b.cmp(a));
-    let (cap, mut total) = (cap(), 0);
+    let mut room = cap();
     for (rank, (modified, size, path)) in entries.into_iter().enumerate() {
         let age = modified.elapsed().unwrap_or_default();
         let surplus = if path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) {
             age > NEWBORN && File::open(&path).is_ok_and(|abandoned| abandoned.try_lock().is_ok())
         } else {
-            total += size;
-            total > cap || rank >= MOST_FILES || age > LONGEST_KEPT
+            let fits = size <= room;
+            room -= if fits { size } else { 0 };
+            !fits || rank >= MOST_FILES || age > LONGEST_KEPT
         };
         if surplus && path != newest {
             _ = fs::remove_file(path);

@@ -69,6 +69,7 @@ impl Pipeline<'_> {
             if let Event::Bytes(chunk) = event {
                 whole = recording.add(&chunk).is_ok() && !recording.is_full();
             }
+            self.out.flush()?;
         }
         let size = usize::try_from(recording.bytes()).unwrap_or(usize::MAX);
         let summary = if whole && size >= json::LARGE { json::summarise(recording.replay()?) } else { None };

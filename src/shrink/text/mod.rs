@@ -140,6 +140,11 @@ mod tests {
     }
 
     #[test]
+    fn only_meters_are_lost_to_a_carriage_return() {
+        assert_eq!(text_of("⠋ a\r⠙ a\r3/9\rno tariff\r  left: 2\rend"), "no tariff\n  left: 2\nend");
+    }
+
+    #[test]
     fn a_go_test_keeps_its_log_only_if_it_does_not_pass() {
         let passing = "=== RUN   TestA\n    a_test.go:5: ready\n--- PASS: TestA (0.00s)\n";
         let failing = "=== RUN   TestAB\n    a_test.go:9: got 2\n";

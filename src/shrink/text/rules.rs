@@ -184,3 +184,11 @@ pub fn opens_python_function(line: &[u8]) -> bool {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"^    (?:def |async def |@\w)"]));
     OPENING.is_match(line)
 }
+
+/// For a line that is drawn over: a count, a share or a spinner. Any other may be all that says what went wrong.
+pub fn is_meter(line: &[u8]) -> bool {
+    static METER: LazyLock<Regex> = LazyLock::new(|| {
+        any_of(&[r"^[\s\d.:kMG|/\\-]*$", r"\d ?%|\d ?/ ?\d|\d ?[kKMG]i?B\b", r"^\s*(?u:[⠀-⣿])"])
+    });
+    METER.is_match(line)
+}

@@ -60,11 +60,13 @@ impl Sieve {
         }
         match ending {
             Ending::Final => self.judge(&plain, content),
-            Ending::Redrawn if self.routine(content).is_none() && is_notable(content) => {
+            Ending::Redrawn if rules::is_meter(content) && !is_notable(content) => {
+                self.kept.omitted.add(Omission::Progress, 1, plain.len());
+            }
+            Ending::Redrawn => {
                 let unended = plain.strip_suffix(b"\r").unwrap_or(&plain);
                 self.judge(&[unended, b"\n"].concat(), content);
             }
-            Ending::Redrawn => self.kept.omitted.add(Omission::Progress, 1, plain.len()),
         }
     }
 

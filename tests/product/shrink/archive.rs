@@ -36,9 +36,11 @@ fn expand_gives_the_original_a_range_or_the_matches() {
 fn the_oldest_original_is_evicted_and_its_handle_says_what_to_do() {
     let mut sandbox = Sandbox::without_git();
     sandbox.set_env("WARLOCK_ARCHIVE_MB", "1");
-    let [old, new] = [25_000, 45_000].map(|passes| archived(&sandbox, &test_log(passes)));
+    let [old, recent, oversized] =
+        [20_000, 21_000, 45_000].map(|passes| archived(&sandbox, &test_log(passes)));
     sandbox.warlock(&["expand", &old]).fails(2, "run the command again");
-    assert!(sandbox.warlock(&["expand", &new]).succeeds().bytes == test_log(45_000));
+    sandbox.warlock(&["expand", &recent]).succeeds();
+    assert!(sandbox.warlock(&["expand", &oversized]).succeeds().bytes == test_log(45_000));
 }
 
 #[test]

@@ -99,6 +99,17 @@ fn a_process_that_outlives_the_command_does_not_hold_warlock() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn a_reader_that_leaves_ends_a_command_whose_output_is_all_left_out() {
+    let sandbox = Sandbox::without_git();
+    let mut child = start(&sandbox, "exec yes 'the same again'");
+    expect(&mut child, &"the same again\n".repeat(3));
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.signal(), output.stderr), (Some(Signal::PIPE.as_raw()), Vec::new()));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn memory_does_not_follow_the_size_of_the_output() {
     let sandbox = Sandbox::without_git();
     // Once the pipe has taken it all, the parent's high-water mark is as good as final.
