@@ -13,6 +13,9 @@ const FURTHER_PERCENT: usize = 3;
 /// A pinned file that does not fit leaves this much of its share to the others.
 const PIN_YIELD_PERCENT: usize = 30;
 
+const ROUNDS: usize = 4;
+/// For a pinned file that matches nothing.
+const SLIMMEST_CHANCE: f32 = 1e-15;
 /// More than any pack can use, and small enough to take percentages of.
 const LARGEST_ROOM: usize = usize::MAX / 100;
 
@@ -57,11 +60,10 @@ pub fn choose(candidates: &[Candidate], allowance: usize) -> Vec<Choice<'_>> {
 
     let (for_signatures, for_lines) =
         (plan.room * SIGNATURE_PERCENT / 100, plan.room * FURTHER_PERCENT / 100);
-    let offers = plan.offers(&matching);
-    plan.within(plan.room - for_signatures - for_lines, |plan| plan.accept(&offers));
+    plan.within(plan.room - for_signatures - for_lines, |plan| plan.spend_on(&matching));
     plan.within(for_lines, |plan| plan.mention_further(&matching));
     plan.within(for_signatures, Plan::sign_neighbours);
-    plan.accept(&offers);
+    plan.spend_on(&matching);
     (0..candidates.len()).for_each(|at| plan.enlarge(at));
     plan.choices
 }
@@ -101,59 +103,92 @@ impl Plan<'_> {
             }
             let portion = (share * (100 - PIN_YIELD_PERCENT) / 100).max(SMALLEST_CUT + candidate.overhead);
             self.within(portion, |plan| match candidate.findings.has_clue {
-                true => plan.accept(&plan.offers(&[at])),
+                true => plan.spend_on(&[at]),
                 false => plan.take_file(at),
             });
         }
     }
 
-    /// Worthiest first.
+    /// Spends the room on `from` in rounds, since each passage taken makes its neighbours cheaper.
+    fn spend_on(&mut self, from: &[usize]) {
+        let allowance = self.room;
+        for round in (0..ROUNDS).rev() {
+            let floor = if round == 0 { 0 } else { self.room / 2 };
+            for (place, offer) in self.offers(from).into_iter().enumerate() {
+                if self.room < floor {
+                    break;
+                }
+                match offer.lines {
+                    Some(lines) if place == 0 => {
+                        self.take_passage(offer.candidate, self.trim(offer.candidate, lines))
+                    }
+                    Some(lines) => self.take_passage(offer.candidate, lines),
+                    None => self.take_share(offer.candidate, allowance),
+                }
+            }
+            for choice in &mut self.choices {
+                if let Choice::Text(excerpt) = choice {
+                    excerpt.close_small_gaps();
+                }
+            }
+        }
+    }
+
+    /// What is not yet taken, worthiest first.
     fn offers(&self, from: &[usize]) -> Vec<Offer> {
         let mut offers = Vec::new();
         for &at in from {
-            let candidate = &self.candidates[at];
-            let chance = candidate.chance.max(f32::MIN_POSITIVE.sqrt());
-            if candidate.findings.has_clue {
-                offers.extend(candidate.passages().map(|(lines, within_file)| Offer {
-                    candidate: at,
-                    worth: chance * within_file / (candidate.lines.cost(lines.clone()) + GAP_COST) as f32,
-                    lines: Some(lines),
-                }));
-            } else {
-                let cost = candidate.overhead + candidate.lines.whole_cost().min(self.room);
-                offers.push(Offer { candidate: at, lines: None, worth: chance / cost as f32 });
-            }
-        }
-        offers.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-        // Whatever the sums say, the best file is in the pack.
-        if let Some(best) = offers.iter().position(|offer| from.first() == Some(&offer.candidate)) {
-            offers[..=best].rotate_right(1);
-        }
-        offers
-    }
-
-    fn accept(&mut self, offers: &[Offer]) {
-        let allowance = self.room;
-        for Offer { candidate: at, lines, .. } in offers {
-            let candidate = &self.candidates[*at];
-            match (lines.clone(), &self.choices[*at]) {
-                (Some(lines), Choice::Text(excerpt)) if excerpt.shows(lines.start) => {}
-                (Some(lines), Choice::Text(_) | Choice::Left) => self.take_passage(*at, lines),
-                (None, Choice::Left) => {
-                    let fits = candidate.overhead + candidate.lines.whole_cost() <= self.room;
-                    let deserved = (allowance as f32 * candidate.chance) as usize;
-                    let limit =
-                        if fits { self.room } else { deserved.max(SMALLEST_CUT + candidate.overhead) };
-                    self.within(limit, |plan| plan.take_file(*at));
+            let (candidate, choice) = (&self.candidates[at], &self.choices[at]);
+            let offer = |lines, chance: f32, price: usize| {
+                let worth = candidate.chance.max(SLIMMEST_CHANCE) * chance / (price + 1) as f32;
+                Offer { candidate: at, lines, worth }
+            };
+            match (choice, candidate.findings.has_clue) {
+                (Choice::Left, true) => offers.extend(candidate.passages().map(|(lines, chance)| {
+                    let price = candidate.overhead + candidate.lines.cost(lines.clone()) + GAP_COST;
+                    offer(Some(lines), chance, price)
+                })),
+                (Choice::Text(excerpt), true) => {
+                    let open = candidate.passages().filter(|(lines, _)| !excerpt.shows(lines.start));
+                    offers.extend(
+                        open.map(|(lines, chance)| offer(Some(lines.clone()), chance, excerpt.price(lines))),
+                    );
+                }
+                (Choice::Left, false) => {
+                    offers.push(offer(
+                        None,
+                        1.0,
+                        candidate.overhead + candidate.lines.whole_cost().min(self.room),
+                    ));
                 }
                 _ => {}
             }
         }
-        for choice in &mut self.choices {
-            if let Choice::Text(excerpt) = choice {
-                excerpt.close_small_gaps();
-            }
+        offers.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+        // Whatever the sums say, the best file is in the pack.
+        let best = from.first().filter(|at| matches!(self.choices[**at], Choice::Left));
+        if let Some(place) = offers.iter().position(|offer| best == Some(&offer.candidate)) {
+            offers[..=place].rotate_right(1);
         }
+        offers
+    }
+
+    /// The start of a file's best passage is worth more than a lesser passage that fits whole.
+    fn trim(&self, at: usize, lines: Range<usize>) -> Range<usize> {
+        let Candidate { lines: text, overhead, .. } = &self.candidates[at];
+        let reach = text.cost(0..lines.start) + self.room.saturating_sub(overhead + 2 * GAP_COST);
+        match text.head_within(reach).min(lines.end) {
+            end if end > lines.start && matches!(self.choices[at], Choice::Left) => lines.start..end,
+            _ => lines,
+        }
+    }
+
+    /// A file that has to be cut gets a part of `allowance` that follows its chance.
+    fn take_share(&mut self, at: usize, allowance: usize) {
+        let Candidate { lines, overhead, chance, .. } = &self.candidates[at];
+        let deserved = ((allowance as f32 * chance) as usize).max(SMALLEST_CUT + overhead);
+        let limit = if overhead + lines.whole_cost() <= self.room { self.room } else { deserved };
+        self.within(limit, |plan| plan.take_file(at));
     }
 
     fn take_passage(&mut self, at: usize, lines: Range<usize>) {
@@ -197,7 +232,7 @@ impl Plan<'_> {
         let fits = candidate.overhead + candidate.lines.whole_cost() <= self.room + spent;
         if candidate.findings.has_clue && spent > 0 && !fits {
             if candidate.pinned {
-                self.accept(&self.offers(&[at]));
+                self.spend_on(&[at]);
             }
             return;
         }
@@ -219,6 +254,8 @@ impl Plan<'_> {
                 self.take_file(at);
             } else if self.pay(line_cost(candidate)) {
                 self.choices[at] = Choice::Line;
+            } else {
+                break;
             }
         }
     }

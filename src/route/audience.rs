@@ -10,7 +10,19 @@ const ASKING: [(Part, &[&str]); 3] = [
     (Part::Test, &["test", "tests"]),
     (
         Part::Docs,
-        &["changelog", "doc", "docs", "documentation", "faq", "guide", "manual", "readme", "tutorial"],
+        &[
+            "changelog",
+            "contribute",
+            "contributing",
+            "doc",
+            "docs",
+            "documentation",
+            "faq",
+            "guide",
+            "manual",
+            "readme",
+            "tutorial",
+        ],
     ),
     (Part::Example, &["benchmark", "benchmarks", "demo", "example", "examples"]),
 ];

@@ -156,13 +156,16 @@ impl Catalog {
     }
 
     pub fn document(&self, store: &Store, file: usize) -> Result<Document> {
-        let mut document = Document::default();
-        if let Some((segment, place)) = self.places.get(file).copied().flatten() {
-            read_parts(store, self.segments[segment as usize].id, [place as usize], |_, encoded| {
-                Document::decode(encoded).map(|decoded| document = decoded)
-            })?;
-        }
-        Ok(document)
+        let Some((segment, place)) = self.places.get(file).copied().flatten() else {
+            return Ok(Document::default());
+        };
+        // It is decoded outside the store's lock, so that several can be decoded at once.
+        let (segment, mut encoded) = (self.segments[segment as usize].id, Vec::new());
+        read_parts(store, segment, [place as usize], |_, part| {
+            part.clone_into(&mut encoded);
+            Some(())
+        })?;
+        Document::decode(&encoded).ok_or_else(|| discard(store, segment))
     }
 }
 
@@ -185,11 +188,11 @@ fn read_parts(
         }
         Ok(is_sound)
     })?;
-    if !is_sound {
-        store.with(|connection| remove(connection, segment))?;
-        return Err(shifted());
-    }
-    Ok(())
+    if is_sound { Ok(()) } else { Err(discard(store, segment)) }
+}
+
+fn discard(store: &Store, segment: i64) -> Error {
+    store.with(|connection| remove(connection, segment)).err().unwrap_or_else(shifted)
 }
 
 pub fn shifted() -> Error {

@@ -13,7 +13,6 @@ mod places;
 mod precedent;
 mod rank;
 mod reading;
-pub mod role;
 mod segment;
 mod shortlist;
 mod task;
@@ -23,6 +22,7 @@ use std::fmt;
 use std::sync::{Arc, Weak};
 use std::thread;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 pub use document::{Noise, PACK_TITLE, Source};
@@ -30,7 +30,7 @@ pub use findings::{Findings, Span};
 pub use rank::Ranker;
 
 use crate::base::{RepoPath, Result, warnings};
-use crate::index::{File, FileKind, Freshness, Index, Map, Snapshot};
+use crate::index::{FileKind, Freshness, Index, Map, Snapshot};
 use catalog::Catalog;
 use history::History;
 
@@ -87,21 +87,25 @@ impl Router {
         task: &str,
         top: usize,
     ) -> Result<Vec<Hit>> {
-        let map = Map::new(snapshot.clone());
-        self.consult(snapshot, &[], |ranker| {
+        let ask = |ranker: &Ranker| -> Result<Vec<Hit>> {
             let eligible: Vec<bool> =
                 ranker.sources.iter().map(|source| source.path.is_within(scope)).collect();
             let ranking = ranker.rank(task, &eligible)?;
             let hit = |ranked: &rank::Ranked| {
-                let path = ranker.sources[ranked.file].path.clone();
                 let Findings { why, line, spans, .. } = ranking.examine(ranked.file)?;
-                let (state, written) =
-                    snapshot.file(&path).map_or((Freshness::Unpacted, None), |file| on_its_page(&map, file));
-                let score = format!("{:.2e}", ranked.chance).parse().unwrap_or_default();
-                Ok(Hit { path, score, why, line: written.unwrap_or(line), state, symbols: spans })
+                Ok(Hit {
+                    path: ranker.sources[ranked.file].path.clone(),
+                    score: format!("{:.2e}", ranked.chance).parse().unwrap_or_default(),
+                    why,
+                    line,
+                    state: Freshness::Unpacted,
+                    symbols: spans,
+                })
             };
-            ranking.files.iter().take(top).map(hit).collect()
-        })
+            ranking.files.par_iter().take(top).map(hit).collect()
+        };
+        let (hits, map) = rayon::join(|| self.consult(snapshot, &[], ask), || Map::new(snapshot.clone()));
+        Ok(hits?.into_iter().map(|hit| hit.on_its_page(&map)).collect())
     }
 
     /// Runs `work` with a ranker for the snapshot's files and `extra` ones, and again if it fails
@@ -161,20 +165,20 @@ fn follow_head(index: &Index, history: &mut History) -> Result<()> {
     Ok(())
 }
 
-/// The state of a file's line, and the line itself if it is current and may not be the built-in one.
-fn on_its_page(map: &Map, file: &File) -> (Freshness, Option<String>) {
-    match file.path.parent().and_then(|directory| map.directory(&directory)) {
-        None => (Freshness::Unpacted, None),
-        Some(directory) if directory.folded || directory.state == Freshness::Unpacted => {
-            (directory.state, None)
+impl Hit {
+    /// Takes the state of its line from the page, and the line too if a model may have written it.
+    fn on_its_page(self, map: &Map) -> Self {
+        let Some(directory) = self.path.parent().and_then(|directory| map.directory(&directory)) else {
+            return self;
+        };
+        let is_plain = directory.state == Freshness::Fresh && directory.lines.model == 0;
+        if directory.folded || directory.state == Freshness::Unpacted || is_plain {
+            return Self { state: directory.state, ..self };
         }
-        Some(directory) if directory.state == Freshness::Fresh && directory.lines.model == 0 => {
-            (Freshness::Fresh, None)
+        match map.snapshot().file(&self.path).and_then(|file| map.line(file)).filter(|line| line.current) {
+            Some(line) => Self { state: Freshness::Fresh, line: line.prose, ..self },
+            None => Self { state: Freshness::Stale, ..self },
         }
-        Some(_) => match map.line(file).filter(|line| line.current) {
-            Some(line) => (Freshness::Fresh, Some(line.prose)),
-            None => (Freshness::Stale, None),
-        },
     }
 }
 

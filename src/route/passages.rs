@@ -138,6 +138,7 @@ pub fn weigh(ranking: &Ranking, file: usize, reading: &Reading) -> (Vec<Passage>
             || frames.iter().any(|line| piece.lines.contains(line)),
     };
     let has_clue = !frames.is_empty()
-        || (0..task.len()).any(|clue| task[clue] > 0.0 && (1..pieces.len()).contains(&holders[clue]));
+        || (0..task.len())
+            .any(|clue| task[clue] > 0.0 && (1..=pieces.len() * 4 / 5).contains(&holders[clue]));
     (pieces.iter().zip(chances(scores.totals.iter().copied())).map(passage).collect(), has_clue)
 }

@@ -16,6 +16,8 @@ const USUAL_WORDS: f32 = 80.0;
 /// What to look for, prepared once for all files.
 pub struct Sought {
     words: HashMap<Term, usize>,
+    /// For each clue. Such a word counts only as part of a run.
+    is_filler: Vec<bool>,
     /// Runs of neighbouring words, as clues, and each run's number.
     pairs: HashMap<[usize; 2], usize>,
     quotations: HashMap<[usize; QUOTATION], usize>,
@@ -47,6 +49,7 @@ impl Sought {
         let mut runs = Vec::new();
         Self {
             words: words.map(|(at, clue)| (clue.term, at)).collect(),
+            is_filler: task.clues.iter().map(|clue| clue.is_filler).collect(),
             pairs: number_runs(task, &mut runs),
             quotations: number_runs(task, &mut runs),
             runs,
@@ -73,7 +76,7 @@ impl Sought {
                 };
                 run.push(clue);
                 let here = |of: &usize| Sighting { line, of: *of };
-                words.push(here(&clue));
+                words.extend((!self.is_filler[clue]).then(|| here(&clue)));
                 pairs.extend(run.last_chunk().and_then(|last| self.pairs.get(last)).map(here));
                 quotations.extend(run.last_chunk().and_then(|last| self.quotations.get(last)).map(here));
             }
@@ -121,10 +124,14 @@ pub fn between<'a>(sightings: &'a [Sighting], lines: &Range<usize>) -> &'a [Sigh
 
 /// The sum of the weights of what was sighted. Repeats count for ever less, and with a `damping` of 0 not at all.
 pub fn saturated(sightings: &[Sighting], weights: &[f32], damping: f32) -> f32 {
-    let mut sighted: Vec<usize> =
-        sightings.iter().map(|sighting| sighting.of).filter(|of| weights[*of] > 0.0).collect();
-    sighted.sort_unstable();
-    let worth =
-        |repeats: &[usize]| weights[repeats[0]] * repeats.len() as f32 / (repeats.len() as f32 + damping);
-    sighted.chunk_by(|a, b| a == b).map(worth).fold(0.0, |sum, worth| sum + worth)
+    if sightings.is_empty() {
+        return 0.0;
+    }
+    let mut repeats = vec![0_u16; weights.len()];
+    sightings.iter().for_each(|it| repeats[it.of] = repeats[it.of].saturating_add(1));
+    let first_sightings = sightings.iter().filter_map(|it| match std::mem::take(&mut repeats[it.of]) {
+        0 => None,
+        count => Some((weights[it.of], f32::from(count))),
+    });
+    first_sightings.fold(0.0, |sum, (weight, count)| sum + weight * count / (count + damping))
 }

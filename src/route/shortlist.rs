@@ -1,5 +1,7 @@
 //! The signals that take a close reading, which only the leading files get.
 
+use rayon::prelude::*;
+
 use super::cut;
 use super::document::{Document, LineKind};
 use super::evidence::rarity;
@@ -24,7 +26,8 @@ pub struct Shortlist<'a> {
 
 impl<'a> Shortlist<'a> {
     pub fn read(ranking: &Ranking, files: &'a [usize]) -> Result<Self> {
-        let readings: Vec<Reading> = files.iter().map(|file| ranking.read(*file)).collect::<Result<_>>()?;
+        let readings: Vec<Reading> =
+            files.par_iter().map(|file| ranking.read(*file)).collect::<Result<_>>()?;
         let runs = &ranking.sought.runs;
         let mut holders = vec![0; runs.len()];
         for reading in &readings {
@@ -53,7 +56,8 @@ impl<'a> Shortlist<'a> {
         let in_title = |run: &[usize]| run.iter().map(|clue| weights.title[*clue]).fold(f32::MAX, f32::min);
         let phrases: Vec<f32> =
             sought.runs.iter().zip(&self.rarities).map(|(run, rarity)| in_title(run) * rarity).collect();
-        let each = |measure: &dyn Fn(&Reading) -> f32| self.readings.iter().map(measure).collect();
+        let each =
+            |measure: &(dyn Fn(&Reading) -> f32 + Sync)| self.readings.par_iter().map(measure).collect();
         let stretch = |reading: &Reading| 0.6 + 0.4 * reading.document.words.len() as f32 / 3000.0;
         vec![
             (Signal::Passages, each(&|reading| best_passages(reading, &words))),

@@ -176,10 +176,6 @@ impl Task {
     pub fn find(&self, spelling: &str, shape: Shape) -> Option<usize> {
         self.known.get(&(shape.term(spelling), shape)).copied()
     }
-
-    pub fn length(&self) -> usize {
-        self.words_read
-    }
 }
 
 fn is_qualified_or_called(before: &str, after: &str) -> bool {
