@@ -82,6 +82,11 @@ fn name_in(pointer: &Pointer) -> Option<&str> {
         .then_some(name)
 }
 
+/// `test_` and `_count` stand for the start and the end of other names.
+fn holds(text: &str, name: &str) -> bool {
+    if name.starts_with('_') || name.ends_with('_') { text.contains(name) } else { holds_name(text, name) }
+}
+
 struct Tree<'a> {
     index: &'a Index,
     snapshot: &'a Snapshot,
@@ -154,13 +159,13 @@ impl Tree<'_> {
         self.snapshot.files().par_iter().filter(|file| !own.contains_key(&file.path)).for_each(|file| {
             let mark = |text: &str| {
                 unfound()
-                    .filter(|(name, _)| holds_name(text, name))
+                    .filter(|(name, _)| holds(text, name))
                     .for_each(|(_, found)| found.store(true, Relaxed))
             };
             mark(file.path.as_str());
             let Some(content) = unfound().next().and_then(|_| self.snapshot.read(file).ok()) else { return };
             match content.text() {
-                Some(text) if unfound().any(|(name, _)| holds_name(text, name)) => {
+                Some(text) if unfound().any(|(name, _)| holds(text, name)) => {
                     mark(&Outline::of(&file.path, text).code(text))
                 }
                 _ => mark(content.noisy_text.as_deref().unwrap_or_default()),

@@ -16,7 +16,7 @@ const OLLAMA_CONTEXT: u32 = 8192;
 /// The part of a context window that the instructions and the answer need.
 const RESERVED_TOKENS: u32 = 1536;
 const SMALLEST_CONTEXT: u32 = 2048;
-const MAX_INPUT_CHARS: usize = 24_000;
+pub const MAX_INPUT_CHARS: usize = 24_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tier {

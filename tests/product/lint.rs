@@ -52,7 +52,7 @@ fn dead_paths_and_names_are_flagged_and_live_ones_are_not() {
     sandbox.write(".gitignore", "dist/\n");
     sandbox.write("CHANGES.md", "Removed old_total.\n");
     let live = "`shop/cart/basket.py:4` `mail/queue.rs` `stamp.ts` `site/` `shop/mail/stamp` `dist/` `dist/app.js` \
-        `basket_weight()` `Outbox::flush_letters` `origin/main` `application/json` `snake_case` `shop/**/*.rs` \
+        `basket_weight()` `_grams` `Outbox::flush_letters` `origin/main` `application/json` `snake_case` `shop/**/*.rs` \
         `https://example.invalid/a.md` `cargo test` `WARLOCK.md` [home](site/home.tsx#L1) [top](#top) @alice @types/node";
     let dead = "`shop/till.py` `old_total` `lunar_tables()` [notes](docs/notes.md) @gone.md\n\n```\npython shop/seed.py out.txt\n```";
     sandbox.write("CLAUDE.md", format!("{live}\n{dead}\n"));
