@@ -100,7 +100,12 @@ fn credentials(text: &str) -> Vec<Range<usize>> {
         let (Some(key), Some(value)) = (captures.get(1), captures.get(2).or(captures.get(3))) else {
             continue;
         };
-        if is_secret_value(&text[key.range()], &text[value.range()], captures.get(2).is_some()) {
+        let form = match &text[key.end()..value.start()] {
+            _ if captures.get(2).is_some() => Form::Quoted,
+            "=" if !key.as_bytes().iter().any(u8::is_ascii_lowercase) => Form::Environment,
+            _ => Form::Bare,
+        };
+        if is_secret_value(&text[key.range()].to_ascii_lowercase(), &text[value.range()], form) {
             found.push(value.range());
         }
     }
@@ -114,20 +119,31 @@ fn base64_runs(text: &str, body: Range<usize>) -> impl Iterator<Item = Range<usi
     runs.map(move |run| body.start + run.start()..body.start + run.end())
 }
 
-fn is_secret_value(key: &str, value: &str, quoted: bool) -> bool {
+/// How a value is given to a name that suggests a credential.
+enum Form {
+    Quoted,
+    /// `NAME=value`
+    Environment,
+    /// A setting in a config file, or just as likely an expression or a type.
+    Bare,
+}
+
+fn is_secret_value(key: &str, value: &str, form: Form) -> bool {
     let has_digit = value.contains(|c: char| c.is_ascii_digit());
-    let shouted = !key.contains(char::is_lowercase);
-    let key = key.to_ascii_lowercase();
-    let names_itself = !has_digit && value.to_ascii_lowercase().contains(&key[key.len() - 3..]);
-    if is_placeholder(value) || names_itself {
+    let echoes_key = value.to_ascii_lowercase().contains(&key[key.len() - 3..]);
+    if is_placeholder(value) || echoes_key && !has_digit {
         return false;
     }
-    if quoted {
+    match form {
         // Parsers and tokenizers call many harmless words a token.
-        return key != "token" || has_digit || value.len() >= 20 && !is_made_of_words(value);
+        Form::Quoted => key != "token" || has_digit || value.len() >= 20 && !is_made_of_words(value),
+        Form::Environment => has_digit || value.contains(char::is_lowercase),
+        Form::Bare => {
+            let is_name = value.chars().all(words::is_identifier_char) && is_made_of_words(value);
+            let shaped_like_code = echoes_key || value.contains('_') || words::split(value).count() > 2;
+            has_digit && value.len() >= 8 && !(is_name && shaped_like_code)
+        }
     }
-    let could_be_code = value.contains('_') && is_made_of_words(value) || value.ends_with("Array");
-    !could_be_code && (has_digit && value.len() >= 8 || shouted && value.contains(char::is_lowercase))
 }
 
 fn is_placeholder(value: &str) -> bool {
@@ -183,6 +199,7 @@ mod tests {
             ("login('", format!("ghp_{RANDOM}"), "')"),
             ("id = ", format!("AKIA{}", "IOSFODNN7EXAMPLE"), "\n"),
             ("postgres://app:", "plum-orchard".to_owned(), "@db/main"),
+            ("  password: ", "orchard42".to_owned(), "\n"),
             ("DB_PASSWORD=", "plum-orchard-7".to_owned(), "\n"),
             ("const API_KEY: &str = \"", "plumorchard".to_owned(), "\";"),
             ("\"password\": \"", "crème-brûlée".to_owned(), "\","),
@@ -200,6 +217,9 @@ mod tests {
             "password = form.cleaned_data['password1']",
             "ACCESS_TOKEN = \"access_token\"",
             "secret: Uint8Array\n",
+            "ACCESS_TOKEN = response\n",
+            "password = password1\n",
+            "token: Base64UrlString\n",
             "npm_config_user_agent_header",
             "task-runner-with-a-long-name-2",
             "password: \"${DB_PASSWORD}\"",

@@ -11,7 +11,7 @@ mod write;
 
 pub use fault::Fault;
 pub use ladder::{FillMissing, Ladder, Origin, Rung};
-pub use stored::{Bundle, Version};
+pub use stored::Bundle;
 pub use template::start;
 pub use write::{Existing, Summary};
 

@@ -79,7 +79,6 @@ impl ChangeKind {
 #[derive(Clone, Debug)]
 pub struct FileLine {
     pub prose: String,
-    pub names: Vec<String>,
     pub author: Author,
     /// It was written for the file as it is now.
     pub current: bool,
@@ -168,8 +167,8 @@ impl Map {
     /// Reads a file's line from the disk. A file in a folded directory has none.
     pub fn line(&self, file: &File) -> Option<FileLine> {
         let page = self.page(&file.path.parent()?)?;
-        let Line { prose, names, author, stamp, .. } = page.file(file.path.name(), file.stamp())?.clone();
-        Some(FileLine { prose, names, author, current: stamp == file.stamp() || file.kind == FileKind::Away })
+        let Line { prose, author, stamp, .. } = page.file(file.path.name(), file.stamp())?.clone();
+        Some(FileLine { prose, author, current: stamp == file.stamp() || file.kind == FileKind::Away })
     }
 
     fn note(&mut self, path: RepoPath, kind: ChangeKind) {

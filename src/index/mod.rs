@@ -13,7 +13,7 @@ mod tree;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use map::{Change, ChangeKind, DirectoryStatus, FileLine, Freshness, Map};
+pub use map::{Change, ChangeKind, DirectoryStatus, Freshness, Map};
 pub use page::{Author, Page};
 pub use snapshot::{Directory, File, FileKind, PageFile, Snapshot};
 pub use store::Store;

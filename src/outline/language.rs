@@ -129,10 +129,6 @@ impl Language {
         let words = text.lines().next()?.split(['/', ' ', '\t', '!']);
         words.rev().find_map(Self::run_by).or_else(|| Self::run_by("sh"))
     }
-
-    pub fn has_grammar(&self) -> bool {
-        matches!(self.structure, Structure::Parsed(_))
-    }
 }
 
 /// C, C++ and Objective-C all name their headers `.h`.

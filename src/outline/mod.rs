@@ -223,11 +223,7 @@ impl Outline {
         self.strings.iter().map(move |span| {
             let comment = self.comments.partition_point(|comment| comment.end <= span.start).checked_sub(1);
             let code_start = comment.map_or(0, |index| self.comments[index].end);
-            Literal {
-                text: unquote(slice(source, span)),
-                before: slice(source, &(code_start..span.start)),
-                at: span.start,
-            }
+            Literal { text: unquote(slice(source, span)), before: slice(source, &(code_start..span.start)) }
         })
     }
 
@@ -292,8 +288,6 @@ pub struct Literal<'a> {
     pub text: &'a str,
     /// The code that leads up to it, back to the last comment.
     pub before: &'a str,
-    /// Its offset in bytes.
-    pub at: usize,
 }
 
 fn read_program(text: &str, span: Span, language: &Language, found: &mut Findings) -> Parse {
