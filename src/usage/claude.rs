@@ -8,8 +8,11 @@ use serde::de::{Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::Source;
-use super::log::{Event, Log, Response, Row, Text, key, raw_tokens, rename};
+use super::log::{Event, Log, Response, Row, Text, key, raw_tokens, rename, shared};
 use crate::model::Usage;
+
+/// Steps that are billed on top of their request's own counts.
+const EXTRA_STEPS: [&str; 2] = ["advisor_message", "compaction"];
 
 /// Kinds of row that record no call.
 pub const COSTLESS: [&str; 14] = [
@@ -32,15 +35,18 @@ pub const COSTLESS: [&str; 14] = [
 #[derive(Default)]
 pub struct State {
     responses: HashMap<u64, Open>,
+    /// The rows and extra steps that have been read.
     rows: HashSet<u64>,
     has_main_thread: bool,
 }
 
 /// A response to which later rows may add.
+#[derive(Default)]
 struct Open {
     event: usize,
     visible_tokens: u64,
     thought: bool,
+    stated_thinking: Option<u64>,
 }
 
 #[derive(Deserialize)]
@@ -59,7 +65,18 @@ struct Counts<'a> {
     cache_read_input_tokens: Option<u64>,
     cache_creation_input_tokens: Option<u64>,
     cache_creation: Option<Lifetimes>,
+    output_tokens_details: Option<OutputDetails>,
     speed: Option<&'a str>,
+    /// The steps that the server took within this one request. The next two members are a step's.
+    iterations: Option<Vec<Counts<'a>>>,
+    #[serde(rename = "type")]
+    kind: Option<&'a str>,
+    model: Option<Text<'a>>,
+}
+
+#[derive(Deserialize)]
+struct OutputDetails {
+    thinking_tokens: Option<u64>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -161,23 +178,16 @@ impl Log {
             Some(id) => key(id),
             None => key((&self.conversation, self.time, self.reading.rows)),
         };
+        let is_aside = is_sidechain && self.claude.has_main_thread;
+        let response = Response { is_aside, ..self.response(Source::Claude, identity, usage) };
         let open = self
             .claude
             .responses
             .entry(identity)
             .and_modify(|_| self.reading.repeated_rows += 1)
             .or_insert_with(|| {
-                self.events.push(Event::Response(Response {
-                    key: identity,
-                    source: Source::Claude,
-                    time: self.time,
-                    conversation: self.conversation.clone(),
-                    model: self.model.clone(),
-                    usage,
-                    thinking: 0,
-                    is_aside: is_sidechain && self.claude.has_main_thread,
-                }));
-                Open { event: self.events.len() - 1, visible_tokens: 0, thought: false }
+                self.events.push(Event::Response(response));
+                Open { event: self.events.len() - 1, ..Open::default() }
             });
         if row.uuid.is_none_or(|uuid| self.claude.rows.insert(key(uuid))) {
             for block in &message.content {
@@ -189,12 +199,26 @@ impl Log {
             if usage.output > response.usage.output {
                 response.usage = usage;
             }
-            // The log holds at most a summary of the thinking, so it is taken to be the output that is not seen.
-            response.thinking =
-                if open.thought { response.usage.output.saturating_sub(open.visible_tokens) } else { 0 };
+            let stated = counts.output_tokens_details.as_ref().and_then(|details| details.thinking_tokens);
+            open.stated_thinking = open.stated_thinking.max(stated);
+            // The log holds at most a summary of the thinking. Without a count, it is the output that is not seen.
+            let unseen = response.usage.output.saturating_sub(open.visible_tokens);
+            response.thinking = open.stated_thinking.unwrap_or(if open.thought { unseen } else { 0 });
         }
+        self.add_extra_steps(identity, counts);
         for (id, name) in message.content.iter().filter_map(|block| block.id.zip(block.name.as_deref())) {
             self.add_tool_call(id, name);
+        }
+    }
+
+    fn add_extra_steps(&mut self, request: u64, counts: &Counts) {
+        for (position, step) in counts.iterations.iter().flatten().enumerate() {
+            let key = key((request, position));
+            if step.kind.is_some_and(|kind| EXTRA_STEPS.contains(&kind)) && self.claude.rows.insert(key) {
+                let model = step.model.as_deref().map_or_else(|| self.model.clone(), shared);
+                let response = self.response(Source::Claude, key, step.usage());
+                self.events.push(Event::Response(Response { model, is_aside: true, ..response }));
+            }
         }
     }
 }

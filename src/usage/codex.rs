@@ -7,9 +7,22 @@ use super::Source;
 use super::log::{Event, Log, Response, Row, Text, key, rename};
 use crate::model::Usage;
 
+/// Kinds of row that record no call.
+pub const COSTLESS: [&str; 5] = [
+    "inter_agent_communication",
+    "inter_agent_communication_metadata",
+    "realtime_item",
+    "security_risk_score",
+    "world_state",
+];
+
 #[derive(Default)]
 pub struct State {
     total: Option<Counts>,
+    /// Newer versions write most calls twice, as a record and as a count, in either order. These are the latest
+    /// record, with its place among the events, and the latest count, while each still lacks its twin.
+    lone_record: Option<(Counts, usize)>,
+    lone_count: Option<Counts>,
     has_header: bool,
 }
 
@@ -22,6 +35,8 @@ pub struct Payload<'a> {
     cwd: Option<Text<'a>>,
     model: Option<Text<'a>>,
     info: Option<Info>,
+    response_id: Option<&'a str>,
+    usage: Option<Counts>,
     rate_limits: Option<Meters>,
     name: Option<Text<'a>>,
     call_id: Option<&'a str>,
@@ -104,6 +119,7 @@ impl Log {
             }
             ("compacted", _) | ("event_msg", "context_compacted") => self.events.push(Event::Compaction),
             ("event_msg", "token_count") => self.add_token_count(payload),
+            ("token_usage_record", _) => self.add_usage_record(payload),
             ("response_item", kind) => match payload.call_id {
                 Some(id) if kind.ends_with("_output") => self.add_tool_result(id, payload.output),
                 Some(id) => self.add_tool_call(id, payload.name.as_deref().unwrap_or(kind)),
@@ -113,6 +129,22 @@ impl Log {
             _ => return false,
         }
         true
+    }
+
+    fn add_step(&mut self, key: u64, step: Counts) {
+        let response = self.response(Source::Codex, key, step.usage());
+        self.events.push(Event::Response(Response { thinking: step.reasoning_output_tokens, ..response }));
+    }
+
+    /// The request that compacts a conversation has only a record, and never enters the running total.
+    fn add_usage_record(&mut self, payload: &Payload) {
+        let Some(step) = payload.usage.filter(|step| step.usage().total() > 0) else { return };
+        if self.codex.lone_count.take() == Some(step) {
+            self.reading.repeated_rows += 1;
+        } else {
+            self.codex.lone_record = Some((step, self.events.len()));
+            self.add_step(key((payload.response_id, step)), step);
+        }
     }
 
     fn add_token_count(&mut self, payload: &Payload) {
@@ -125,17 +157,16 @@ impl Log {
                 total.map(|total| self.codex.total.and_then(|earlier| total.since(earlier)).unwrap_or(total));
             self.codex.total = total.or(self.codex.total);
             let Some(step) = last.or(rise).filter(|step| step.usage().total() > 0) else { return };
-            self.events.push(Event::Response(Response {
-                // A replay may have new times, but its running totals are the same.
-                key: key((total, step, total.is_none().then_some(self.time))),
-                source: Source::Codex,
-                time: self.time,
-                conversation: self.conversation.clone(),
-                model: self.model.clone(),
-                usage: step.usage(),
-                thinking: step.reasoning_output_tokens,
-                is_aside: false,
-            }));
+            // A replay may have new times and no records, but its running totals are the same.
+            let identity = key((total, step, total.is_none().then_some(self.time)));
+            let twin = self.codex.lone_record.take().filter(|(recorded, _)| *recorded == step);
+            if let Some(Event::Response(recorded)) = twin.and_then(|(_, place)| self.events.get_mut(place)) {
+                recorded.key = identity;
+                self.reading.repeated_rows += 1;
+            } else {
+                self.codex.lone_count = Some(step);
+                self.add_step(identity, step);
+            }
         }
         for meter in
             payload.rate_limits.iter().flat_map(|meters| [&meters.primary, &meters.secondary]).flatten()

@@ -65,7 +65,7 @@ pub struct Response {
     pub model: Arc<str>,
     pub usage: Usage,
     pub thinking: u64,
-    /// A subagent's call among its parent's, with a context of its own.
+    /// A subagent's or an advisor's call among its parent's, with a context of its own.
     pub is_aside: bool,
 }
 
@@ -134,10 +134,16 @@ impl Log {
     }
 
     fn skip(&mut self, kind: Option<&str>) {
-        if !kind.is_some_and(|kind| claude::COSTLESS.contains(&kind)) {
+        if !kind.is_some_and(|kind| claude::COSTLESS.contains(&kind) || codex::COSTLESS.contains(&kind)) {
             self.reading.unknown_rows += 1;
             self.reading.note_unknown(kind.unwrap_or("no type"), 1);
         }
+    }
+
+    /// A call at the time, in the conversation and to the model that the rows last named.
+    pub(super) fn response(&self, source: Source, key: u64, usage: Usage) -> Response {
+        let (conversation, model) = (self.conversation.clone(), self.model.clone());
+        Response { key, source, time: self.time, conversation, model, usage, thinking: 0, is_aside: false }
     }
 
     pub(super) fn note_folder(&mut self, folder: Option<&str>) {

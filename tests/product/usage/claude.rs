@@ -132,3 +132,18 @@ fn each_cache_bust_has_a_cost_and_a_cause_and_a_replay_adds_none() {
     assert_eq!(column(busts, "tokens"), json!([100_000, 100_000, 30_000, 20_100]));
     assert_eq!(format!("{:.4}", busts[1]["cost"].as_f64().unwrap()), "0.1150");
 }
+
+#[test]
+fn an_advisor_is_billed_under_its_own_model_and_stated_thinking_is_believed() {
+    let mut row = response("m1", "10:00", HAIKU, [10, 50, 0, 0]);
+    row["message"]["usage"]["output_tokens_details"] = json!({"thinking_tokens": 31});
+    row["message"]["usage"]["iterations"] = json!([
+        {"type": "message", "input_tokens": 10, "output_tokens": 50},
+        {"type": "advisor_message", "model": "claude-opus-5", "input_tokens": 9000, "output_tokens": 700},
+    ]);
+    let rows = [row.clone(), row];
+    let report = report(&with_logs(&[("s.jsonl", &rows), ("t.jsonl", &rows)]), &[]);
+    assert_eq!(classes(&report["totals"]), [9010, 750, 0, 0]);
+    assert_eq!(column(&report["models"], "name"), json!(["claude-opus-5", HAIKU]));
+    assert_eq!(report["totals"]["estimated_thinking"], 31);
+}

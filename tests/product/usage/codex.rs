@@ -82,3 +82,21 @@ fn conversations_that_merely_open_alike_both_count_but_a_copy_does_not() {
     let log = |id| [opening(5, id, None), vec![count(5, 1000, Some(1000), 1.0)]].concat();
     assert_eq!(report_on(&[log("a"), log("b"), log("a")])["totals"]["calls"], 2);
 }
+
+#[test]
+fn a_call_with_a_record_and_a_count_is_one_and_a_compaction_has_only_a_record() {
+    let record = |id: &str, tokens: u64| {
+        let usage = &count(5, tokens, None, 0.0)["payload"]["info"]["total_token_usage"];
+        row(5, "token_usage_record", json!({"response_id": id, "usage": usage}))
+    };
+    let mut log = opening(5, "a", None);
+    log.extend([record("r1", 1000), count(5, 1000, Some(1000), 1.0)]);
+    log.extend([count(5, 3000, Some(2000), 1.0), record("r2", 2000)]);
+    log.extend([record("r3", 4000), row(5, "compacted", json!({})), count(5, 3000, Some(0), 1.0)]);
+    log.push(row(5, "world_state", json!({})));
+    let mut fork = opening(6, "b", Some("a"));
+    fork.extend(log.iter().filter(|row| row["type"] == "event_msg").cloned());
+    let report = report_on(&[log, fork]);
+    assert_eq!(classes(&report["totals"]), [3500, 700, 3500, 0]);
+    assert_eq!([&report["totals"]["calls"], &report["reading"]["unknown_rows"]], [3, 0]);
+}
