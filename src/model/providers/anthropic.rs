@@ -35,7 +35,11 @@ pub fn read(message: &Value) -> Option<Reply> {
         text: blocks.iter().filter_map(|block| block["text"].as_str()).collect(),
         usage: usage(&message["usage"]),
         cost: None,
-        cut_off: message["stop_reason"] == "max_tokens",
+        cut_off: matches!(
+            message["stop_reason"].as_str(),
+            Some("max_tokens" | "model_context_window_exceeded")
+        ),
+        declined: message["stop_reason"] == "refusal",
         thought: blocks
             .iter()
             .any(|block| block["type"] == "thinking" || block["type"] == "redacted_thinking"),

@@ -44,6 +44,8 @@ pub struct Reply {
     /// It ran into `max_tokens`.
     pub cut_off: bool,
     pub thought: bool,
+    /// The model, or the provider's filter, would not answer.
+    pub declined: bool,
 }
 
 /// Why one request brought no reply.
@@ -123,13 +125,23 @@ impl Transport {
     }
 
     pub async fn send(&self, settings: &Settings, prompt: &Prompt<'_>) -> Result<Reply, Fault> {
-        match self {
+        let sent = match self {
             Self::Openai(http, quirks) => openai::ask(http, quirks, prompt).await,
             Self::Ollama(http) => ollama::ask(http, settings, prompt).await,
             Self::Anthropic(http) => anthropic::ask(http, prompt).await,
             Self::Claude => claude::ask(settings, prompt).await,
             Self::Command => program::ask(settings, prompt).await,
-        }
+        };
+        sent.map_err(|fault| match fault {
+            // Which levels a model takes differs from one to the next, and every request would be refused alike.
+            Fault::Refused(said)
+                if prompt.tier.effort.is_some()
+                    && ["effort", "think"].iter().any(|word| said.contains(word)) =>
+            {
+                Fault::Fatal(format!("{said}; leave out --effort, or choose another level"))
+            }
+            other => other,
+        })
     }
 
     /// Whether a prefix that the provider has seen is billed for less.

@@ -23,7 +23,6 @@ pub async fn ask(http: &Http, settings: &Settings, prompt: &Prompt<'_>) -> Resul
     });
     let answer = http.post("api/chat", &body).await.map_err(|fault| match fault {
         Fault::Missing(said) => Fault::Fatal(format!("{said}, or run `ollama pull {}`", tier.model)),
-        Fault::Refused(said) if said.contains("think") => Fault::Fatal(format!("{said}; leave out --effort")),
         other => other,
     })?;
     let message = answer.get("message").ok_or_else(|| http.foreign_reply())?;
@@ -34,5 +33,6 @@ pub async fn ask(http: &Http, settings: &Settings, prompt: &Prompt<'_>) -> Resul
         cost: None,
         cut_off: answer["done_reason"] == "length",
         thought: has_text(&message["thinking"]),
+        declined: false,
     })
 }

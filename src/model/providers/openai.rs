@@ -72,6 +72,7 @@ fn read(answer: &Value) -> Option<Reply> {
         usage,
         cost: None,
         cut_off: choice["finish_reason"] == "length",
+        declined: has_text(&message["refusal"]) || choice["finish_reason"] == "content_filter",
         thought: count(&counts["completion_tokens_details"]["reasoning_tokens"]) > 0
             || has_text(&message["reasoning"])
             || has_text(&message["reasoning_content"]),

@@ -52,7 +52,6 @@ pub fn command(settings: &Settings, folder: &TempDir) -> Command {
     let mut command = Command::new(settings.address());
     command.args(settings.program.iter().skip(1)).current_dir(folder);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-
     command
 }
 

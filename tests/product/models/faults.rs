@@ -133,3 +133,24 @@ fn a_model_that_thinks_is_given_room_once_and_keeps_it() {
     assert_eq!(ledger(&sandbox)[0]["usage"]["output"], 40, "both attempts were billed");
     assert_model_wrote_the_page(&sandbox);
 }
+
+#[test]
+fn a_model_that_declines_is_not_asked_again() {
+    let openai = json!({"choices": [{"message": {"content": null, "refusal": "No."}}]});
+    for (provider, body) in
+        [("openai", openai), ("anthropic", json!({"content": [], "stop_reason": "refusal"}))]
+    {
+        let model = Model::new(move |_| Reply::Http(200, Vec::new(), body.to_string()));
+        let report = one_file().warlock(&model.args_for(provider, &["pact", "--json"])).exits(4).json();
+        assert_holds(report["failed"][0]["reason"].as_str().unwrap(), "declined to answer");
+        assert_eq!(model.asked().len(), 1);
+    }
+}
+
+#[test]
+fn an_effort_that_the_model_does_not_take_ends_the_run() {
+    let model = Model::new(|_| Reply::error(400, "this model does not support the effort parameter"));
+    let args = model.args_for("anthropic", &["pact", "--jobs", "1", "--effort", "low"]);
+    assert_holds(&with_files(3).warlock(&args).exits(4).err, "leave out --effort");
+    assert_eq!(model.asked().len(), 1);
+}
