@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::claude;
 use super::markdown::{self, Form};
 use super::{Finding, Kind, Loaded, Options};
 use crate::base::{RepoPath, Result, files, folders, secrets, text, tokens, warnings};
 
-const MAX_IMPORT_DEPTH: usize = 5;
 const CODEX_LIMIT: usize = 32 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -32,6 +32,15 @@ impl Agent {
             Self::Copilot => "Copilot",
             Self::Cursor => "Cursor",
             Self::Gemini => "Gemini CLI",
+        }
+    }
+
+    /// How many imports deep it follows.
+    fn import_depth(self) -> usize {
+        match self {
+            Self::Claude => 4,
+            Self::Gemini => 5,
+            Self::Codex | Self::Copilot | Self::Cursor => 0,
         }
     }
 }
@@ -58,10 +67,25 @@ pub fn load(
     // Only Claude Code looks above the repository.
     folders.retain(|folder| folder.starts_with(root) || options.personal && agent == Agent::Claude);
     let personal = if options.personal { personal_files(agent, &home) } else { Vec::new() };
+    let settings = (agent == Agent::Claude).then(|| claude::Settings::read(root, &home, options.personal));
     let home = home.canonicalize().unwrap_or(home);
     let mut loader = Loader { agent, root, home, seen: BTreeSet::new(), files: Vec::new(), findings };
     for path in personal.into_iter().chain(project_files(agent, root, &folders)) {
-        loader.add(&path, !path.starts_with(root), None, 0);
+        if settings.as_ref().is_none_or(|settings| !settings.excludes(&path)) {
+            loader.add(&path, !path.starts_with(root), None, 0);
+        }
+    }
+    if let Some((path, text)) = settings.and_then(|settings| settings.memory()) {
+        let (path, tokens) = (loader.name(&path), tokens::estimate(&text) as u64);
+        let text = Some(secrets::mask(&text).into_owned());
+        loader.files.push(Loaded {
+            path,
+            tokens,
+            estimated: true,
+            imported_by: None,
+            text,
+            in_repository: None,
+        });
     }
     if agent == Agent::Codex {
         loader.find_codex_cut();
@@ -69,16 +93,17 @@ pub fn load(
     Ok(loader.files)
 }
 
+pub fn named_by(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).filter(|set| !set.is_empty()).map(PathBuf::from)
+}
+
 fn personal_files(agent: Agent, home: &Path) -> Vec<PathBuf> {
-    let folder = |variable, usual| {
-        std::env::var_os(variable).filter(|set| !set.is_empty()).map_or(home.join(usual), PathBuf::from)
-    };
     match agent {
         Agent::Claude => {
-            let folder = folder("CLAUDE_CONFIG_DIR", ".claude");
-            [vec![folder.join("CLAUDE.md")], rules(&folder.join("rules"))].concat()
+            let folder = claude::folder(home);
+            [vec![folder.join("CLAUDE.md")], rules(&folder.join("rules"), &["md"])].concat()
         }
-        Agent::Codex => vec![codex_file(&folder("CODEX_HOME", ".codex"))],
+        Agent::Codex => vec![codex_file(&named_by("CODEX_HOME").unwrap_or(home.join(".codex")))],
         Agent::Gemini => vec![home.join(".gemini/GEMINI.md")],
         Agent::Copilot | Agent::Cursor => Vec::new(),
     }
@@ -93,11 +118,15 @@ fn project_files(agent: Agent, root: &Path, folders: &[&Path]) -> Vec<PathBuf> {
             if !own.iter().any(|path| path.starts_with(root) && path.is_file()) {
                 own.extend(in_each("AGENTS.md"));
             }
-            own.into_iter().chain(in_each(".claude/rules").iter().flat_map(|folder| rules(folder))).collect()
+            own.into_iter()
+                .chain(in_each(".claude/rules").iter().flat_map(|folder| rules(folder, &["md"])))
+                .collect()
         }
         Agent::Codex => folders.iter().map(|folder| codex_file(folder)).collect(),
         Agent::Copilot => vec![root.join(".github/copilot-instructions.md")],
-        Agent::Cursor => [vec![root.join(".cursorrules")], rules(&root.join(".cursor/rules"))].concat(),
+        Agent::Cursor => {
+            [vec![root.join(".cursorrules")], rules(&root.join(".cursor/rules"), &["md", "mdc"])].concat()
+        }
         Agent::Gemini => in_each("GEMINI.md"),
     }
 }
@@ -108,11 +137,11 @@ fn codex_file(folder: &Path) -> PathBuf {
         .unwrap_or_else(|| folder.join("AGENTS.md"))
 }
 
-fn rules(folder: &Path) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(folder).max_depth(8).sort_by_file_name().into_iter().flatten();
+fn rules(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(folder).follow_links(true).max_depth(8).sort_by_file_name();
     let is_rule =
-        |path: &PathBuf| path.extension().is_some_and(|extension| extension == "md" || extension == "mdc");
-    entries.map(walkdir::DirEntry::into_path).filter(is_rule).collect()
+        |path: &PathBuf| path.extension().is_some_and(|found| extensions.iter().any(|it| found == *it));
+    entries.into_iter().flatten().map(walkdir::DirEntry::into_path).filter(is_rule).collect()
 }
 
 impl Loader<'_> {
@@ -137,6 +166,10 @@ impl Loader<'_> {
             self.seen.remove(&real);
             return;
         }
+        let source = source.map(|source| match self.agent {
+            Agent::Claude => markdown::without_comments(&source),
+            _ => source,
+        });
         let size = || real.metadata().map_or(0, |metadata| metadata.len().div_ceil(4));
         let name = self.name(&real);
         self.files.push(Loaded {
@@ -147,7 +180,7 @@ impl Loader<'_> {
             text: source.as_deref().map(|source| secrets::mask(source).into_owned()),
             in_repository,
         });
-        if !matches!(self.agent, Agent::Claude | Agent::Gemini) || depth == MAX_IMPORT_DEPTH {
+        if depth == self.agent.import_depth() {
             return;
         }
         let pointers = markdown::pointers(source.as_deref().unwrap_or_default());

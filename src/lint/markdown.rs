@@ -59,6 +59,23 @@ pub fn pointers(source: &str) -> Vec<Pointer> {
     pointers
 }
 
+/// Less the HTML comments that stand as blocks. Their line ends stay, so that every line keeps its number.
+pub fn without_comments(source: &str) -> String {
+    let (mut kept, mut copied) = (String::new(), 0);
+    for (event, range) in Parser::new(source).into_offset_iter() {
+        let block = source[range.clone()].trim_start();
+        if event == Event::Start(Tag::HtmlBlock)
+            && block.starts_with("<!--")
+            && let Some((comment, rest)) = block.split_once("-->")
+        {
+            kept += &source[copied..range.start];
+            kept.extend(comment.matches('\n'));
+            copied = range.end - rest.len();
+        }
+    }
+    kept + &source[copied..]
+}
+
 /// The value of `key` in the front matter; empty where it is a list on the lines below.
 pub fn front_matter<'a>(source: &'a str, key: &str) -> Option<&'a str> {
     let mut lines = source.lines().map(str::trim_end);
@@ -71,6 +88,12 @@ pub fn front_matter<'a>(source: &'a str, key: &str) -> Option<&'a str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_comment_that_is_a_block_is_dropped() {
+        let kept = "a <!-- inline -->\n\n```\n<!-- code -->\n```\n";
+        assert_eq!(without_comments(&format!("<!-- one\ntwo --> b\n{kept}")), format!("\n b\n{kept}"));
+    }
 
     #[test]
     fn only_prose_imports() {

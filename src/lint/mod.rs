@@ -1,5 +1,6 @@
 //! What the instruction files cost a coding agent in every conversation, and what in them is dead.
 
+mod claude;
 mod loading;
 mod markdown;
 mod references;

@@ -89,3 +89,26 @@ fn an_exact_count_sends_no_secret_and_nothing_from_outside() {
     assert_eq!((&files[0]["tokens"], &files[0]["estimated"]), (&json!(10), &json!(false)));
     assert_eq!((&files[1]["tokens"], &files[1]["estimated"]), (&json!(3), &json!(true)));
 }
+
+#[test]
+fn claude_code_skips_comments_exclusions_and_the_fifth_import_and_loads_its_memory() {
+    let sandbox = Sandbox::new();
+    sandbox.write("CLAUDE.md", format!("<!-- {} -->\n@1.md\n", "for people ".repeat(50)));
+    (1..=5).for_each(|n| sandbox.write(format!("{n}.md"), format!("@{}.md\n", n + 1)));
+    sandbox.write(".claude/rules/theirs/a.md", "Not ours.\n");
+    sandbox.write(".claude/settings.json", r#"{"claudeMdExcludes": ["**/theirs/**", "CLAUDE.md"]}"#);
+    let root = sandbox.path("").canonicalize().unwrap();
+    let project = root.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    let memory = format!(".claude/projects/{project}/memory/MEMORY.md");
+    sandbox.write(sandbox.home().join(&memory), "- a\n".repeat(500));
+
+    let report = sandbox.warlock(&["lint", "--json"]).succeeds().json();
+    assert_eq!(
+        loaded(&report, "claude"),
+        ["CLAUDE.md", "1.md", "2.md", "3.md", "4.md", &format!("~/{memory}")]
+    );
+    assert_eq!(report["agents"][0]["tokens"], 5 * 2 + 200);
+
+    sandbox.write(".claude/settings.local.json", r#"{"autoMemoryEnabled": false}"#);
+    assert_eq!(sandbox.warlock(&["lint", "--json"]).succeeds().json()["agents"][0]["tokens"], 5 * 2);
+}
