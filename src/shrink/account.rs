@@ -7,7 +7,9 @@ use super::{Invocation, archive};
 use crate::base::{Hasher, tokens};
 use crate::usage::savings::{self, Kind};
 
-/// An agent cuts a longer result short by itself, so nothing beyond this was ever going to be paid for.
+/// An agent cuts a long result short by itself, so the rest was never going to be paid for. These are Claude
+/// Code's limits: 30,000 characters for a command, and 25,000 tokens for an MCP tool such as `expand`.
+const MOST_CREDITED: usize = 7500;
 const MOST_READ: usize = 25_000;
 const RERUN_WINDOW: Duration = Duration::from_mins(5);
 
@@ -53,7 +55,7 @@ impl Write for Shown<'_> {
 /// A command that is soon run again, and says the same again, may have been run for what was left out.
 /// Its credit is taken back, with the cost of reading it twice.
 pub fn credit(invocation: &Invocation, original_tokens: usize, shown: &Shown) {
-    let original = original_tokens.min(MOST_READ);
+    let original = original_tokens.min(MOST_CREDITED);
     let record = |kind, tokens| savings::record(&invocation.folder, kind, invocation.program(), tokens);
     record(Kind::Removed, original.saturating_sub(shown.tokens));
     let mut run = Hasher::new("warlock run");

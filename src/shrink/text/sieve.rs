@@ -7,6 +7,9 @@ use crate::shrink::alarm;
 use crate::shrink::omitted::Omission;
 
 const MOST_HELD: usize = 64 << 10;
+/// After this many lines in a row are left out, one is given. A reader that waits for a number of lines, as `head`
+/// does, would otherwise wait for ever on a command that repeats itself.
+const LONGEST_GAP: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
@@ -38,12 +41,13 @@ pub struct Sieve {
     /// Whether the last line given was blank, and whether any was left out since.
     after_blank: bool,
     after_gap: bool,
+    lines_since_given: usize,
 }
 
 impl Sieve {
     /// Gives whatever is held, and then `bytes` unjudged.
     pub fn pass(&mut self, bytes: &[u8]) {
-        self.held = Held::Nothing;
+        (self.held, self.lines_since_given) = (Held::Nothing, 0);
         self.kept.text.append(&mut self.held_text);
         self.kept.text.extend(bytes);
     }
@@ -76,6 +80,10 @@ impl Sieve {
     }
 
     fn judge(&mut self, line: &[u8], content: &[u8]) {
+        self.lines_since_given += 1;
+        if self.lines_since_given > LONGEST_GAP {
+            return self.pass(line);
+        }
         if self.section == Section::Report && self.holds_as_source(line, content) {
             return;
         }

@@ -108,6 +108,15 @@ fn a_reader_that_leaves_ends_a_command_whose_output_is_all_left_out() {
     assert_eq!((output.status.signal(), output.stderr), (Some(Signal::PIPE.as_raw()), Vec::new()));
 }
 
+#[test]
+fn a_reader_that_waits_for_more_lines_than_were_kept_gets_them() {
+    let sandbox = Sandbox::without_git();
+    let mut child = start(&sandbox, "exec yes");
+    expect(&mut child, &"y\n".repeat(5));
+    drop(child.stdout.take());
+    assert_eq!(child.wait().unwrap().signal(), Some(Signal::PIPE.as_raw()));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn memory_does_not_follow_the_size_of_the_output() {
