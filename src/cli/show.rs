@@ -1,3 +1,4 @@
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 use super::output;
@@ -28,7 +29,7 @@ pub struct Args {
     known: Option<String>,
     /// Cut the text after this many characters
     #[arg(long, value_name = "N")]
-    max_chars: Option<usize>,
+    max_chars: Option<NonZeroUsize>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -47,7 +48,7 @@ pub fn run(args: Args) -> Result<Exit> {
         outline: args.outline,
         numbered: args.line_numbers,
         known: args.known,
-        max_chars: args.max_chars,
+        max_chars: args.max_chars.map(NonZeroUsize::get),
     };
     let shown = lookup::show(&index, &request)?;
     if args.json { output::print_json(&shown) } else { output::print_exact(shown.to_string()) }?;

@@ -30,10 +30,11 @@ pub struct Request {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Shown {
     pub path: RepoPath,
-    /// Such as `method Cache.get`, `outline` or `stale page`.
-    pub what: String,
-    /// The first and last line of each stretch of the file that the text holds.
-    pub lines: Vec<(usize, usize)>,
+    pub view: View,
+    /// For people: `method Cache.get`, `outline` or `stale page`.
+    pub title: String,
+    /// Each stretch of the file that the text holds, or outlines.
+    pub ranges: Vec<Stretch>,
     /// Of the text alone, so it outlives edits elsewhere in the file.
     pub hash: String,
     /// The caller has this text already, and it is left out.
@@ -42,9 +43,27 @@ pub struct Shown {
     pub notes: Vec<String>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum View {
+    #[default]
+    File,
+    Lines,
+    Symbol,
+    Outline,
+    Directory,
+}
+
+/// Counted from 1, both ends included.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Stretch {
+    pub start: usize,
+    pub end: usize,
+}
+
 impl fmt::Display for Shown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: Vec<String> = self.lines.iter().map(|(start, end)| symbols::lines(*start, *end)).collect();
+        let lines: Vec<String> = self.ranges.iter().map(|it| symbols::lines(it.start, it.end)).collect();
         let place = format!("{}{}{}", self.path, if lines.is_empty() { "" } else { ":" }, lines.join(","));
         if self.unchanged {
             return writeln!(f, "unchanged: {place}");
@@ -52,7 +71,7 @@ impl fmt::Display for Shown {
         write!(
             f,
             "{place} {}, hash {}\n{}",
-            text::one_line(&self.what),
+            text::one_line(&self.title),
             self.hash,
             text::printable(&self.text)
         )?;
@@ -65,8 +84,8 @@ pub fn show(index: &Index, request: &Request) -> Result<Shown> {
     let mut shown = match target::resolve(index, &snapshot, &request.from, &request.target)? {
         Target::File(file, part) => file_part(&snapshot, file, &part, request)?,
         Target::Directory(path) => {
-            let (what, text) = page::render(&Map::new(snapshot.clone()), &path);
-            Shown { path, what, text, ..Shown::default() }
+            let (title, text) = page::render(&Map::new(snapshot.clone()), &path);
+            Shown { path, view: View::Directory, title, text, ..Shown::default() }
         }
     };
     if let Some(max_chars) = request.max_chars {
@@ -99,8 +118,8 @@ fn file_part(snapshot: &Snapshot, file: &File, part: &Part, request: &Request) -
     let mut shown = Shown { path: path.clone(), ..Shown::default() };
     match part {
         Part::Whole => {
-            (shown.what, shown.lines) =
-                ("file".to_owned(), (total > 0).then_some((1, total)).into_iter().collect())
+            shown.title = "file".to_owned();
+            shown.ranges.extend((total > 0).then_some(Stretch { start: 1, end: total }));
         }
         Part::Lines(range) if *range.start() > total => {
             return Err(Error::input(format!(
@@ -109,23 +128,23 @@ fn file_part(snapshot: &Snapshot, file: &File, part: &Part, request: &Request) -
             )));
         }
         Part::Lines(range) => {
-            shown.what = format!("of {}", text::count(total, "line"));
-            shown.lines = vec![(*range.start(), total.min(*range.end()))];
+            (shown.view, shown.title) = (View::Lines, format!("of {}", text::count(total, "line")));
+            shown.ranges = vec![Stretch { start: *range.start(), end: total.min(*range.end()) }];
         }
         Part::Named(name) => shown.select(&symbols::named(path, &outline, name)?, &outline, &source),
     }
     if let Parse::Limited(limit) = outline.parse {
         shown.notes.push(format!("not parsed, because {limit}; names and lines are a best guess"));
     }
-    let stretches = shown.lines.clone();
-    let is_shown = |line: usize| stretches.iter().any(|(start, end)| (*start..=*end).contains(&line));
+    let stretches = shown.ranges.clone();
+    let is_shown = |line: usize| stretches.iter().any(|it| (it.start..=it.end).contains(&line));
     if request.outline {
         let listed = outline.symbols.iter().filter(|symbol| is_shown(symbol.line));
         shown.text = symbols::render(
             listed.filter(|symbol| *part != Part::Whole || !symbol.local || symbol.parent.is_none()),
         );
         shown.notes.extend(shown.text.is_empty().then(|| "it declares nothing".to_owned()));
-        shown.what = "outline".to_owned();
+        (shown.view, shown.title) = (View::Outline, "outline".to_owned());
         return Ok(shown);
     }
     for (number, line) in outline.lines(&source).into_iter().filter(|(number, _)| is_shown(*number)) {
@@ -135,7 +154,7 @@ fn file_part(snapshot: &Snapshot, file: &File, part: &Part, request: &Request) -
             writeln!(shown.text, "{line}")
         };
     }
-    shown.what += if is_notebook { " (code cells)" } else { "" };
+    shown.title += if is_notebook { " (code cells)" } else { "" };
     Ok(shown)
 }
 
@@ -152,12 +171,12 @@ impl Shown {
         for symbol in chosen {
             let above =
                 is_comment.iter().take(symbol.start - 1).rev().take_while(|is_comment| **is_comment).count();
-            match self.lines.last_mut() {
-                Some((_, end)) if symbol.start - above <= *end + 1 => *end = symbol.end.max(*end),
-                _ => self.lines.push((symbol.start - above, symbol.end)),
+            match self.ranges.last_mut() {
+                Some(Stretch { end, .. }) if symbol.start - above <= *end + 1 => *end = symbol.end.max(*end),
+                _ => self.ranges.push(Stretch { start: symbol.start - above, end: symbol.end }),
             }
         }
-        self.what = format!("{} {}", first.kind, first.qualified());
+        (self.view, self.title) = (View::Symbol, format!("{} {}", first.kind, first.qualified()));
         let is_apart = |symbol: &&Symbol| {
             symbol.parent.as_ref() == Some(&first.name)
                 && !chosen.iter().any(|it| (it.start..=it.end).contains(&symbol.line))
@@ -184,8 +203,8 @@ impl Shown {
         };
         self.text.truncate(line_end + 1);
         let kept = self.text.lines().count();
-        match self.lines.as_mut_slice() {
-            [(start, end)] if *end - *start + 1 == total && self.what != "outline" => {
+        match self.ranges.as_mut_slice() {
+            [Stretch { start, end }] if *end - *start + 1 == total && self.view != View::Outline => {
                 let rest = symbols::lines(*start + kept, *end);
                 *end = *start + kept - 1;
                 self.notes.push(format!("cut; the rest is {}:{rest}, or ask for the outline", self.path));

@@ -1,1 +1,224 @@
-//! Tests of lookup.
+//! `warlock show` and `warlock refs`.
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, made_up_token};
+
+const CACHE: &str = "\
+pub struct Cache {
+    hits: u32,
+}
+
+impl Cache {
+    /// Counts a hit.
+    pub fn get(&mut self) -> u32 {
+        next_delay(self.hits)
+    }
+}
+
+pub struct Pool;
+
+impl Pool {
+    pub fn get(&self) {}
+}
+
+pub fn next_delay(tries: u32) -> u32 {
+    tries * 2
+}
+";
+const GUIDE: &str =
+    "# Guide\n\n## Getting started\n\nCall `next_delay`.\n\n### On Linux\n\nUse apt.\n\n## Limits\n\nNone.\n";
+
+fn project() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("src/cache.rs", CACHE);
+    sandbox.write(
+        "src/retry.rs",
+        "// next_delay is not called here.\nfn retry() {\n    next_delay_ms();\n    next_delay(1); // twice\n}\n",
+    );
+    sandbox.write("a_tests/test_retry.py", "def test_waits():\n    assert next_delay(1)\n");
+    sandbox.write("guide.md", GUIDE);
+    sandbox
+}
+
+#[track_caller]
+fn show(sandbox: &Sandbox, args: &[&str]) -> Value {
+    sandbox.warlock(&[&["show", "--json"], args].concat()).succeeds().json()
+}
+
+#[track_caller]
+fn text(sandbox: &Sandbox, args: &[&str]) -> String {
+    show(sandbox, args)["text"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn a_symbol_comes_with_its_comment_however_it_is_spelled() {
+    let sandbox = project();
+    let method: String = CACHE.split_inclusive('\n').skip(5).take(4).collect();
+    for suffix in ["#Cache.get", "#Cache::get", "::Cache::get", "#Cache.get()", "#cache::Cache::get"] {
+        assert_eq!(text(&sandbox, &[&format!("src/cache.rs{suffix}")]), method, "{suffix}");
+    }
+    let shown = show(&sandbox, &["src/cache.rs#Cache.get"]);
+    let expected = json!({
+        "version": 1, "path": "src/cache.rs", "view": "symbol", "title": "method Cache.get",
+        "ranges": [{"start": 6, "end": 9}], "hash": shown["hash"], "unchanged": false, "text": method, "notes": [],
+    });
+    assert_eq!(shown, expected);
+    let plain = sandbox.warlock(&["show", "src/cache.rs#Cache.get"]).succeeds().out;
+    let hash = shown["hash"].as_str().unwrap();
+    assert_eq!(plain, format!("src/cache.rs:6-9 method Cache.get, hash {hash}\n{method}"));
+    assert_eq!(show(&sandbox, &["src/cache.rs#Cache"])["notes"], json!(["its methods: get 7-9"]));
+}
+
+#[test]
+fn a_section_runs_to_the_next_heading_of_its_rank() {
+    let sandbox = project();
+    for target in ["guide.md#Getting started", "guide.md#getting-started"] {
+        let section = text(&sandbox, &[target]);
+        assert_eq!(
+            section.trim_end(),
+            "## Getting started\n\nCall `next_delay`.\n\n### On Linux\n\nUse apt."
+        );
+    }
+}
+
+#[test]
+fn a_range_is_numbered_on_request_and_stops_at_the_end() {
+    let sandbox = project();
+    assert_eq!(text(&sandbox, &["src/cache.rs:2:5"]), "    hits: u32,\n");
+    assert_eq!(text(&sandbox, &["src/cache.rs#L19-L99", "-n"]), "19\t    tries * 2\n20\t}\n");
+    sandbox.warlock(&["show", "src/cache.rs:21-"]).fails(1, "has only 20 lines");
+    sandbox.warlock(&["show", "src/cache.rs:9-3"]).fails(1, "not a range");
+}
+
+#[test]
+fn an_outline_has_names_and_lines_and_no_bodies() {
+    assert_eq!(
+        text(&project(), &["src/cache.rs", "--outline"]),
+        "1-3 struct Cache {hits}\n7-9 method Cache.get\n12 struct Pool\n15 method Pool.get\n18-20 function next_delay\n"
+    );
+}
+
+#[test]
+fn a_hash_outlives_edits_elsewhere_and_no_edit_within() {
+    let sandbox = project();
+    let first = show(&sandbox, &["src/cache.rs#next_delay"]);
+    let again = ["show", "src/cache.rs#next_delay", "--known", first["hash"].as_str().unwrap()];
+    sandbox.replace("src/cache.rs", "    hits: u32,\n", "    hits: u32,\n    misses: u32,\n");
+    assert_eq!(sandbox.warlock(&again).succeeds().out, "unchanged: src/cache.rs:19-21\n");
+    sandbox.replace("src/cache.rs", "* 2", "* 3");
+    assert!(sandbox.warlock(&again).succeeds().out.contains("tries * 3"));
+}
+
+#[test]
+fn a_cut_reply_names_the_range_that_completes_it() {
+    let sandbox = project();
+    let cut = show(&sandbox, &["src/cache.rs", "--max-chars", "60"]);
+    assert_eq!(cut["notes"][0], "cut; the rest is src/cache.rs:6-20, or ask for the outline");
+    assert_eq!(cut["text"].as_str().unwrap().to_owned() + &text(&sandbox, &["src/cache.rs:6-20"]), CACHE);
+}
+
+#[test]
+fn an_ambiguous_or_unknown_target_lists_the_near_matches() {
+    let sandbox = project();
+    sandbox.warlock(&["show", "src/cache.rs#get"]).fails(1, "one of Cache.get (7-9), Pool.get (15)");
+    sandbox.warlock(&["show", "src/cache.rs#next_dealy"]).fails(1, "near matches: next_delay");
+    sandbox.warlock(&["show", "lib/cahce.rs"]).fails(2, "near matches: src/cache.rs");
+    sandbox.warlock(&["show", "src#Cache"]).fails(2, "src is a directory");
+    sandbox.warlock(&["refs", "next_dealy"]).fails(1, "near matches: next_delay");
+    sandbox.warlock(&["refs", "two words"]).fails(1, "is not a name");
+    sandbox.warlock(&["refs", "Cache", "nowhere"]).fails(2, "nowhere");
+}
+
+#[test]
+fn a_page_flags_the_lines_that_no_longer_hold() {
+    let sandbox = project();
+    assert_eq!(show(&sandbox, &["src"])["title"], "directory with no page yet");
+    sandbox.write("src/old.rs", "pub fn forget() {}\n");
+    sandbox.warlock(&["pact"]).succeeds();
+    assert_eq!(show(&sandbox, &["src/WARLOCK.md"])["title"], "fresh page");
+    sandbox.replace("src/cache.rs", "* 2", "* 3");
+    std::fs::remove_file(sandbox.path("src/old.rs")).unwrap();
+    sandbox.write("src/new.rs", "pub fn greet() {}\n");
+    let page = text(&sandbox, &["src"]);
+    let line = |name: &str| page.lines().find(|line| line.starts_with(&format!("- `{name}`"))).unwrap();
+    assert!(
+        line("cache.rs").contains("stale: edited") && line("old.rs").contains("stale: removed"),
+        "{page}"
+    );
+    assert!(!line("retry.rs").contains("stale") && !page.contains("<!--"), "{page}");
+    assert!(page.contains("Not on the page: new.rs"), "{page}");
+}
+
+#[test]
+fn a_path_starts_here_or_at_the_root_and_may_hold_a_separator() {
+    let mut sandbox = project();
+    sandbox.write("src/c#/note.cs", "class Note {}\n");
+    assert_eq!(text(&sandbox, &["src/c#/note.cs#Note"]), "class Note {}\n");
+    let absolute = sandbox.path("guide.md:1").to_str().unwrap().to_owned();
+    sandbox.repo = sandbox.path("src");
+    for target in ["../guide.md:1", "guide.md:1", &absolute] {
+        assert_eq!(text(&sandbox, &[target]), "# Guide\n", "{target}");
+    }
+    assert_eq!(show(&sandbox, &["cache.rs"])["path"], "src/cache.rs");
+}
+
+#[test]
+fn a_file_reads_alike_however_it_was_saved() {
+    let sandbox = project();
+    let read = || {
+        [["show", "src/cache.rs#Cache.get"], ["refs", "next_delay"]]
+            .map(|args| sandbox.warlock(&args).succeeds().out)
+    };
+    let expected = read();
+    let windows = format!("\u{feff}{}", CACHE.replace('\n', "\r\n"));
+    for bytes in [windows.encode_utf16().flat_map(u16::to_le_bytes).collect(), windows.into_bytes()] {
+        sandbox.write("src/cache.rs", bytes);
+        assert_eq!(read(), expected);
+    }
+}
+
+#[test]
+fn secrets_are_masked_or_refused_and_nothing_drives_the_terminal() {
+    let sandbox = project();
+    sandbox.write("src/login.py", format!("sign_in(\"{}\", \"\x1b[2J\")\n", made_up_token()));
+    for args in [["show", "src/login.py"], ["refs", "sign_in"]] {
+        let out = sandbox.warlock(&args).succeeds().out;
+        assert!(out.contains("sign_in(\"[REDACTED]\"") && !out.contains('\x1b'), "{out}");
+    }
+    sandbox.write(".gitignore", "build/\n");
+    for (path, content, words) in
+        [(".env", "A=1\n", "never shown"), ("logo.png", "\0\0", "never shown"), ("build/a.rs", "", "ignored")]
+    {
+        sandbox.write(path, content);
+        sandbox.warlock(&["show", path]).fails(2, words);
+    }
+}
+
+#[test]
+fn refs_lists_whole_names_in_code_with_the_product_first() {
+    assert_eq!(
+        project().warlock(&["refs", "next_delay"]).succeeds().out,
+        "next_delay: 1 declaration, 3 uses\nsrc/cache.rs:18-20 function next_delay\n\n\
+         src/cache.rs\n  8 in Cache.get: next_delay(self.hits)\n\n\
+         src/retry.rs\n  4 in retry: next_delay(1);\n\n\
+         a_tests/test_retry.py\n  2 in test_waits: assert next_delay(1)\n"
+    );
+}
+
+#[test]
+fn refs_narrows_by_type_path_and_limit() {
+    let sandbox = project();
+    let refs = |args: &[&str]| sandbox.warlock(&[&["refs", "--json"], args].concat()).succeeds().json();
+    assert_eq!(refs(&["get"])["declaration_count"], 2);
+    assert_eq!(
+        refs(&["Pool::get"])["declarations"],
+        json!([{"path": "src/cache.rs", "symbol": "Pool.get", "kind": "method", "start": 15, "end": 15}])
+    );
+    assert_eq!(
+        refs(&["next_delay", "src/retry.rs"])["uses"],
+        json!([{"path": "src/retry.rs", "line": 4, "within": "retry", "text": "next_delay(1);"}])
+    );
+    let limited = sandbox.warlock(&["refs", "next_delay", "--limit", "2"]).succeeds().out;
+    assert!(limited.contains("3 uses") && limited.contains("[2 more;"), "{limited}");
+}
