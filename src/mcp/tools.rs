@@ -51,7 +51,7 @@ pub static TOOLS: [Tool; 6] = [
         parameters: &[
             parameter("name", Shape::RequiredText, ""),
             parameter("limit", Shape::Number { least: 1, most: 300, default: 50 }, ""),
-            WITHIN,
+            parameter("path", Shape::Text, "Only this directory or file"),
         ],
         run: refs,
     },
@@ -166,7 +166,7 @@ fn show(resident: &Resident, arguments: &Arguments) -> Result<String> {
 }
 
 fn refs(resident: &Resident, arguments: &Arguments) -> Result<String> {
-    let scope = resident.directory(&*resident.index.snapshot()?, arguments)?;
+    let scope = resident.inside(arguments.text("path"))?;
     Ok(lookup::refs(&resident.index, arguments.text("name"), &scope, arguments.number("limit"))?.to_string())
 }
 

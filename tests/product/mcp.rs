@@ -119,7 +119,7 @@ fn show_refs_and_pack_give_what_was_asked_for() {
     assert!(client.call("show", json!({"target": target, "known": hash})).starts_with("unchanged"));
     assert!(!client.call("show", json!({"target": BASKET, "outline": true})).contains("gross_grams"));
     holds(&client.refusal("show", json!({"target": "shop/mail/queue.rs#flush_leters"})), "flush_letters");
-    holds(&client.call("refs", json!({"name": "Outbox"})), "shop/mail/queue.rs");
+    holds(&client.call("refs", json!({"name": "Outbox", "path": "shop/mail/queue.rs"})), "struct Outbox");
     let packed = client.call("pack", json!({"task": "basket weight", "budget": 300}));
     assert!(packed.contains("gross_grams") && packed.chars().count() <= 1200, "{packed}");
 }
@@ -181,6 +181,7 @@ fn nothing_comes_from_outside_or_from_an_ignored_or_secret_file() {
         client.refusal("show", json!({"target": path}));
         client.refusal("recover", json!({"test_log": path}));
         client.refusal("pack", json!({"task": "canary_name", "path": directory}));
+        client.refusal("refs", json!({"name": "canary_name", "path": path}));
         calls.push(("recover", json!({"file": path})));
     }
     for (tool, arguments) in calls {
@@ -213,7 +214,8 @@ fn a_bad_call_is_explained_and_the_server_goes_on() {
         ("route", json!({"task": ["basket"]}), "`task` must be a string"),
         ("pack", json!({"task": "basket", "budget": -1}), "from 200 to 14000"),
         ("show", json!({"target": BASKET, "outline": "maybe"}), "true or false"),
-        ("refs", json!({"name": "Outbox", "path": "nowhere"}), "nowhere is not a directory"),
+        ("route", json!({"task": "basket", "path": "nowhere"}), "nowhere is not a directory"),
+        ("refs", json!({"name": "Outbox", "path": "nowhere"}), "nowhere"),
     ] {
         holds(&client.refusal(tool, arguments), words);
     }
