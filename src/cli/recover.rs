@@ -26,6 +26,9 @@ pub struct Args {
     /// The form of the report
     #[arg(long, value_enum, default_value_t)]
     report: Report,
+    /// The same as --report json
+    #[arg(long, conflicts_with = "report")]
+    json: bool,
     /// Add a short narrative from an Ollama on this machine
     #[arg(long)]
     ai: bool,
@@ -81,7 +84,7 @@ pub fn run(args: Args) -> Result<Exit> {
     if let Some(interpreter) = interpreter {
         interpreter.interpret(&mut dossier, index.repo().root());
     }
-    match args.report {
+    match if args.json { Report::Json } else { args.report } {
         Report::Text => output::print(styled(&dossier)),
         Report::Markdown => output::print_exact(dossier.markdown()),
         Report::Json => output::print_exact(dossier.json()),

@@ -111,11 +111,16 @@ fn overview(scene: &Scene) -> Overview {
         staged: count(Entry::is_staged),
         unstaged: count(Entry::is_unstaged),
         untracked: count(Entry::is_untracked),
-        stashes: status.map_or(0, |status| status.stashes),
+        stashes: scene.history.stash_count,
         stale_pacts: scene.map.count(&scene.scope, Freshness::Stale),
         headline: String::new(),
         ahead,
         behind,
     };
     overview.with_headline()
+}
+
+/// White space in `source` is for the reader.
+fn pattern(source: &str) -> regex::Regex {
+    regex::RegexBuilder::new(source).ignore_whitespace(true).build().expect("the pattern is a constant")
 }

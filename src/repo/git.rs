@@ -39,6 +39,8 @@ const SETTINGS: &[&str] = &[
     "diff.autoRefreshIndex=false",
     "diff.submodule=short",
     "gc.auto=0",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.follow=false",
     "log.showSignature=false",
     "status.submoduleSummary=false",
 ];

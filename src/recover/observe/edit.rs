@@ -59,6 +59,14 @@ impl Edit {
         self.added.iter().map(|&line| (line, self.new.text.line(line), self.new.code.line(line)))
     }
 
+    /// The line of `old` that a line of `new` was, or else stands in place of.
+    pub fn old_line(&self, new_line: usize) -> Option<usize> {
+        let operation = self.operations.iter().find(|it| it.new_range().contains(&(new_line - 1)))?;
+        let offset =
+            if operation.tag() == DiffTag::Equal { new_line - operation.new_range().start } else { 1 };
+        Some(operation.old_range().start + offset)
+    }
+
     /// Whether anything but comments and white space differs.
     pub fn changes_code(&self) -> bool {
         !self.old.code.as_str().split_whitespace().eq(self.new.code.as_str().split_whitespace())

@@ -1,17 +1,21 @@
 //! Recent commits, stashes, and the commits that belong to the work in progress.
 
+use std::fmt;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::operation::{Operation, Stage};
 use super::session::Session;
 use super::status::{Blob, Status};
-use crate::base::RepoPath;
+use crate::base::{RepoPath, text};
 use crate::recover::evidence::{Evidence, Freshness, Source};
 use crate::recover::limits::LIMITS;
 use crate::repo::Git;
 
 const RECENT: usize = 10;
+/// Files in conflict whose history is looked up, since each costs two walks of it.
+const CONTESTED: usize = 10;
 const FORMAT: &str = "--format=%h %cs %s";
 /// Where finished work goes. The first that exists is taken.
 const TRUNKS: [&str; 7] = [
@@ -29,6 +33,13 @@ pub struct Commit {
     pub id: String,
     pub date: String,
     pub subject: String,
+}
+
+/// `1a2b3c4 "Its subject"`.
+impl fmt::Display for Commit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} \"{}\"", self.id, text::clip(&self.subject, 72))
+    }
 }
 
 impl Commit {
@@ -49,7 +60,9 @@ pub struct Log {
 
 impl Log {
     fn read(session: &Session, git: &Git, most: usize, range: &[&str]) -> Option<Self> {
-        let lines = session.git_lines(git, &[&["log", FORMAT, &format!("-{most}")], range, &["--"]].concat());
+        let end: &[&str] = if range.contains(&"--") { &[] } else { &["--"] };
+        let lines = session
+            .git_lines(git, &[&["log", "--abbrev=7", FORMAT, &format!("-{most}")], range, end].concat());
         let commits: Vec<Commit> = lines
             .iter()
             .map(|line| {
@@ -94,17 +107,24 @@ pub struct History {
     pub own: Option<OwnCommits>,
     /// Commits that only a detached HEAD holds.
     pub adrift: Option<Log>,
+    /// For a file in conflict, the commits that changed it on HEAD's side and on the incoming one.
+    pub contested: Vec<(RepoPath, [Log; 2])>,
+    pub stash_count: usize,
     pub stashes: Vec<Stash>,
 }
 
 impl History {
-    pub fn read(session: &Session, git: &Git, status: &Status, in_operation: bool) -> Self {
-        let mut history = Self { stashes: stashes(session, git, status.stashes), ..Self::default() };
+    pub fn read(session: &Session, git: &Git, status: &Status, operations: &[Operation]) -> Self {
+        let (stash_count, stashes) = stashes(session, git);
+        let mut history = Self { stash_count, stashes, ..Self::default() };
         if status.commit.is_none() {
             return history;
         }
         history.recent = Log::read(session, git, RECENT, &["HEAD"]);
-        if in_operation {
+        if let Some(operation) = operations.first() {
+            if let Stage::Applying(Some(sides)) = operation.stage {
+                history.contested = contested(session, git, status, sides);
+            }
             return history;
         }
         if status.branch.is_none() {
@@ -143,6 +163,24 @@ impl History {
     }
 }
 
+fn contested(session: &Session, git: &Git, status: &Status, sides: [&str; 2]) -> Vec<(RepoPath, [Log; 2])> {
+    let mut conflicted: Vec<&RepoPath> =
+        status.entries.iter().filter(|entry| entry.conflicted).map(|entry| &entry.path).collect();
+    if conflicted.len() > CONTESTED {
+        session.warn(format!(
+            "Looked up the commits behind only {CONTESTED} of {} conflicts.",
+            conflicted.len()
+        ));
+        conflicted.truncate(CONTESTED);
+    }
+    let logs = |path: &RepoPath| {
+        let literal = format!(":(literal){}", path.as_str());
+        let [ours, theirs] = sides.map(|side| Log::read(session, git, RECENT, &[side, "--", &literal]));
+        Some((path.clone(), [ours?, theirs?]))
+    };
+    conflicted.into_iter().take_while(|_| session.has_time_for("reading history")).filter_map(logs).collect()
+}
+
 fn own_commits(session: &Session, git: &Git, base: String) -> Option<OwnCommits> {
     let log = Log::read(session, git, LIMITS.commits + 1, &[&format!("{base}..HEAD")])?;
     if log.commits.len() > LIMITS.commits {
@@ -171,12 +209,14 @@ fn own_commits(session: &Session, git: &Git, base: String) -> Option<OwnCommits>
     Some(OwnCommits { base, log, files })
 }
 
-fn stashes(session: &Session, git: &Git, count: usize) -> Vec<Stash> {
-    if count == 0 {
-        return Vec::new();
+/// How many there are, and the newest of them. `git status` counts them only from version 2.35.
+fn stashes(session: &Session, git: &Git) -> (usize, Vec<Stash>) {
+    if session.git_lines(git, &["for-each-ref", "--format=%(refname)", "refs/stash"]).is_empty() {
+        return Default::default();
     }
     let mut rows = session
         .git_lines(git, &["log", "--walk-reflogs", "--format=%P%x09%H%x09%cs%x09%gs", "refs/stash", "--"]);
+    let count = rows.len();
     session.limit(&mut rows, LIMITS.commits, "stash");
     let stash = |(at, row): (usize, &String)| {
         let [parents, id, date, subject] = row.splitn(4, '\t').collect::<Vec<_>>()[..] else { return None };
@@ -190,9 +230,6 @@ fn stashes(session: &Session, git: &Git, count: usize) -> Vec<Stash> {
         let record = Evidence::new(Source::GitStash, &name, &content).with_freshness(Freshness::Historical);
         Some(Stash { name, date: date.to_owned(), subject: subject.to_owned(), files, record })
     };
-    rows.iter()
-        .enumerate()
-        .take_while(|_| session.has_time_for("reading stashes"))
-        .filter_map(stash)
-        .collect()
+    let in_time = rows.iter().enumerate().take_while(|_| session.has_time_for("reading stashes"));
+    (count, in_time.filter_map(stash).collect())
 }

@@ -2,6 +2,7 @@
 
 mod edit;
 mod history;
+mod imports;
 mod operation;
 mod session;
 mod status;
@@ -15,8 +16,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use edit::Edit;
-pub use history::{Commit, History};
-pub use operation::{BISECT_VERDICT, Operation};
+pub use history::{History, Log};
+pub use imports::is_import;
+pub use operation::{Operation, Stage};
 pub use session::Session;
 pub use status::{Entry, Status};
 pub use test_log::{TestLog, Verdict};
@@ -80,7 +82,7 @@ impl<'a> Scene<'a> {
         if let Some(git) = repo.git() {
             let found = Status::parse(&session.git(git, &status::ARGS)?, &scope);
             operations = operation::in_progress(session, git);
-            history = History::read(session, git, &found, !operations.is_empty());
+            history = History::read(session, git, &found, &operations);
             work = work::read(session, &snapshot, git, &found.entries, history.own.as_ref(), &scope)?;
             status = Some(found);
             if snapshot.file(&RepoPath::from_stored(".gitmodules")).is_some() {
@@ -144,7 +146,7 @@ impl<'a> Scene<'a> {
 
     /// While git applies commits, what is staged is mostly somebody's finished work.
     pub fn own_sources(&self) -> impl Iterator<Item = &WorkFile> {
-        let applying = self.operations.iter().any(|operation| operation.command != "bisect");
+        let applying = self.operations.iter().any(|operation| matches!(operation.stage, Stage::Applying(_)));
         self.sources().filter(move |file| !applying || file.entry.code[1] != ' ')
     }
 

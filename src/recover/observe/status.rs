@@ -3,13 +3,12 @@
 use crate::base::RepoPath;
 use crate::recover::evidence::{Evidence, Source, redact};
 
-pub const ARGS: [&str; 8] = [
+pub const ARGS: [&str; 7] = [
     "status",
     "--porcelain=v2",
     "-z",
     "--branch",
     "--ahead-behind",
-    "--show-stash",
     "--untracked-files=all",
     "--find-renames",
 ];
@@ -25,7 +24,6 @@ pub struct Status {
     pub upstream: Option<String>,
     /// Commits ahead of the upstream and behind it. None if it is gone.
     pub distance: Option<(usize, usize)>,
-    pub stashes: usize,
     pub entries: Vec<Entry>,
     headers: String,
 }
@@ -94,7 +92,6 @@ impl Status {
                 let (ahead, behind) = value.split_once(" -").unwrap_or_default();
                 self.distance = ahead.parse().ok().zip(behind.parse().ok());
             }
-            "stash" => self.stashes = value.parse().unwrap_or(0),
             _ => {}
         }
     }

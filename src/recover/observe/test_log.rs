@@ -4,18 +4,15 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::time::SystemTime;
 
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 
 use super::session::Session;
 use crate::base::{Error, RepoPath, Result, files, secrets, text};
 use crate::recover::evidence::{Evidence, Freshness, Source, redact};
 use crate::recover::limits::LIMITS;
+use crate::recover::pattern;
 
 const TAIL_LINES: usize = 40;
-
-fn pattern(source: &str) -> Regex {
-    RegexBuilder::new(source).ignore_whitespace(true).build().expect("the pattern is a constant")
-}
 
 /// A line that names a failed test: pytest, unittest, cargo, nextest, go, jest, vitest, TAP, rspec, Maven.
 static FAILED_TEST: LazyLock<Regex> = LazyLock::new(|| {

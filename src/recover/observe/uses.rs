@@ -14,6 +14,7 @@ use crate::base::{RepoPath, text, words};
 use crate::index::{File, FileKind, Snapshot};
 use crate::outline;
 use crate::outline::part::{self, Part};
+use crate::recover::dossier::Verb;
 use crate::recover::evidence::{Evidence, Source};
 use crate::recover::limits::LIMITS;
 use crate::repo::Repo;
@@ -28,6 +29,10 @@ pub struct Use {
 impl Use {
     pub fn code(&self) -> &str {
         self.file.code.line(self.line)
+    }
+
+    pub fn declares(&self, name: &str) -> bool {
+        self.file.symbols().iter().any(|symbol| symbol.line == self.line && symbol.name == name)
     }
 
     pub fn record(&self) -> Evidence {
@@ -87,6 +92,11 @@ impl<'a> Uses<'a> {
         Self { session, holders, searched, complete, versions: RefCell::new(versions), snapshot }
     }
 
+    /// The files that hold `name`, without parsing them.
+    pub fn paths(&self, name: &str) -> impl Iterator<Item = &RepoPath> + use<'_> {
+        self.holders.get(name).into_iter().flatten().map(|at| &self.snapshot.files()[*at].path)
+    }
+
     /// The source files that hold `name`, if only in a comment.
     pub fn sources(&self, name: &str) -> impl Iterator<Item = Rc<Version>> {
         self.holding(name, false)
@@ -104,13 +114,7 @@ impl<'a> Uses<'a> {
     /// Says what was searched, since an absence has no line to cite.
     pub fn record(&self, name: &str) -> Evidence {
         let mut rows = vec![format!("Searched {}. These hold `{name}`:", text::count(self.searched, "file"))];
-        rows.extend(
-            self.holders
-                .get(name)
-                .into_iter()
-                .flatten()
-                .map(|at| self.snapshot.files()[*at].path.to_string()),
-        );
+        rows.extend(self.paths(name).map(RepoPath::to_string));
         Evidence::new(Source::Search, &format!("search for {name}"), &rows.join("\n"))
     }
 
@@ -137,14 +141,15 @@ fn lines_with(file: &Rc<Version>, name: &str, view: &Lines) -> Vec<Use> {
     lines.map(|(line, _)| Use { file: file.clone(), line }).collect()
 }
 
-/// Changed symbols, the module's old name if it moved, and whatever the new lines newly refer to.
+/// Changed symbols, the module's old name if it moved, and whatever the code has begun or ceased to name.
 fn watched_names(file: &WorkFile) -> Vec<&str> {
     if !outline::is_source(file.path()) {
         return Vec::new();
     }
     let mut names: Vec<&str> = file.overall.symbols.iter().map(|edit| edit.symbol.name.as_str()).collect();
     names.extend(file.vacated().map(part::subject));
-    names.extend(file.new_names());
+    names.extend(file.new_names().into_iter().chain(file.shed_names()));
+    names.extend(file.new_imports().into_iter().map(|(name, _)| name));
     names
 }
 
@@ -159,5 +164,27 @@ impl WorkFile {
         let mut known: HashSet<&str> = words::identifiers(self.overall.old.code.as_str()).collect();
         let added = self.overall.added_lines().flat_map(|(_, _, code)| words::identifiers(code));
         added.filter(|name| known.insert(name) && is_distinctive(name)).collect()
+    }
+
+    /// Distinctive identifiers that a function held and holds no more, once for each such function.
+    pub fn shed_names(&self) -> Vec<&str> {
+        let (old, new) = (&*self.overall.old, self.now());
+        let mut shed = Vec::new();
+        for function in
+            self.overall.symbols_that(Verb::Changed).filter(|it| it.kind.is_callable() && !it.test)
+        {
+            let before =
+                old.symbols().iter().find(|it| it.name == function.name && it.parent == function.parent);
+            let mut seen: HashSet<&str> = new.identifiers_in(function).collect();
+            let held = before.into_iter().flat_map(|before| old.identifiers_in(before));
+            shed.extend(held.filter(|name| seen.insert(name) && is_distinctive(name)));
+        }
+        shed
+    }
+
+    /// Each name with its line.
+    pub fn new_imports(&self) -> Vec<(&str, usize)> {
+        let known = self.overall.old.imported_names();
+        self.now().imported_names().into_iter().filter(|(name, _)| !known.contains_key(name)).collect()
     }
 }

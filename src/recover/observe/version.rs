@@ -125,6 +125,10 @@ impl Version {
         words::identifiers(self.code.as_str()).any(|word| word == name)
     }
 
+    pub fn identifiers_in(&self, symbol: &Symbol) -> impl Iterator<Item = &str> + use<'_> {
+        (symbol.start..=symbol.end).flat_map(|line| words::identifiers(self.code.line(line)))
+    }
+
     pub fn excerpt(&self, first: usize, last: usize) -> Evidence {
         let source = if super::is_document(&self.path) { Source::Document } else { Source::File };
         Evidence::excerpt(source, &self.path, self.text.as_str(), first, last)

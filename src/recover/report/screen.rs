@@ -36,7 +36,7 @@ const SHOWN_ELSEWHERE: [(&str, ClaimKind); 4] = [
 ];
 const PATH_COLUMNS: usize = 48;
 /// Where few files changed, their symbols may fill this many rows between them.
-const FILE_ROWS: usize = 6;
+const FILE_ROWS: usize = 8;
 
 struct Section {
     title: String,
@@ -120,8 +120,12 @@ impl Dossier {
             let listed =
                 move |claim: &&Claim| claim.kind == kind && !SHOWN_ELSEWHERE.contains(&(claim.rule, kind));
             let mut claims: Vec<&Claim> = self.claims.iter().filter(listed).collect();
-            // A step already tells much of what its claims say.
-            claims.sort_by_key(|claim| kind != ClaimKind::Unknown && self.step_of(claim).is_some());
+            // A step already tells much of what its claims say, but not how far an operation has come.
+            claims.sort_by_key(|claim| match claim.rule {
+                "operation" => 0,
+                _ if kind != ClaimKind::Unknown && self.step_of(claim).is_some() => 2,
+                _ => 1,
+            });
             claims.into_iter().map(move |claim| wrap("  - ", &claim.text, columns, 2))
         };
         let steps = self.recommendations.iter().zip(1..);
@@ -158,13 +162,7 @@ fn file_rows(change: &Change, path_width: usize, columns: usize, max_lines: usiz
     if let Some(old) = &change.renamed_from {
         row += &format!(" (was {old})");
     }
-    // A type that came or went stands for its methods.
-    let is_implied = |symbol: &SymbolChange| {
-        let owner = symbol.name.split_once('.').map(|(owner, _)| owner);
-        let is_owner = |other: &SymbolChange| Some(&*other.name) == owner && other.change == symbol.change;
-        symbol.change != Verb::Changed && change.symbols.iter().any(is_owner)
-    };
-    let symbols: Vec<&SymbolChange> = change.symbols.iter().filter(|symbol| !is_implied(symbol)).collect();
+    let symbols = telling(&change.symbols);
     for (at, symbol) in symbols.iter().enumerate() {
         let (next, rest, is_last_row) =
             (format!(" {symbol}"), symbols.len() - at, rows.len() + 1 == max_lines);
@@ -180,6 +178,21 @@ fn file_rows(change: &Change, path_width: usize, columns: usize, max_lines: usiz
     }
     rows.push(row);
     rows.iter().map(|row| text::clip(row.trim_end(), columns).into_owned()).collect()
+}
+
+/// What came or went, and then what changed. A type that came or went stands for its members, and one that
+/// changed is implied by them.
+fn telling(symbols: &[SymbolChange]) -> Vec<&SymbolChange> {
+    let owns = |owner: &SymbolChange, member: &SymbolChange| {
+        member.name.strip_prefix(&owner.name).is_some_and(|rest| rest.starts_with('.'))
+    };
+    let is_implied = |symbol: &SymbolChange| match symbol.change {
+        Verb::Changed => symbols.iter().any(|member| owns(symbol, member) && member.change != Verb::Changed),
+        verb => symbols.iter().any(|owner| owns(owner, symbol) && owner.change == verb),
+    };
+    let mut telling: Vec<&SymbolChange> = symbols.iter().filter(|symbol| !is_implied(symbol)).collect();
+    telling.sort_by_key(|symbol| (symbol.change == Verb::Changed, symbol.name.contains('.')));
+    telling
 }
 
 /// Breaks between words, indents under `bullet`, and ends in `…` if `max_lines` is too few.

@@ -51,10 +51,8 @@ fn outdated_calls(scene: &Scene, file: &WorkFile, symbol: &Symbol) -> Option<Vec
         declared.extend(namesakes.filter_map(|namesake| arity(&other, namesake)));
     }
     let is_outdated = |found: &Use| {
-        let is_declaration =
-            found.file.symbols().iter().any(|other| other.line == found.line && other.name == name);
         let given = items(&found.file, found.line, name, false).map(|arguments| arguments.len());
-        !is_declaration
+        !found.declares(name)
             && could_refer_to(found, file, symbol)
             && given
                 .is_some_and(|given| old.contains(&given) && !declared.iter().any(|fit| fit.contains(&given)))

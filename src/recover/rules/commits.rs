@@ -1,35 +1,33 @@
 //! The last commit, the branch's own commits, and commits that no branch holds.
 
-use super::{agree, quote, some_of};
+use super::{agree, some_of};
 use crate::base::text;
 use crate::recover::Claim;
 use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Commit, Scene};
+use crate::recover::observe::Scene;
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
     let history = &scene.history;
     let Some(recent) = &history.recent else { return };
-    let named = |commit: &Commit| format!("{} {}", commit.id, quote(&commit.subject));
     if let Some(last) = recent.commits.first() {
-        let said = format!("The last commit is {}, of {}.", named(last), last.date);
+        let said = format!("The last commit is {last}, of {}.", last.date);
         findings.claim(Claim::fact(said), [recent.record.clone()]);
     }
     if let Some(adrift) = &history.adrift {
-        let (count, listed) = (adrift.commits.len(), some_of(adrift.commits.iter().map(named)));
+        let (count, listed) = (adrift.commits.len(), some_of(&adrift.commits));
         let said =
             format!("{} {} on no branch: {listed}.", text::count(count, "commit"), agree(count, "is", "are"));
         let claim = findings.claim(Claim::fact(said), [adrift.record.clone()]);
         let step = "Put the detached commits on a branch before you leave them: `git switch -c NAME`.";
         findings.recommend(Urgency::Risk, step, [claim]);
     } else if let Some(own) = &history.own {
-        let (count, listed) = (own.log.commits.len(), some_of(own.log.commits.iter().map(named)));
+        let (count, listed) = (own.log.commits.len(), some_of(&own.log.commits));
         let said = format!("HEAD has {} that {} lacks: {listed}.", text::count(count, "commit"), own.base);
         findings.claim(Claim::fact(said), [own.log.record.clone()]);
     }
     let log = history.own.as_ref().map_or(recent, |own| &own.log);
     let examined = if history.own.is_some() { log.commits.len() } else { 1 };
-    let provisional =
-        some_of(log.commits.iter().take(examined).filter(|commit| commit.is_provisional()).map(named));
+    let provisional = some_of(log.commits.iter().take(examined).filter(|commit| commit.is_provisional()));
     if !provisional.is_empty() {
         let claim = Claim::inference(
             format!("The work in {provisional} looks unfinished."),

@@ -4,7 +4,7 @@ use super::{CITED, code, some_of};
 use crate::base::text;
 use crate::recover::Claim;
 use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Scene, Version, WorkFile};
+use crate::recover::observe::{Log, Scene, Version, WorkFile};
 use crate::repo::PAGE_NAME;
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
@@ -21,9 +21,20 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
         let claim = findings.claim(claim, excerpts.chain([file.entry.record()]));
         match line {
             _ if path.name() == PAGE_NAME => pages.push((path.to_string(), claim)),
-            Some(line) => open.push((format!("{path}:{line}"), claim)),
+            Some(line) => {
+                let symbols = some_of(regions.iter().filter_map(|(first, _)| symbol_at(file, *first)));
+                let symbols = if symbols.is_empty() { symbols } else { format!(" ({symbols})") };
+                open.push((format!("{path}:{line}{symbols}"), claim));
+            }
             None => unmarked.push((path.to_string(), claim)),
         }
+    }
+    for (path, sides) in &scene.history.contested {
+        let [ours, theirs] = sides.each_ref().map(|Log { commits, .. }| some_of(commits));
+        let claim = Claim::fact(format!(
+            "{path} was changed by {ours} on HEAD's side, and by the incoming {theirs}."
+        ));
+        findings.claim(claim.at(path, 1), sides.iter().map(|log| log.record.clone()));
     }
     for (found, before, after) in [
         (open, "Resolve the conflict in", ", then `git add` the result"),
@@ -39,9 +50,16 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
     }
 }
 
+/// Markers break the parse, so a file in conflict is looked up as HEAD has it.
+fn symbol_at(file: &WorkFile, line: usize) -> Option<String> {
+    let in_head = file.latest.old_line(line).and_then(|line| file.latest.old.outline.enclosing(line));
+    let symbol = if file.entry.conflicted { in_head } else { file.now().outline.enclosing(line) };
+    symbol.map(|symbol| code(symbol.qualified()))
+}
+
 fn describe(file: &WorkFile, regions: &[(usize, usize)]) -> String {
-    let place = |(first, last): &(usize, usize)| match file.now().outline.enclosing(*first) {
-        Some(symbol) => format!("{first}-{last} ({})", code(symbol.qualified())),
+    let place = |(first, last): &(usize, usize)| match symbol_at(file, *first) {
+        Some(symbol) => format!("{first}-{last} ({symbol})"),
         None => format!("{first}-{last}"),
     };
     let (path, state) = (file.path(), file.entry.state());

@@ -1,5 +1,6 @@
 //! A new import of one of the project's own files, which does not exist.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -19,7 +20,7 @@ static OWN_MODULE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
-    let (mut wanted, mut claims) = (Vec::new(), Vec::new());
+    let (mut wanted, mut claims) = (BTreeMap::new(), Vec::new());
     for file in scene.sources() {
         for (line, _, text) in file.overall.added_lines() {
             let captures = OWN_MODULE.captures(text);
@@ -44,8 +45,12 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
                 "The file may be generated, or ignored by git.",
             );
             claims.push(findings.claim(claim.at(path, line), [file.now().around(line)]));
-            wanted.push(format!("{} ({path}:{line})", code(module)));
+            wanted.entry(module).or_insert_with(|| format!("{} ({path}:{line})", code(module)));
         }
     }
-    findings.recommend(Urgency::Broken, format!("Write the missing module: {}.", some_of(wanted)), claims);
+    findings.recommend(
+        Urgency::Broken,
+        format!("Write the missing module: {}.", some_of(wanted.values())),
+        claims,
+    );
 }

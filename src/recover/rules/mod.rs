@@ -7,7 +7,9 @@ mod commits;
 mod conflicts;
 mod debugging;
 mod disagreement;
+mod dropped_import;
 mod goal;
+mod idle_import;
 mod leftovers;
 mod manifests;
 mod missing_module;
@@ -20,6 +22,7 @@ mod position;
 mod removed_name;
 mod secrets;
 mod stashes;
+mod sweep;
 mod syntax;
 mod tasks;
 mod test_command;
@@ -33,13 +36,14 @@ mod wrap_up;
 use std::fmt::Display;
 
 use super::findings::Findings;
-use super::observe::{Scene, Use};
+use super::observe::{Scene, Use, is_import};
+use super::pattern;
 use crate::base::{RepoPath, text};
 
 type Rule = fn(&Scene, &mut Findings);
 
 /// Claims of one kind, and steps of one urgency, keep this order.
-const RULES: [(&str, Rule); 28] = [
+const RULES: [(&str, Rule); 31] = [
     ("position", position::check),
     ("conflicts", conflicts::check),
     ("operation", operation::check),
@@ -47,12 +51,15 @@ const RULES: [(&str, Rule); 28] = [
     ("secrets", secrets::check),
     ("removed_name", removed_name::check),
     ("moved_module", moved_module::check),
+    ("dropped_import", dropped_import::check),
     ("callers", callers::check),
     ("missing_module", missing_module::check),
     ("undeclared", undeclared::check),
     ("leftovers", leftovers::check),
     ("unfinished", unfinished::check),
     ("unused", unused::check),
+    ("idle_import", idle_import::check),
+    ("sweep", sweep::check),
     ("plans", plans::check),
     ("test_results", test_results::check),
     ("goal", goal::check),
@@ -127,10 +134,6 @@ fn agree<'a>(count: usize, one: &'a str, many: &'a str) -> &'a str {
     if count == 1 { one } else { many }
 }
 
-fn pattern(source: &str) -> regex::Regex {
-    regex::RegexBuilder::new(source).ignore_whitespace(true).build().expect("the pattern is a constant")
-}
-
 /// Whether a name in one file can refer to a declaration in the other.
 fn share_a_language(a: &RepoPath, b: &RepoPath) -> bool {
     const FAMILIES: [&[&str]; 4] = [
@@ -141,13 +144,4 @@ fn share_a_language(a: &RepoPath, b: &RepoPath) -> bool {
     ];
     let [a, b] = [a, b].map(|path| path.extension().unwrap_or_default());
     a == b || FAMILIES.iter().any(|family| family.contains(&a.as_str()) && family.contains(&b.as_str()))
-}
-
-fn is_import(line: &str) -> bool {
-    static IMPORT: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-        pattern(
-            r#"^\s* (?: (?:pub\S*\s)? (?:use|mod) | import | from | \#\s*include | require\w* ) \s | \b from\s["'] | \b (?:require|import)\("#,
-        )
-    });
-    IMPORT.is_match(line)
 }

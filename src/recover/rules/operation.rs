@@ -2,21 +2,20 @@
 
 use crate::recover::Claim;
 use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{BISECT_VERDICT, Operation, Scene};
+use crate::recover::observe::{Operation, Scene, Stage};
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
     let conflicted = scene.entries().iter().any(|entry| entry.conflicted);
-    for Operation { command, detail, record } in &scene.operations {
+    for Operation { command, detail, stage, record } in &scene.operations {
         let name = if *command == "am" { "patch series" } else { command };
         let claim =
             findings.claim(Claim::fact(format!("A {name} is in progress: {detail}.")), [record.clone()]);
-        let step = match *command {
-            "bisect" if detail.contains(BISECT_VERDICT) => {
-                "Read the bisect's result: `git bisect log`.".to_owned()
-            }
-            "bisect" => {
-                "Go on with the bisect: test this commit, then `git bisect good` or `git bisect bad`."
-                    .to_owned()
+        let step = match stage {
+            Stage::Bisected => "Read the bisect's result: `git bisect log`.".to_owned(),
+            Stage::Bisecting([old, new]) => {
+                format!(
+                    "Go on with the bisect: test this commit, then `git bisect {old}` or `git bisect {new}`."
+                )
             }
             _ if conflicted => {
                 format!("Once nothing is in conflict, finish the {name}: `git {command} --continue`.")

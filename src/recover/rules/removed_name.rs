@@ -70,7 +70,7 @@ impl Mending {
 }
 
 /// Whether a file has a variable or a parameter of its own by this name.
-fn binds(version: &Version, name: &str) -> bool {
+pub fn binds(version: &Version, name: &str) -> bool {
     let is_binding = |line: &str| {
         let Some((before, after)) = line.split_once(name) else { return false };
         let is_declared = ["let ", "mut ", "const ", "var "].iter().any(|keyword| before.ends_with(keyword));
@@ -122,8 +122,7 @@ fn names_in_prose(found: &Use, symbol: &Symbol) -> bool {
 /// An added symbol of the same kind and owner whose text is nearly that of the removed one.
 fn successor<'a>(file: &'a WorkFile, removed: &Symbol) -> Option<&'a str> {
     fn tokens<'a>(version: &'a Version, symbol: &Symbol) -> Vec<&'a str> {
-        let tokens = (symbol.start..=symbol.end).flat_map(|line| words::identifiers(version.code.line(line)));
-        tokens.filter(|token| *token != symbol.name).take(400).collect()
+        version.identifiers_in(symbol).filter(|token| *token != symbol.name).take(400).collect()
     }
     let old = tokens(&file.overall.old, removed);
     let likeness = |added: &Symbol| similar::TextDiff::from_slices(&old, &tokens(file.now(), added)).ratio();

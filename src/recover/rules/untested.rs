@@ -1,5 +1,8 @@
 //! Product code that changed while its tests did not.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use super::{share_a_language, some_of};
 use crate::base::RepoPath;
 use crate::outline;
@@ -33,7 +36,10 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
     );
 
     let touches_tests = scene.work.iter().any(|file| file.part == Part::Test || changes_inline_tests(file));
-    if !unpaired.is_empty() && !touches_tests && all_tests(scene).next().is_some() {
+    if !unpaired.is_empty()
+        && !touches_tests
+        && scene.snapshot().files().iter().any(|file| is_test(&file.path))
+    {
         let said =
             format!("No test changed along with {}.", some_of(unpaired.iter().map(|file| file.path())));
         findings.claim(
@@ -43,11 +49,19 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
     }
 }
 
-/// The tests that changed, then those of the changed code.
+/// The tests that changed, those named after the changed files, and those that name most of what changed.
 pub fn nearest_tests<'a>(scene: &'a Scene) -> Vec<&'a RepoPath> {
     let changed =
         scene.sources().filter(|file| file.part == Part::Test && file.now().exists).map(WorkFile::path);
-    changed.chain(changed_products(scene).flat_map(|file| tests_of(scene, file))).collect()
+    let edits = changed_products(scene).flat_map(|file| &file.overall.symbols);
+    let mut mentions: BTreeMap<&RepoPath, usize> = BTreeMap::new();
+    for edit in edits.filter(|edit| edit.symbol.is_telling() && is_distinctive(&edit.symbol.name)) {
+        let tests = scene.uses.paths(&edit.symbol.name).filter(|path| is_test(path));
+        tests.for_each(|test| *mentions.entry(test).or_default() += 1);
+    }
+    let mut naming: Vec<&RepoPath> = mentions.keys().copied().collect();
+    naming.sort_by_key(|test| Reverse(mentions[test]));
+    changed.chain(changed_products(scene).flat_map(|file| tests_of(scene, file))).chain(naming).collect()
 }
 
 fn listing(scene: &Scene) -> Option<Evidence> {
@@ -60,9 +74,8 @@ fn changed_products<'a>(scene: &'a Scene) -> impl Iterator<Item = &'a WorkFile> 
         .filter(|file| file.part == Part::Product && file.now().exists && file.overall.changes_code())
 }
 
-fn all_tests<'a>(scene: &'a Scene) -> impl Iterator<Item = &'a RepoPath> {
-    let paths = scene.snapshot().files().iter().map(|file| &file.path);
-    paths.filter(|path| outline::is_source(path) && Part::of(path) == Part::Test)
+fn is_test(path: &RepoPath) -> bool {
+    outline::is_source(path) && Part::of(path) == Part::Test
 }
 
 /// Tests of the same name. Of several, those whose paths have the most in common with the file's.
@@ -81,7 +94,7 @@ fn tests_of<'a>(scene: &'a Scene, file: &WorkFile) -> Vec<&'a RepoPath> {
             .directory()
             .split('/')
             .partition(|folder| path.directory().split('/').any(|own| own == *folder));
-        (shared.len(), std::cmp::Reverse(foreign.len()))
+        (shared.len(), Reverse(foreign.len()))
     };
     let closest = tests.iter().map(|test| closeness(test)).max();
     tests.retain(|test| Some(closeness(test)) == closest);

@@ -162,3 +162,54 @@ fn a_dependency_changed_without_its_lock_file() {
     sandbox.replace("pyproject.toml", "[]", "[\"scales\"]");
     recover(&sandbox, &[]).inference("pyproject.toml changed and uv.lock did not").step(1, "uv.lock");
 }
+
+#[test]
+fn an_import_was_removed_before_its_last_use() {
+    let sandbox = project();
+    sandbox.replace("shop/post.py", "from .cart import basket_weight\n", "");
+    recover(&sandbox, &[])
+        .inference("`basket_weight` is no longer imported, but is still used at shop/post.py:4.")
+        .step(1, "Import or replace `basket_weight`");
+    sandbox.replace("shop/post.py", "basket_weight(items)", "cart.basket_weight(items, \"basket_weight\")");
+    recover(&sandbox, &[]).nothing_from("dropped_import");
+}
+
+#[test]
+fn a_new_import_shows_what_was_to_come_next() {
+    let sandbox = project();
+    sandbox.write("shop/stamp.rs", "pub struct Stamp;\npub trait Franked {}\n");
+    sandbox.commit("Add stamps");
+    let imports =
+        "use std::io::Write;\nuse crate::stamp::{\n    Franked,\n    Stamp,\n};\npub use crate::stamp;\n";
+    sandbox.write("shop/queue.rs", imports.to_owned() + &sandbox.read("shop/queue.rs"));
+    recover(&sandbox, &[]).step(1, "was to use the new import of `Stamp` (shop/queue.rs:4).");
+    sandbox.replace("shop/queue.rs", "waiting: u32", "waiting: u32, _: Stamp");
+    recover(&sandbox, &[]).nothing_from("idle_import");
+}
+
+#[test]
+fn a_replacement_that_has_reached_some_functions() {
+    let sandbox = project();
+    let rates = |done: usize| {
+        let call = |zone| if zone < done { "grams(items)" } else { "cart.basket_weight(items)" };
+        let rate = |zone| format!("def rate_{zone}(items):\n    return {}\n", call(zone));
+        sandbox.write("shop/rates.py", (0..4).map(rate).collect::<String>());
+    };
+    rates(0);
+    sandbox.commit("Add rates");
+    rates(2);
+    recover(&sandbox, &[]).nothing_from("sweep");
+    rates(3);
+    recover(&sandbox, &[])
+        .inference("it has left 3 functions, and is still on 2 lines")
+        .step(1, "Go on replacing `basket_weight`: shop/post.py:5 and shop/rates.py:8.");
+}
+
+#[test]
+fn a_test_that_names_a_changed_function_is_near_the_work() {
+    let sandbox = project();
+    sandbox.write("tests/mail.rs", "#[test]\nfn sends() {\n    assert_eq!(flush_letters(1), 13);\n}\n");
+    sandbox.commit("Test the mail");
+    sandbox.replace("shop/queue.rs", "12", "15");
+    recover(&sandbox, &[]).step(1, "Nearest to the work: tests/mail.rs.");
+}

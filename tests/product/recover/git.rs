@@ -126,7 +126,10 @@ fn a_rebase_stopped_with_either_backend() {
         sandbox.try_git(&["rebase", backend, "other"]).exits(1);
         let dossier = recover(&sandbox, &[]);
         dossier.fact("A rebase is in progress: main onto").fact("step 1 of 1").fact("\"Use a lighter box\"");
-        dossier.step(1, CART).step(2, "git rebase --continue");
+        dossier.step(1, "shop/cart.py:3 (`basket_weight`)").step(2, "git rebase --continue");
+        dossier.fact("\"Use a heavier box\" on HEAD's side, and by the incoming");
+        let screen = sandbox.warlock(&["recover"]).succeeds().out;
+        assert!(screen.contains("- A rebase is in progress: main onto"), "{screen}");
     }
 }
 
@@ -278,4 +281,32 @@ fn stale_pacts_are_named_and_pages_are_not_the_work() {
     sandbox.commit("Pact");
     sandbox.replace("tests/test_cart.py", "== 0", "< 1");
     recover(&sandbox, &[]).fact("2 pacts are stale, because of tests/test_cart.py").step(3, "`warlock pact`");
+}
+
+#[test]
+fn a_bisect_keeps_the_terms_that_it_was_given() {
+    let sandbox = diverged();
+    sandbox.git(&["commit", "-q", "--allow-empty", "-m", "Slow something down"]);
+    sandbox.git(&["bisect", "start", "--term-old=fast", "--term-new=slow", "HEAD", "HEAD~2"]);
+    recover(&sandbox, &[]).fact("1 marked fast and 1 slow").step(1, "`git bisect fast` or `git bisect slow`");
+    sandbox.git(&["bisect", "fast"]);
+    recover(&sandbox, &[]).fact("the first slow commit is");
+}
+
+#[test]
+fn a_merge_has_set_uncommitted_work_aside() {
+    let sandbox = diverged();
+    sandbox.replace("shop/queue.rs", "12", "15");
+    sandbox.try_git(&["merge", "--autostash", "other"]).exits(1);
+    recover(&sandbox, &[])
+        .fact("uncommitted work is set aside in")
+        .fact("\"Use a lighter box\" on HEAD's side");
+}
+
+#[test]
+fn commit_messages_are_read_whatever_encoding_git_is_set_to_print() {
+    let sandbox = project();
+    sandbox.git(&["commit", "-q", "--allow-empty", "-m", "Open the café"]);
+    sandbox.git(&["config", "i18n.logOutputEncoding", "ISO-8859-1"]);
+    recover(&sandbox, &[]).fact("\"Open the café\"");
 }

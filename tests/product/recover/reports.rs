@@ -49,6 +49,7 @@ fn the_same_state_gives_the_same_dossier() {
     sandbox.new_machine();
     let second = recover(&sandbox, &[]).0;
     first["captured_at"] = second["captured_at"].clone();
+    assert_eq!(sandbox.warlock(&["recover", "--json"]).succeeds().json()["claims"], second["claims"]);
     assert_eq!((&first, &second["version"]), (&second, &1.into()));
 }
 

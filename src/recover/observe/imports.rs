@@ -1,0 +1,69 @@
+//! The names that a file's imports bind. An outline has their paths, but not their lines or aliases.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::version::Version;
+use crate::recover::pattern;
+
+/// Languages in which an import spells out each name that it binds.
+const NAMING: [&str; 11] = ["cjs", "cts", "java", "js", "jsx", "mjs", "mts", "py", "rs", "ts", "tsx"];
+
+static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"^\s* (?: (?:pub\S*\s)? (?:use|mod) | import | from | \#\s*include | require\w* ) \s | \b from\s["'] | \b (?:require|import)\("#,
+    )
+});
+static OPENING: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^\s* (?: (?:pub\S*\s)? use | (?:from\s[\w.]+\s)? import ) \s"));
+static BOUND: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\w+|\*) \s* (?: [,;)}] | $ | \s from \b )"));
+
+pub fn is_import(line: &str) -> bool {
+    IMPORT.is_match(line)
+}
+
+impl Version {
+    /// Each name with the line that first binds it. A wildcard is `*`.
+    pub fn imported_names(&self) -> BTreeMap<&str, usize> {
+        let extension = self.path.extension().filter(|extension| NAMING.contains(&extension.as_str()));
+        extension.map_or_else(BTreeMap::new, |extension| bound(self.code.as_str(), extension == "py"))
+    }
+}
+
+fn bound(code: &str, is_python: bool) -> BTreeMap<&str, usize> {
+    let (mut names, mut depth) = (BTreeMap::new(), 0);
+    for (line, number) in code.lines().zip(1..) {
+        let Some(start) = OPENING.find(line).map(|opening| opening.end()).or((depth > 0).then_some(0)) else {
+            continue;
+        };
+        let list = line[start..].split(['"', '\'']).next().unwrap_or_default();
+        depth = (depth + list.matches(['(', '{']).count()).saturating_sub(list.matches([')', '}']).count());
+        for name in BOUND.captures_iter(list).filter_map(|parts| parts.get(1)) {
+            // Python's `import a.b` binds `a`, and others' `a.b` may need it.
+            let is_submodule = is_python && list[..name.start()].ends_with('.');
+            if !is_submodule && !["_", "self", "from"].contains(&name.as_str()) {
+                names.entry(name.as_str()).or_insert(number);
+            }
+        }
+    }
+    names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_import_binds_its_last_parts_or_their_aliases() {
+        for (code, expected) in [
+            ("use a::{\n    b::{self, C},\n    d as e, F as _,\n};\nlet g = h;", &["C", "e"][..]),
+            ("from .a import (\n    b,\n    c as d,\n)\nimport os.path, sys\ne = f", &["b", "d", "sys"]),
+            ("import A, { type B } from './c';\nimport * as d from 'e'\nimport 'f.css';", &["A", "B", "d"]),
+            ("from a import *", &["*"]),
+        ] {
+            assert_eq!(Vec::from_iter(bound(code, true).into_keys()), expected, "{code}");
+        }
+    }
+}

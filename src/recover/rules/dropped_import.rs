@@ -1,0 +1,62 @@
+//! An import that the work removed from a file which still needs it.
+
+use super::removed_name::binds;
+use super::{CITED, code, places, some_of};
+use crate::base::words;
+use crate::recover::Claim;
+use crate::recover::dossier::Verb;
+use crate::recover::findings::{Findings, Urgency};
+use crate::recover::observe::{Scene, Use, is_distinctive};
+
+/// Names that code often imports, and that the language also has without an import.
+const BUILT_IN: [&str; 8] = ["Box", "Option", "Result", "String", "Vec", "open", "range", "str"];
+
+pub fn check(scene: &Scene, findings: &mut Findings) {
+    let (mut names, mut all_uses, mut claims) = (Vec::new(), Vec::new(), Vec::new());
+    let removed = scene.sources().flat_map(|file| file.overall.symbols_that(Verb::Removed));
+    // `removed_name` speaks of these.
+    let removed: Vec<&str> = removed.map(|symbol| symbol.name.as_str()).collect();
+    for file in scene.sources().filter(|file| file.now().syntax_error.is_none()) {
+        let now = &file.overall.new;
+        let (before, after) = (file.overall.old.imported_names(), now.imported_names());
+        let has_new_wildcard = file.overall.added_lines().any(|(_, _, line)| line.contains("::*"));
+        if has_new_wildcard || after.contains_key("*") && !before.contains_key("*") {
+            continue;
+        }
+        for name in before.into_keys().filter(|name| *name != "*" && !after.contains_key(name)) {
+            if BUILT_IN.contains(&name) || removed.contains(&name) || now.declares(name) || binds(now, name) {
+                continue;
+            }
+            let lines = now.code.numbered().filter(|(_, line)| needs(line, name));
+            let uses: Vec<Use> = lines.map(|(line, _)| Use { file: now.clone(), line }).collect();
+            let Some(first) = uses.first() else { continue };
+            let claim = Claim::inference(
+                format!("{} is no longer imported, but is still used at {}.", code(name), places(&uses)),
+                "The work removed its import, and nothing else in the file binds the name.",
+                "A wildcard import, a macro or the language itself may supply it.",
+            );
+            let records = uses.iter().take(CITED).map(Use::record).chain(file.diff_records());
+            claims.push(findings.claim(claim.at(file.path(), first.line), records));
+            names.push(code(name));
+            all_uses.extend(uses);
+        }
+    }
+    let step =
+        format!("Import or replace {}, whose import was removed: {}.", some_of(names), places(&all_uses));
+    findings.recommend(Urgency::Broken, step, claims);
+}
+
+/// Whether the name stands alone, outside quotes. A plain word counts only if it is called or looked into.
+fn needs(line: &str, name: &str) -> bool {
+    let is_use = |at: usize| {
+        let (before, after) = (&line[..at], &line[at + name.len()..]);
+        let is_alone = !before.ends_with(|c: char| words::is_identifier_char(c) || ".:/".contains(c))
+            && !after.starts_with(|c: char| words::is_identifier_char(c) || c == '=');
+        let is_telling = is_distinctive(name)
+            || name.starts_with(char::is_uppercase)
+            || ["(", "::", "!("].iter().any(|sign| after.starts_with(sign))
+            || after.strip_prefix('.').is_some_and(|member| member.starts_with(char::is_alphabetic));
+        is_alone && is_telling && before.matches(['"', '`']).count().is_multiple_of(2)
+    };
+    !super::is_import(line) && line.match_indices(name).any(|(at, _)| is_use(at))
+}

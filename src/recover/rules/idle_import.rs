@@ -1,0 +1,47 @@
+//! A new import that its file does not use yet, which shows what was to be written next.
+
+use super::{code, some_of};
+use crate::base::words;
+use crate::outline::Kind;
+use crate::recover::Claim;
+use crate::recover::findings::{Findings, Urgency};
+use crate::recover::observe::{Scene, WorkFile};
+
+/// These import names in order to hand them on.
+const GATHERERS: [&str; 2] = ["__init__.py", "conftest.py"];
+
+pub fn check(scene: &Scene, findings: &mut Findings) {
+    let (mut places, mut claims) = (Vec::new(), Vec::new());
+    for file in scene.own_sources().filter(|file| !GATHERERS.contains(&file.path().name())) {
+        let (path, now) = (file.path(), file.now());
+        for (name, line) in file.new_imports() {
+            let is_alone = words::identifiers(now.code.as_str()).filter(|word| *word == name).count() == 1;
+            if !is_alone || works_unnamed(scene, file, name, line) {
+                continue;
+            }
+            let claim = Claim::inference(
+                format!("{path}:{line} newly imports {}, and does not use it yet.", code(name)),
+                "The name occurs nowhere else in the file's code.",
+                "It may be imported for a side effect, or for other files to take from this one.",
+            );
+            claims.push(findings.claim(claim.at(path, line), [now.around(line)]));
+            places.push(format!("{} ({path}:{line})", code(name)));
+        }
+    }
+    let step = format!("Write the code that was to use the new import of {}.", some_of(places));
+    findings.recommend(Urgency::Unfinished, step, claims);
+}
+
+/// Re-exports, compiler directives, and whatever may be a Rust trait.
+fn works_unnamed(scene: &Scene, file: &WorkFile, name: &str, line: usize) -> bool {
+    let mut above = (1..=line).rev().map(|line| file.now().code.line(line).trim_start());
+    let opening = above.find(|line| super::is_import(line)).unwrap_or_default();
+    let is_own_type = || {
+        let mut sources = scene.uses.sources(name);
+        sources.any(|other| other.symbols().iter().any(|it| it.name == name && it.kind != Kind::Trait))
+    };
+    opening.starts_with("pub")
+        || opening.contains("__future__")
+        || name == "React"
+        || file.path().name().ends_with(".rs") && name.starts_with(char::is_uppercase) && !is_own_type()
+}
