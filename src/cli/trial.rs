@@ -48,7 +48,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// Start without asking
-    #[arg(long)]
+    #[arg(long, short)]
     yes: bool,
 }
 

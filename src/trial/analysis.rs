@@ -22,10 +22,12 @@ pub struct Measures<T> {
 
 type Measure = fn(&Attempt) -> Option<f64>;
 
+const SUCCESS: Measure = |attempt| Some(attempt.success.into());
+
 impl<T> Measures<T> {
     fn each(of: impl Fn(Measure) -> Option<T>) -> Self {
         Self {
-            success: of(|attempt| Some(attempt.success.into())),
+            success: of(SUCCESS),
             tokens: of(|attempt| attempt.usage.map(|usage| usage.total() as f64)),
             cost: of(|attempt| attempt.cost),
             seconds: of(|attempt| Some(attempt.seconds)),
@@ -106,19 +108,26 @@ impl Summary {
 
 impl Comparison {
     pub fn of(arm: &str, baseline: &str, attempts: &[Attempt]) -> Self {
-        let differences = Measures::each(|measure| {
+        let compare = |measure, doubts: &[f64]| {
             let (ours, theirs) = (by_task(arm, attempts, measure), by_task(baseline, attempts, measure));
             let pairs =
                 ours.iter().filter_map(|(task, value)| theirs.get(task).map(|base| (value - base, *base)));
             let (differences, bases): (Vec<f64>, Vec<f64>) = pairs.unzip();
-            let interval = Interval::of_mean(&differences)?;
+            let value = (!differences.is_empty()).then(|| mean(&differences))?;
+            let Interval { low, high, .. } = Interval::of_mean(&[&differences, doubts].concat())?;
+            let interval = Interval { value, low: low.min(value), high: high.max(value) };
             Some(Difference {
                 tasks: bases.len(),
                 interval,
                 baseline_mean: mean(&bases),
                 verdict: verdict(&differences, interval),
             })
-        });
+        };
+        // Arms that agreed on every task would be given an interval of no width, so a win and a loss are added.
+        let differences = Measures {
+            success: compare(SUCCESS, &[1.0, -1.0]),
+            ..Measures::each(|measure| compare(measure, &[]))
+        };
         Self { arm: arm.to_owned(), baseline: baseline.to_owned(), differences }
     }
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::workspace::{Template, Workspace};
 use super::{Arm, Task, Trial, measure};
 use crate::base::config::Config;
-use crate::base::{Error, Result, secrets, text};
+use crate::base::{Error, Result, secrets, text, warnings};
 use crate::model::{ProcessGroup, Usage};
 
 /// File times come from a coarser clock than the system's.
@@ -74,6 +74,13 @@ pub async fn make(
         return Err(runner.broken("command", &format!("the command of arm {} cannot be run", arm.name)));
     }
     let checked = if status.is_some() { runner.run("check", &task.check).await? } else { None };
+    // This does not end the trial, since the checker may be a program that the agent was to build.
+    if is_missing(checked) {
+        warnings::warn_once(
+            "checker",
+            runner.broken("check", "a checker cannot be run, so its attempt fails"),
+        );
+    }
     Ok(Attempt {
         arm: arm.name.clone(),
         task: task.number,

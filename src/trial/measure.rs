@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::base::config::Config;
 use crate::base::{Cancel, Error, Result};
-use crate::model::anthropic_usage;
+use crate::model::{Usage, anthropic_usage};
 use crate::usage::{Query, Report, Source, Tally, codex_usage};
 
 /// The agents' logs come first, because they include subagents and name the model. They are found by the
@@ -35,7 +35,7 @@ fn printed(stdout: &Path) -> std::io::Result<Option<Tally>> {
             parsed => parsed.unwrap_or_default(),
         };
         let usage = match row["type"].as_str() {
-            Some("result") | None => anthropic_usage(&row["usage"]),
+            Some("result") | None => of_all_models(&row).or_else(|| anthropic_usage(&row["usage"])),
             Some("turn.completed") => codex_usage(&row["usage"]),
             Some(_) => None,
         };
@@ -46,4 +46,16 @@ fn printed(stdout: &Path) -> std::io::Result<Option<Tally>> {
         }
     }
     Ok(total)
+}
+
+/// Claude Code's `usage` leaves out its subagents, which would flatter any arm that delegates.
+fn of_all_models(result: &Value) -> Option<Usage> {
+    let mut total = Usage::default();
+    for counts in result["modelUsage"].as_object()?.values() {
+        let [input, output, cache_read, cache_write] =
+            ["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"]
+                .map(|class| counts[class].as_u64().unwrap_or(0));
+        total += Usage { input, output, cache_read, cache_write, cache_write_1h: 0 };
+    }
+    (total.total() > 0).then_some(total)
 }

@@ -30,7 +30,9 @@ impl Task {
             let fault = |problem: &str| Error::input(format!("{}:{}: {problem}", path.display(), index + 1));
             let advice = r#"write each task on one line, as text or as {"task": "...", "check": "..."}"#;
             let written = match line.chars().next() {
-                None | Some('#') => continue,
+                None => continue,
+                // A comment, or the fence of a pasted list.
+                _ if ["#", "//", "```"].iter().any(|mark| line.starts_with(mark)) => continue,
                 Some('{') => serde_json::from_str(line).map_err(|_| fault(advice))?,
                 // A JSON list would otherwise be run, and paid for, line by line.
                 Some('[') if line == "[" || serde_json::from_str::<serde_json::Value>(line).is_ok() => {

@@ -47,6 +47,7 @@ fn a_real_difference_is_shown_and_an_absent_one_is_not() {
     assert!(
         line("cost").ends_with("no difference shown") && line("success").ends_with("no difference shown")
     );
+    assert!(line("success").contains("+0% -38% to +38%"), "{}", run.out);
     assert!(run.out.contains("61% to 100%"), "{}", run.out);
     let order: Vec<bool> = run.err.lines().take(4).map(|line| line.contains("plain")).collect();
     assert_eq!(order, [true, false, false, true]);
@@ -125,4 +126,22 @@ fn mistakes_are_refused_before_they_cost_anything() {
         .fails(1, "--yes");
     sandbox.write("../tasks.txt", "# Mine\n[\"one\", \"two\"]\n");
     trial(&sandbox, arms, &["--check", "true"]).fails(1, "tasks.txt:2: write each task on one line");
+}
+
+#[test]
+fn a_subagent_counts_towards_its_arm() {
+    let models = json!({"large": {"inputTokens": 100}, "small": {"inputTokens": 900, "outputTokens": 7}});
+    let result = json!({"type": "result", "usage": {"input_tokens": 100}, "modelUsage": models});
+    let delegating = format!("delegating=echo '{result}'");
+    let run = trial(&with_tasks(1), [&delegating, "idle=true"], &["--check", "true", "--json"]);
+    assert_eq!(run.succeeds().json()["arms"][0]["tokens"]["value"], 1007.0);
+}
+
+#[test]
+fn a_pasted_list_is_read_and_a_checker_that_cannot_run_is_reported() {
+    let sandbox = with_tasks(1);
+    sandbox.write("../tasks.txt", "```jsonl\n// exported\n{\"task\": \"One\"}\n```\n");
+    let run = trial(&sandbox, ["a=true", "b=true"], &["--check", "./absent", "--json"]).succeeds();
+    assert_eq!(run.json()["attempts"].as_array().unwrap().len(), 2);
+    assert_eq!(run.err.matches("a checker cannot be run").count(), 1, "{}", run.err);
 }
