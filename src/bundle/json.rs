@@ -31,7 +31,7 @@ impl<'a> Node<'a> {
                 let cause = serde_json::from_str::<serde_json::Value>(source).err().unwrap_or(cause);
                 let problem = cause.to_string();
                 let problem = problem.split(" at line ").next().unwrap_or_default();
-                let column = cause.column();
+                let column = cause.column().max(1);
                 findings
                     .fault(cause.line(), format!("invalid JSON at column {column}: {problem}; correct it"));
                 None

@@ -176,7 +176,10 @@ impl WorkFile {
             let before =
                 old.symbols().iter().find(|it| it.name == function.name && it.parent == function.parent);
             let mut seen: HashSet<&str> = new.identifiers_in(function).collect();
-            let held = before.into_iter().flat_map(|before| old.identifiers_in(before));
+            let held = before
+                .into_iter()
+                .filter(|it| it.kind.is_callable())
+                .flat_map(|before| old.identifiers_in(before));
             shed.extend(held.filter(|name| seen.insert(name) && is_distinctive(name)));
         }
         shed

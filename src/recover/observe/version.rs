@@ -24,7 +24,7 @@ pub struct Version {
     pub code: Lines,
     pub outline: Outline,
     /// Names declared inside functions, which the outline here leaves out.
-    pub locals: Vec<String>,
+    locals: Vec<String>,
     pub syntax_error: Option<usize>,
     /// Where a credential of a known shape was masked.
     pub credential_lines: Vec<usize>,
@@ -119,6 +119,10 @@ impl Version {
 
     pub fn declares(&self, name: &str) -> bool {
         self.outline.symbols.iter().any(|symbol| symbol.name == name)
+    }
+
+    pub fn has_local(&self, name: &str) -> bool {
+        self.locals.iter().any(|local| local == name)
     }
 
     pub fn mentions(&self, name: &str) -> bool {

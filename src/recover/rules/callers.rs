@@ -53,6 +53,7 @@ fn outdated_calls(scene: &Scene, file: &WorkFile, symbol: &Symbol) -> Option<Vec
     let is_outdated = |found: &Use| {
         let given = items(&found.file, found.line, name, false).map(|arguments| arguments.len());
         !found.declares(name)
+            && !found.file.has_local(name)
             && could_refer_to(found, file, symbol)
             && given
                 .is_some_and(|given| old.contains(&given) && !declared.iter().any(|fit| fit.contains(&given)))

@@ -1,8 +1,7 @@
 //! An import that the work removed from a file which still needs it.
 
 use super::removed_name::binds;
-use super::{CITED, code, places, some_of};
-use crate::base::words;
+use super::{CITED, code, is_import, mentions, places, some_of};
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
 use crate::recover::findings::{Findings, Urgency};
@@ -24,7 +23,15 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             continue;
         }
         for name in before.into_keys().filter(|name| *name != "*" && !after.contains_key(name)) {
-            if BUILT_IN.contains(&name) || removed.contains(&name) || now.declares(name) || binds(now, name) {
+            // A Rust crate can be named without its import.
+            let is_crate = file.path().name().ends_with(".rs")
+                && file.overall.old.outline.imports.iter().any(|path| path == name);
+            if is_crate
+                || BUILT_IN.contains(&name)
+                || removed.contains(&name)
+                || now.declares(name)
+                || binds(now, name)
+            {
                 continue;
             }
             let lines = now.code.numbered().filter(|(_, line)| needs(line, name));
@@ -46,17 +53,14 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
     findings.recommend(Urgency::Broken, step, claims);
 }
 
-/// Whether the name stands alone, outside quotes. A plain word counts only if it is called or looked into.
+/// Whether the name stands unqualified. A plain word counts only if it is called or looked into.
 fn needs(line: &str, name: &str) -> bool {
-    let is_use = |at: usize| {
-        let (before, after) = (&line[..at], &line[at + name.len()..]);
-        let is_alone = !before.ends_with(|c: char| words::is_identifier_char(c) || ".:/".contains(c))
-            && !after.starts_with(|c: char| words::is_identifier_char(c) || c == '=');
+    let is_use = |(before, after): (&str, &str)| {
         let is_telling = is_distinctive(name)
             || name.starts_with(char::is_uppercase)
             || ["(", "::", "!("].iter().any(|sign| after.starts_with(sign))
             || after.strip_prefix('.').is_some_and(|member| member.starts_with(char::is_alphabetic));
-        is_alone && is_telling && before.matches(['"', '`']).count().is_multiple_of(2)
+        is_telling && !before.ends_with(['.', ':', '/', '\'', '`'])
     };
-    !super::is_import(line) && line.match_indices(name).any(|(at, _)| is_use(at))
+    !is_import(line) && mentions(line, name).any(is_use)
 }

@@ -1,6 +1,6 @@
 //! A new import that its file does not use yet, which shows what was to be written next.
 
-use super::{code, some_of};
+use super::{code, is_import, some_of};
 use crate::base::words;
 use crate::outline::Kind;
 use crate::recover::Claim;
@@ -35,7 +35,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
 /// Re-exports, compiler directives, and whatever may be a Rust trait.
 fn works_unnamed(scene: &Scene, file: &WorkFile, name: &str, line: usize) -> bool {
     let mut above = (1..=line).rev().map(|line| file.now().code.line(line).trim_start());
-    let opening = above.find(|line| super::is_import(line)).unwrap_or_default();
+    let opening = above.find(|line| is_import(line)).unwrap_or_default();
     let is_own_type = || {
         let mut sources = scene.uses.sources(name);
         sources.any(|other| other.symbols().iter().any(|it| it.name == name && it.kind != Kind::Trait))

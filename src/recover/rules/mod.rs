@@ -38,7 +38,7 @@ use std::fmt::Display;
 use super::findings::Findings;
 use super::observe::{Scene, Use, is_import};
 use super::pattern;
-use crate::base::{RepoPath, text};
+use crate::base::{RepoPath, text, words};
 
 type Rule = fn(&Scene, &mut Findings);
 
@@ -144,4 +144,17 @@ fn share_a_language(a: &RepoPath, b: &RepoPath) -> bool {
     ];
     let [a, b] = [a, b].map(|path| path.extension().unwrap_or_default());
     a == b || FAMILIES.iter().any(|family| family.contains(&a.as_str()) && family.contains(&b.as_str()))
+}
+
+/// What stands before and after each whole `name` in a line, unless it is quoted or a keyword argument.
+fn mentions<'a>(line: &'a str, name: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let sides = line.match_indices(name).map(move |(at, _)| (&line[..at], &line[at + name.len()..]));
+    sides.filter(|(before, after)| {
+        let is_whole =
+            !before.ends_with(words::is_identifier_char) && !after.starts_with(words::is_identifier_char);
+        let is_interpolated = before.rfind('{') > before.rfind(['}', '"']);
+        let is_quoted = !before.matches('"').count().is_multiple_of(2) && !is_interpolated;
+        let is_keyword = after.starts_with('=') && !after.starts_with("==") && !before.ends_with('.');
+        is_whole && !is_quoted && !is_keyword
+    })
 }

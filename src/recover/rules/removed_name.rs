@@ -1,9 +1,9 @@
 //! A name that the work removed or renamed, and that code or a document still uses.
 
-use super::{CITED, code, is_import, places, share_a_language, some_of};
+use super::{CITED, code, is_import, mentions, places, share_a_language, some_of};
 use crate::base::words;
-use crate::outline::Symbol;
 use crate::outline::part;
+use crate::outline::{Kind, Symbol};
 use crate::recover::dossier::Verb;
 use crate::recover::findings::{Findings, Urgency};
 use crate::recover::observe::{Scene, Use, Version, WorkFile, is_distinctive, tells_history};
@@ -23,17 +23,20 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
     let mut in_docs = Mending::new("mentioned", "The document may speak of the past on purpose.");
     for file in scene.sources() {
         for symbol in file.overall.symbols_that(Verb::Removed).filter(|symbol| is_gone(scene, file, symbol)) {
-            let is_dangling =
-                |found: &Use| could_refer_to(found, file, symbol) && !binds(&found.file, &symbol.name);
+            let is_dangling = |found: &Use| {
+                mentions(found.code(), &symbol.name).next().is_some()
+                    && could_refer_to(found, file, symbol)
+                    && !binds(&found.file, &symbol.name)
+            };
             in_code.add(
                 file,
                 symbol,
                 scene.uses.in_code(&symbol.name).filter(is_dangling).collect(),
                 findings,
             );
-            let mentions =
+            let in_prose =
                 scene.uses.in_documents(&symbol.name).filter(|found| names_in_prose(found, symbol));
-            in_docs.add(file, symbol, mentions.collect(), findings);
+            in_docs.add(file, symbol, in_prose.collect(), findings);
         }
     }
     in_code.recommend(Urgency::Broken, "code that still uses", findings);
@@ -78,7 +81,7 @@ pub fn binds(version: &Version, name: &str) -> bool {
         is_declared && !after.starts_with(words::is_identifier_char)
             || is_first && [" = ", " := ", ": ", "?: "].iter().any(|sign| after.starts_with(sign))
     };
-    version.locals.iter().any(|local| local == name) || version.code.as_str().lines().any(is_binding)
+    version.has_local(name) || version.code.as_str().lines().any(is_binding)
 }
 
 /// False if it has only moved, is now imported, or shares its name with something that remains.
@@ -86,7 +89,15 @@ fn is_gone(scene: &Scene, file: &WorkFile, symbol: &Symbol) -> bool {
     let name = symbol.name.as_str();
     let holds = |line: &str| words::identifiers(line).any(|word| word == name);
     let is_imported = file.overall.added_lines().any(|(_, _, line)| is_import(line) && holds(line));
-    let declares = |other: &Version| share_a_language(&other.path, file.path()) && other.declares(name);
+    let is_alias = |other: &Version| {
+        let line = other.imported_names().get(name).map(|line| other.code.line(*line));
+        line.is_some_and(|line| {
+            line.contains(&format!(" as {name}")) && !line.contains(&format!("{name} as "))
+        })
+    };
+    let declares = |other: &Version| {
+        share_a_language(&other.path, file.path()) && (other.declares(name) || is_alias(other))
+    };
     !is_imported && !file.now().declares(name) && !scene.uses.sources(name).any(|other| declares(&other))
 }
 
@@ -110,7 +121,12 @@ pub fn could_refer_to(found: &Use, file: &WorkFile, symbol: &Symbol) -> bool {
             qualified_by(module) || imports(line) || is_in_scope && is_bare && is_called
         }
     };
-    share_a_language(&found.file.path, file.path()) && (is_plain || is_distinctive(name))
+    // Unrelated types often have a field of the same name.
+    let is_elsewhere = || {
+        symbol.kind == Kind::Field
+            && symbol.parent.as_ref().is_some_and(|owner| !is_at_home && !found.file.mentions(owner))
+    };
+    share_a_language(&found.file.path, file.path()) && (is_plain || is_distinctive(name) && !is_elsewhere())
 }
 
 fn names_in_prose(found: &Use, symbol: &Symbol) -> bool {

@@ -66,7 +66,7 @@ fn candidates(file: &WorkFile) -> Vec<&str> {
 
 fn expects(found: &Use, name: &str) -> bool {
     let line = found.code();
-    let is_declared = found.file.declares(name) || found.file.locals.iter().any(|local| local == name);
+    let is_declared = found.file.declares(name) || found.file.has_local(name);
     let Some((before, after)) = line.split_once(name).filter(|_| !is_declared) else {
         return false;
     };

@@ -11,7 +11,7 @@ use crate::outline::part::Part;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
 use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Edit, Scene};
+use crate::recover::observe::{Edit, Scene, Version};
 
 static NOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b (?: TODO | FIXME | XXX | WIP ) \b .*"));
 static STUB: LazyLock<Regex> = LazyLock::new(|| {
@@ -60,7 +60,18 @@ fn signs(scene: &Scene, edit: &Edit) -> Vec<(usize, String)> {
         let header = [symbol].into_iter().chain(owner).flat_map(|symbol| symbol.start..=symbol.line);
         header.into_iter().any(|line| ABSTRACT.is_match(edit.new.code.line(line)))
     };
-    let is_excused = |symbol: &Symbol| is_abstract(symbol) || scene.has_moved(symbol);
+    let is_overridden = |symbol: &Symbol| {
+        let overrides = |other: &Version, (heir, base): &(String, String)| {
+            symbol.parent.as_ref() == Some(base)
+                && other.symbols().iter().any(|it| it.name == symbol.name && it.parent.as_ref() == Some(heir))
+        };
+        scene
+            .uses
+            .sources(&symbol.name)
+            .any(|other| other.outline.bases.iter().any(|pair| overrides(&other, pair)))
+    };
+    let is_excused =
+        |symbol: &Symbol| is_abstract(symbol) || is_overridden(symbol) || scene.has_moved(symbol);
     let mut signs = Vec::new();
     for (line, text, without_comments) in edit.added_lines() {
         if STUB.is_match(without_comments) && !edit.new.outline.enclosing(line).is_some_and(is_excused) {

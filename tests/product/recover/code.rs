@@ -213,3 +213,29 @@ fn a_test_that_names_a_changed_function_is_near_the_work() {
     sandbox.replace("shop/queue.rs", "12", "15");
     recover(&sandbox, &[]).step(1, "Nearest to the work: tests/mail.rs.");
 }
+
+#[test]
+fn a_quoted_name_a_keyword_and_an_alias_are_not_uses_of_what_was_removed() {
+    let sandbox = project();
+    sandbox
+        .write("shop/post.py", "def postage(items):\n    return quote(\"basket_weight\", basket_weight=1)\n");
+    sandbox.write("shop/mail.rs", "pub use post::send as flush_letters;\n");
+    sandbox.write("shop/main.rs", "fn main() {\n    mail::flush_letters(1);\n}\n");
+    sandbox.write("README.md", "# Shop\n");
+    sandbox.commit("Ask for quotes");
+    sandbox.replace(CART, "basket_weight", "gross_weight");
+    sandbox.write("shop/queue.rs", "");
+    recover(&sandbox, &[]).fact("removed `flush_letters`").nothing_from("removed_name");
+    sandbox.replace("shop/post.py", "\"basket_weight\"", "f\"{basket_weight(items)} g\"");
+    recover(&sandbox, &[]).inference("is still used at shop/post.py:2");
+}
+
+#[test]
+fn a_stub_that_a_subclass_fills_is_finished() {
+    let sandbox = project();
+    let base = "class Carrier:\n    def quote(self):\n        raise NotImplementedError\n";
+    sandbox.write("shop/carrier.py", base);
+    recover(&sandbox, &[]).inference("`Carrier.quote` (shop/carrier.py:3) looks unfinished");
+    sandbox.write("shop/van.py", "class Van(Carrier):\n    def quote(self):\n        return 4\n");
+    recover(&sandbox, &[]).nothing_from("unfinished");
+}
