@@ -20,7 +20,7 @@ impl Config {
     pub fn load() -> Result<Self> {
         let path = folders::config()?.join("config.toml");
         let text = if path.exists() { files::read_text(&path)? } else { String::new() };
-        let mut config = Self { table: parse_toml(&text, &path.display().to_string())?, path };
+        let mut config = Self { table: parse_toml(&text, &folders::shown(&path))?, path };
         if config.table.remove("version").is_some_and(|version| version.as_integer() != Some(VERSION)) {
             return Err(
                 config.fault(&format!("this warlock reads `version = {VERSION}` only; upgrade warlock"))
@@ -42,7 +42,7 @@ impl Config {
     }
 
     pub fn fault(&self, problem: &str) -> Error {
-        Error::input(format!("{}: {problem}", self.path.display()))
+        Error::input(format!("{}: {problem}", folders::shown(&self.path)))
     }
 }
 

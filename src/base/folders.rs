@@ -1,6 +1,6 @@
 //! Where warlock keeps what belongs to the user. None of it is ever inside a repository.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 
@@ -12,6 +12,12 @@ fn base() -> Result<impl BaseStrategy> {
 
 pub fn home() -> Result<PathBuf> {
     Ok(base()?.home_dir().to_owned())
+}
+
+/// With `~` for the home folder, which is shorter to read and fit to paste into a bug report.
+pub fn shown(path: &Path) -> String {
+    let below_home = home().ok().and_then(|home| path.strip_prefix(home).ok());
+    below_home.map_or_else(|| path.to_owned(), |rest| Path::new("~").join(rest)).display().to_string()
 }
 
 /// Settings and themes.

@@ -97,7 +97,7 @@ impl Settings {
             Some(model) if settings.max_cost.is_some() => Err(Error::input(format!(
                 "{model} is unpriced, so --max-cost cannot hold; use --max-calls, or add \
                  `\"{model}\" = {{ input = USD, output = USD }}` (per million tokens) under [prices] in {}",
-                config.path().display()
+                folders::shown(config.path())
             ))),
             _ => Ok(Some(settings)),
         }
@@ -205,7 +205,7 @@ pub fn setup_help(config: &Config) -> String {
     format!(
         "To use a model, put this in {}:\n  [model]\n  provider = \"ollama\"  # or anthropic, openai, claude, command\n  \
          model = \"qwen3:4b\"\nThen `warlock doctor` tests it.",
-        config.path().display()
+        folders::shown(config.path())
     )
 }
 

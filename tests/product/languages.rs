@@ -1,1 +1,182 @@
-//! Tests of languages.
+//! What each language gives a page: its names, and nothing from its comments.
+
+use crate::support::Sandbox;
+
+/// A file whose every comment says `Phantom`, and the outline that it must have.
+const PARSED: [(&str, &str, &[&str]); 11] = [
+    (
+        "till.rs",
+        "/// struct Phantom;\npub struct Till { float: u32 }\nimpl Till {\n    /* fn Phantom() {} */\n    \
+         pub fn open_drawer(&self) {}\n}\npub const LIMIT: u32 = 1;\n",
+        &["struct Till", "method Till.open_drawer", "constant LIMIT"],
+    ),
+    (
+        "till.py",
+        "\"\"\"class Phantom: pass\"\"\"\nLIMIT = 1\nclass Till:\n    # def Phantom(): pass\n    \
+         def open_drawer(self):\n        \"\"\"Phantom\"\"\"\n        return 1\n",
+        &["class Till", "method Till.open_drawer", "constant LIMIT"],
+    ),
+    (
+        "till.ts",
+        "/** class Phantom {} */\nexport interface Drawer { cash: number }\nexport class Till {\n  \
+         openDrawer(): void {} // Phantom\n}\nexport const countCash = (d: Drawer) => d.cash;\n",
+        &["interface Drawer", "class Till", "method Till.openDrawer", "function countCash"],
+    ),
+    (
+        "till.tsx",
+        "export function TillView() {\n  return <p>{/* Phantom */}open</p>;\n}\n",
+        &["function TillView"],
+    ),
+    (
+        "till.js",
+        "// function Phantom() {}\nclass Till {\n  openDrawer() {}\n}\nexports.countCash = function () {};\n",
+        &["class Till", "method Till.openDrawer", "function countCash"],
+    ),
+    (
+        "till.go",
+        "// Phantom\npackage till\ntype Till struct{ cash int }\n/* func Phantom() {} */\n\
+         func (t *Till) OpenDrawer() {}\nfunc CountCash() int { return 0 }\n",
+        &["struct Till", "method Till.OpenDrawer", "function CountCash"],
+    ),
+    (
+        "Till.java",
+        "/** class Phantom {} */\npublic class Till {\n  public void openDrawer() {} // Phantom\n}\n",
+        &["class Till", "method Till.openDrawer"],
+    ),
+    (
+        "till.c",
+        "/* int Phantom(void); */\n#define LIMIT 1\nstruct till { int cash; };\n\
+         int *open_drawer(struct till *t) { return 0; } // Phantom\n",
+        &["struct till", "function open_drawer"],
+    ),
+    (
+        "till.cpp",
+        "// class Phantom {};\nclass SHOP_EXPORT Till {\n public:\n  void lock();\n};\n\
+         void Till::openDrawer() {}\n",
+        &["class Till", "method Till.lock", "method Till.openDrawer"],
+    ),
+    (
+        "Till.cs",
+        "/// <summary>Phantom</summary>\npublic class Till {\n  public void OpenDrawer() {}\n}\n",
+        &["class Till", "method Till.OpenDrawer"],
+    ),
+    (
+        "till.rb",
+        "=begin\nclass Phantom; end\n=end\nclass Till\n  def open_drawer # Phantom\n    1\n  end\nend\n",
+        &["class Till", "method Till.open_drawer"],
+    ),
+];
+
+/// Files without a grammar, and a name that each must list.
+const LEXED: [(&str, &str, &str); 10] = [
+    ("Till.kt", "/* fun Phantom() {} */\nclass Till {\n  fun openDrawer() {}\n}\n", "openDrawer"),
+    ("Till.swift", "// func Phantom() {}\nstruct Till {\n  func openDrawer() {}\n}\n", "openDrawer"),
+    ("till.php", "<?php\n# function Phantom() {}\nfunction open_drawer() {}\n", "open_drawer"),
+    ("till.sh", "# Phantom() { :; }\nopen_drawer() {\n  echo \"$#\"\n}\n", "open_drawer"),
+    ("till.lua", "--[[ function Phantom() end ]]\nfunction open_drawer() end\n", "open_drawer"),
+    ("till.ex", "# def Phantom do\ndefmodule Till do\n  def open_drawer do\n  end\nend\n", "open_drawer"),
+    ("till.sql", "-- CREATE TABLE Phantom;\nCREATE TABLE cash_drawer (id int);\n", "cash_drawer"),
+    ("till.yaml", "# Phantom: 1\ncash_drawer:\n  open: true\n", "cash_drawer"),
+    ("till.toml", "# [Phantom]\n[cash_drawer]\nopen = true\n", "cash_drawer"),
+    (
+        "Till.vue",
+        "<!-- Phantom -->\n<script>\n// Phantom\nexport function openDrawer() {}\n</script>\n",
+        "openDrawer",
+    ),
+];
+
+#[track_caller]
+fn line_of(name: &str, content: &str) -> String {
+    let sandbox = Sandbox::new();
+    sandbox.write(name, content);
+    sandbox.pact();
+    sandbox.page_line(name)
+}
+
+#[track_caller]
+fn assert_declares(line: &str, name: &str) {
+    let declared = line.split_once("· declares ").map_or("", |(_, names)| names);
+    assert!(declared.contains(&format!("`{name}`")), "no {name} in {line}");
+}
+
+#[test]
+fn each_grammar_finds_kinds_and_owners_and_ignores_comments() {
+    let sandbox = Sandbox::new();
+    PARSED.iter().for_each(|(path, content, _)| sandbox.write(path, content));
+    sandbox.pact();
+    for (path, _, symbols) in PARSED {
+        let line = sandbox.page_line(path);
+        assert!(!line.to_lowercase().contains("phantom"), "{line}");
+        for symbol in symbols {
+            let qualified = symbol.split(' ').next_back().unwrap();
+            assert_declares(&line, qualified.split('.').next_back().unwrap());
+            let shown = sandbox.warlock(&["show", "--json", &format!("{path}#{qualified}")]).succeeds();
+            assert_eq!(shown.json()["title"], *symbol, "{path}");
+        }
+    }
+}
+
+#[test]
+fn other_languages_give_their_names_without_their_comments() {
+    let sandbox = Sandbox::new();
+    LEXED.iter().for_each(|(path, content, _)| sandbox.write(path, content));
+    sandbox.pact();
+    for (path, _, name) in LEXED {
+        let line = sandbox.page_line(path);
+        assert_declares(&line, name);
+        assert!(!line.to_lowercase().contains("phantom"), "{line}");
+    }
+}
+
+#[test]
+fn names_are_found_inside_item_macros() {
+    let line = line_of("net.rs", "cfg_net! {\n    cfg_unix! {\n        pub fn bind_socket() {}\n    }\n}\n");
+    assert_declares(&line, "bind_socket");
+}
+
+#[test]
+fn a_half_typed_file_keeps_the_names_on_both_sides_of_the_fault() {
+    for (path, content) in [
+        ("a.rs", "pub fn first_step() {}\npub fn broken(x: {\n    let y = (\npub fn last_step() {}\n"),
+        ("a.py", "def first_step():\n    pass\ndef broken(x,\n    y = (\ndef last_step():\n    pass\n"),
+        ("a.ts", "export function first_step() {}\nexport const b = <T,(\nexport function last_step() {}\n"),
+    ] {
+        let line = line_of(path, content);
+        ["first_step", "last_step"].iter().for_each(|name| assert_declares(&line, name));
+    }
+}
+
+#[test]
+fn a_file_past_a_parser_limit_says_so_and_keeps_its_names() {
+    let nested = format!("def weigh_parcel():\n    return {}1{}\n", "(\n".repeat(3000), ")\n".repeat(3000));
+    let line = line_of("deep.py", &nested);
+    assert!(line.contains("nesting limit"), "{line}");
+    assert_declares(&line, "weigh_parcel");
+}
+
+#[test]
+fn markdown_is_described_by_its_headings_alone() {
+    let line =
+        line_of("guide.md", "# Refunds\n\nPhantom prose.\n\n```sh\n# Phantom\n```\n\n## Late returns\n");
+    assert!(line.contains("Refunds") && line.contains("Late returns") && !line.contains("Phantom"), "{line}");
+}
+
+#[test]
+fn a_built_in_line_tells_how_a_file_meets_the_world() {
+    for (path, content, said) in [
+        ("app.py", "@app.get(\"/refunds\")\ndef list_refunds():\n    pass\n", "the route `/refunds`"),
+        ("cli.py", "parser.add_argument(\"--dry-run\")\n", "the flag `--dry-run`"),
+        ("env.js", "const url = process.env.SHOP_URL;\n", "the environment variable `SHOP_URL`"),
+        ("pay.py", "def pay():\n    raise CardDeclined()\n", "Raises `CardDeclined`"),
+        ("main.go", "package main\nfunc main() {}\n", "Entry point"),
+        (
+            "test_refund.py",
+            "def test_late_return_is_refused():\n    pass\n",
+            "Tests of refund, such as “late return is refused”",
+        ),
+        ("index.ts", "export { refund } from \"./refund\";\n", "Re-exports `refund`"),
+    ] {
+        let line = line_of(path, content);
+        assert!(line.contains(said), "no {said:?} in {line}");
+    }
+}

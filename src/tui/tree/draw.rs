@@ -53,8 +53,7 @@ impl Tree {
     }
 
     fn row(&self, node: &Node, shows_children: bool, width: u16, desk: &Desk) -> Line {
-        let step = if node.depth * 2 + NAME_WIDTH > width.into() { "│" } else { "│ " };
-        let guides = step.repeat(node.depth.saturating_sub(1).min(usize::from(width) / 2));
+        let guides = guides(node.depth.saturating_sub(1), width.into());
         let (tone, glyph) = atlas::look(node.state);
         let name = RepoPath::from_stored(node.path.name());
         let badge = self.lit.get(&node.path);
@@ -87,5 +86,24 @@ impl Tree {
             None => Line::of(Tone::Muted, text::size(node.size)),
         };
         line.right(if desk.marks.contains(&node.path) { Line::of(Tone::Title, "✓") } else { remark })
+    }
+}
+
+/// The first levels take two columns and deeper ones take one, so no row starts left of its parent.
+fn guides(levels: usize, width: usize) -> String {
+    let wide = levels.min(width.saturating_sub(NAME_WIDTH + 2) / 2);
+    "│ ".repeat(wide) + &"│".repeat((levels - wide).min(NAME_WIDTH / 2))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_deeper_row_is_never_indented_less() {
+        for width in [10, 24, 60] {
+            let indents: Vec<usize> = (0..40).map(|levels| guides(levels, width).chars().count()).collect();
+            assert!(indents.is_sorted() && indents[39] < width, "{width}: {indents:?}");
+        }
     }
 }
