@@ -7,7 +7,7 @@ use crate::base::tokens::Tokenizer;
 use crate::base::{Error, Exit, Result, text, warnings};
 use crate::bundle::{Bundle, Existing, FillMissing, LEVELS, Ladder, Origin, Summary};
 
-/// Packages a message with nine shorter versions of it
+/// Package a message with nine shorter versions of it
 ///
 /// You write and review the versions; warlock checks them and writes one JSON file keyed "0" to "9".
 /// It warns where a version is longer than the one before, or holds a name, path or number that the
@@ -48,7 +48,7 @@ struct Build {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Checks a bundle's levels and counts; exits 3 if they are wrong
+    /// Check a bundle's levels and counts; exit 3 if they are wrong
     Verify {
         /// The bundle
         file: PathBuf,
@@ -56,7 +56,7 @@ enum Action {
         #[arg(long, value_name = "FILE")]
         message_file: Option<PathBuf>,
     },
-    /// Prints one version exactly, or lists all ten
+    /// Print one version exactly, or list all ten
     Show(Show),
 }
 

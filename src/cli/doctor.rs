@@ -11,7 +11,7 @@ use crate::index::{Freshness, Index, Map};
 use crate::model::{self, Client, Flags, Pass, Prices, Settings, dollars};
 use crate::usage;
 
-/// Shows what is configured, stored and reachable, and what to fix
+/// Show what is configured, stored and reachable, and what to fix
 ///
 /// Tests each configured model with one tiny call that holds nothing of your code. A model that is not on
 /// this machine is called only if you agree. Exits 3 if anything needs fixing.

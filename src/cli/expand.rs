@@ -1,7 +1,7 @@
 use crate::base::{Exit, Result};
 use crate::shrink::{self, LineRange, Selection};
 
-/// Prints the original of output that `warlock run` shrank
+/// Print the original of output that `warlock run` shrank
 ///
 /// Without options, gives all of it byte for byte. What is read back is debited in the savings ledger.
 #[derive(clap::Args)]

@@ -5,7 +5,7 @@ use crate::base::{Exit, Result};
 use crate::index::Index;
 use crate::memory::Handoff;
 
-/// Prints what the next conversation needs to know
+/// Print what the next conversation needs to know
 ///
 /// The recovery summary, the stale pacts and the fresh notes share a token budget, and each says what it
 /// leaves out. The handoff is debited in the savings ledger.

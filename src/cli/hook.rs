@@ -2,7 +2,7 @@ use super::output;
 use crate::agents::Hook;
 use crate::base::{Error, Exit, Result};
 
-/// Answers one of the hooks that `init --hooks` installs
+/// Answer one of the hooks that `init --hooks` installs
 ///
 /// Reads the agent's event as JSON on stdin, and prints the reply if there is one.
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use crate::agents::{Edit, Extras, Hook, Plan, Scout};
 use crate::base::{Exit, Result, text};
 use crate::index::Index;
 
-/// Wires a coding agent in, inside this repository only
+/// Wire a coding agent in, inside this repository only
 ///
 /// Writes a marked block in AGENTS.md and CLAUDE.md that teaches an agent to use warlock, and an entry in
 /// .mcp.json. It shows the change and asks first, keeps everything of yours, and can be repeated: the extras

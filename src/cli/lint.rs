@@ -9,7 +9,7 @@ use crate::index::Index;
 use crate::lint::{Load, Options, Report};
 use crate::model::{Client, Flags, Provider, Settings};
 
-/// Totals the instruction files that a coding agent always loads
+/// Total the instruction files that a coding agent always loads
 ///
 /// Follows their imports, and flags paths and names in them that the repository no longer has.
 /// Exits 3 if any agent's total is over the budget.

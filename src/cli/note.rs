@@ -10,7 +10,7 @@ use crate::memory;
 
 const MOST_READ: u64 = 1 << 20;
 
-/// Keeps notes that go stale when their files change
+/// Keep notes that go stale when their files change
 ///
 /// A note is tied to the hashes of the files or directories that it names. `route` shows the notes on its
 /// hits, and `handoff` carries the fresh ones to the next conversation. Notes are yours alone: they live in
@@ -27,7 +27,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Writes a note and prints its id; writing a stale one again makes it fresh
+    /// Write a note and print its id; writing a stale one again makes it fresh
     Add {
         /// A file or directory that the note is about; may be repeated
         #[arg(long, value_name = "PATH")]
@@ -36,18 +36,18 @@ enum Action {
         #[arg(required = true)]
         text: Vec<String>,
     },
-    /// Lists this repository's notes, newest first
+    /// List this repository's notes, newest first
     List {
         /// Print JSON
         #[arg(long)]
         json: bool,
     },
-    /// Removes a note
+    /// Remove a note
     Remove {
         /// As `note list` shows it
         id: String,
     },
-    /// Copies the notes of a repository that has since been moved here
+    /// Copy the notes of a repository that has since been moved here
     Adopt {
         /// Where its root was
         old_root: PathBuf,

@@ -15,7 +15,7 @@ use crate::workbench::clipboard;
 /// A brief takes at most one part in this many of the budget.
 const BRIEF_SHARE: usize = 5;
 
-/// Packs the code that a task needs into a token budget
+/// Pack the code that a task needs into a token budget
 ///
 /// Writes Markdown, best file first: the functions that matter in full, their neighbours as signatures,
 /// and further files as one line. The whole output never exceeds the budget, secrets are masked, and

@@ -5,7 +5,7 @@ use std::process::ExitStatus;
 use crate::base::{Error, Exit, Result};
 use crate::shrink::{self, Invocation, Streams};
 
-/// Runs a command with its output shrunk for an agent to read
+/// Run a command with its output shrunk for an agent to read
 ///
 /// Leaves out passing tests, progress, install steps, escape codes and repeated log lines, and reduces large
 /// JSON to its shape, a sample and the outliers. Failures, errors and warnings stay. Short output, diffs and

@@ -13,7 +13,7 @@ use crate::index::Index;
 use crate::model::{self, dollars};
 use crate::trial::{Arm, Attempt, Comparison, Difference, Measures, Report, Summary, Task, Trial, Verdict};
 
-/// Compares ways of running an agent, on the same tasks
+/// Compare ways of running an agent, on the same tasks
 ///
 /// Each arm's command runs once for each task, in a fresh copy of this work tree, with the task on stdin
 /// and in $WARLOCK_TASK. Then the checker runs there, and exit 0 is a success. Tokens and cost come from

@@ -13,7 +13,7 @@ use crate::model::dollars;
 use crate::usage::savings::{Balance, Savings};
 use crate::usage::{self, Bust, Query, Report, Row, Source, Tally};
 
-/// Shows where a coding agent's tokens and money go
+/// Show where a coding agent's tokens and money go
 ///
 /// Reads the logs of Claude Code and Codex, and warlock's own ledgers. Costs are list prices, which a
 /// subscription does not charge. Nothing is written or sent anywhere.
