@@ -35,13 +35,15 @@ const EXAMPLE_FOLDERS: &[&str] = &[
     "samples",
 ];
 const DOC_FOLDERS: &[&str] = &["doc", "docs", "documentation", "man"];
-const DOC_EXTENSIONS: &[&str] = &["adoc", "markdown", "md", "mdx", "org", "rdoc", "rst", "tex", "txt"];
+const DOC_EXTENSIONS: &[&str] =
+    &["1", "adoc", "markdown", "md", "mdx", "org", "po", "pot", "rdoc", "rst", "tex", "txt"];
+const DOC_NAMES: &[&str] = &["changelog", "changes", "history", "news", "readme"];
 const FOREIGN_FOLDERS: &[&str] =
     &["_vendor", "bower_components", "node_modules", "site-packages", "third_party", "thirdparty", "vendor"];
 /// Files that stand for their directory.
 const INDEX_STEMS: &[&str] = &["__init__", "index", "mod"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Part {
     Product,
     Test,
@@ -70,8 +72,9 @@ impl Part {
         let folders = || directory[..package.unwrap_or(directory.len())].split('/');
         let is_in = |names: &[&str]| folders().any(|folder| names.contains(&folder));
         let is_prose = path.extension().is_some_and(|extension| DOC_EXTENSIONS.contains(&&*extension))
-            && !["CMakeLists.txt", "requirements.txt"].contains(&path.name());
-        if is_in(FOREIGN_FOLDERS) {
+            && !["CMakeLists.txt", "requirements.txt"].contains(&path.name())
+            || !is_source && DOC_NAMES.iter().any(|name| name.eq_ignore_ascii_case(path.name()));
+        if is_in(FOREIGN_FOLDERS) || is_released_script(path.name()) {
             Self::Foreign
         } else if is_in(TEST_FOLDERS)
             || folders().any(|folder| folder.ends_with(".tests") || folder.ends_with("-tests"))
@@ -88,6 +91,19 @@ impl Part {
             Self::Support
         }
     }
+}
+
+/// As `jquery-3.5.1.js` is.
+fn is_released_script(name: &str) -> bool {
+    let version = name.strip_suffix(".js").and_then(|stem| stem.rsplit_once('-'));
+    version.is_some_and(|(_, version)| {
+        version.contains('.') && version.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+    })
+}
+
+/// Whether the file stands for its directory or its crate.
+pub fn is_index(path: &RepoPath) -> bool {
+    path.name() == "lib.rs" || path.name().split('.').next().is_some_and(|stem| INDEX_STEMS.contains(&stem))
 }
 
 /// `cart` for `test_cart.py`, `cart.spec.ts` and `CartTest.java`.
@@ -135,6 +151,8 @@ mod tests {
             ("docs/conf.py", Part::Docs),
             ("examples/hello.rs", Part::Example),
             ("CMakeLists.txt", Part::Support),
+            ("ChangeLog", Part::Docs),
+            ("static/chart-4.2.1.js", Part::Foreign),
             ("vendor/left/pad.go", Part::Foreign),
         ] {
             assert_eq!(Part::of(&RepoPath::from_stored(path)), part, "{path}");

@@ -32,6 +32,8 @@ const AFTERTHOUGHTS: &[&str] = &["also", "and", "plus", "with"];
 const OWN_WORD_PERCENT: usize = 20;
 const OWN_WORD_FILES: usize = 8;
 const ASKED_FOR: f32 = 2.0;
+const CROWDING: f32 = 1.5;
+const MOST_CROWDED: usize = 6;
 
 pub struct Audience(Vec<Part>);
 
@@ -42,8 +44,12 @@ impl Audience {
     pub fn of(evidence: &Evidence) -> Self {
         let title = evidence.task.title.to_lowercase();
         let request = words::identifiers(&title).take_while(|word| !AFTERTHOUGHTS.contains(word));
-        let request: Vec<&str> =
-            request.map(|word| if word.starts_with("test_") { "test" } else { word }).collect();
+        let names_a_test = |word: &str| {
+            let clue = evidence.task.find(word, Shape::Spelling);
+            word.starts_with("test_")
+                && clue.is_none_or(|clue| evidence.holders(clue, &[Field::Declared]) == 0)
+        };
+        let request: Vec<&str> = request.map(|word| if names_a_test(word) { "test" } else { word }).collect();
         let is_the_products_own = |word: &str| {
             let clue = evidence.task.find(word, Shape::Word);
             let holders = clue
@@ -68,6 +74,12 @@ impl Audience {
             Part::Example | Part::Foreign => -7.0,
             Part::Test | Part::Docs => -8.0,
         }
+    }
+
+    /// Taken from the score of a file with so many of its own part ahead of it. The word "test" may be a
+    /// request or a remark, so the best tests lead and the product still shows among them.
+    pub fn crowding(part: Part, ahead: usize) -> f32 {
+        if part == Part::Product { 0.0 } else { CROWDING * ahead.min(MOST_CROWDED) as f32 }
     }
 
     /// The most that a signal can be worth, where the best file in focus has 1. Tests and docs repeat

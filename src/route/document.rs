@@ -8,13 +8,11 @@ use super::terms::{Counts, FIELD_COUNT, Field, Lexicon, PREFIX_LENGTHS, Term, st
 use crate::base::{Digest, RepoPath};
 use crate::describe::builtin;
 use crate::outline::part::{self, Part};
-use crate::outline::{Outline, Symbol};
+use crate::outline::{LISTED_NAMES, Outline, Symbol};
 use crate::repo::{Body, Content, Unread};
 
 /// The first line of a pack.
 pub const PACK_TITLE: &str = "# Context Bundle\n";
-/// As many as a page lists.
-pub const NAMES_ON_A_LINE: usize = 16;
 
 /// A file to be searched.
 #[derive(Clone, Debug)]
@@ -143,7 +141,7 @@ impl Tally {
             self.count(Term::exact(&symbol.name), Field::Declared);
             self.lengths[Field::Declared as usize] += 1;
         }
-        for name in outline.declared_names().into_iter().take(NAMES_ON_A_LINE) {
+        for name in outline.declared_names().into_iter().take(LISTED_NAMES) {
             self.read(name, Field::Line, lexicon, drop);
             self.count_prefixes(name);
         }

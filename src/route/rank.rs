@@ -1,6 +1,8 @@
 //! Ranks files for a task: a weighted sum of signals, first from the index and then from a close reading
 //! of the leaders.
 
+use std::cmp::Ordering;
+
 use foldhash::HashMap;
 
 use super::audience::Audience;
@@ -16,9 +18,12 @@ use super::task::{Clue, Shape, Task};
 use super::terms::Field;
 use crate::base::Result;
 use crate::index::Store;
+use crate::outline::part::{self, Part};
 
 const SHORTLIST: usize = 30;
 const PLAIN: Saturation = Saturation { repeats: 1.2, length: 0.75 };
+/// Asks what a file is mostly about, where `PLAIN` asks what it mentions.
+const DENSE: Saturation = Saturation { repeats: 8.0, length: 0.9 };
 const NAMES: Saturation = Saturation { repeats: 1.2, length: 0.5 };
 /// For a file that is found by its path alone.
 const UNREAD_PRIOR: f32 = -3.0;
@@ -28,11 +33,15 @@ pub enum Signal {
     TitleInText,
     TaskInText,
     TaskInPath,
+    TaskInLine,
     LabelInPath,
+    Compounds,
     Declared,
     Pointed,
     Precedent,
     Recent,
+    /// Not an index file, which names what its neighbours do.
+    OwnName,
     Passages,
     Phrases,
     Quotation,
@@ -44,19 +53,22 @@ impl Signal {
     /// Fitted by maximum likelihood on past changes and bug reports; docs/route.md has the method.
     pub(super) fn weight(self) -> f32 {
         match self {
-            Self::TitleInText => 0.5,
-            Self::TaskInText => 1.8,
-            Self::TaskInPath => 1.7,
+            Self::TitleInText => 1.05,
+            Self::TaskInText => 1.25,
+            Self::TaskInPath => 1.05,
+            Self::TaskInLine => 0.45,
             Self::LabelInPath => 2.0,
-            Self::Declared => 1.0,
-            Self::Pointed => 1.2,
-            Self::Precedent => 1.5,
-            Self::Recent => 0.4,
-            Self::Passages => 2.7,
-            Self::Phrases => 0.8,
-            Self::Quotation => 0.2,
-            Self::Imported => 0.35,
-            Self::CodeDensity => 0.8,
+            Self::Compounds => 0.45,
+            Self::Declared => 1.3,
+            Self::Pointed => 2.7,
+            Self::Precedent => 2.1,
+            Self::Recent => 0.22,
+            Self::OwnName => 0.75,
+            Self::Passages => 1.3,
+            Self::Phrases => 1.05,
+            Self::Quotation => 0.25,
+            Self::Imported => 0.4,
+            Self::CodeDensity => 0.72,
         }
     }
 
@@ -67,6 +79,7 @@ impl Signal {
             Self::Declared
                 | Self::Pointed
                 | Self::Recent
+                | Self::OwnName
                 | Self::Quotation
                 | Self::Imported
                 | Self::CodeDensity
@@ -153,6 +166,8 @@ impl<'a> Ranker<'a> {
         };
         let matches: Vec<usize> = (0..eligible.len()).filter(is_a_match).collect();
         ranking.add(Signal::Recent, precedent.recent());
+        let own_names = self.sources.iter().map(|source| f32::from(!part::is_index(&source.path)));
+        ranking.add(Signal::OwnName, own_names.collect());
         let mut scored = ranking.order(&matches, &audience);
 
         let leaders: Vec<usize> = scored.iter().take(SHORTLIST).map(|(file, _)| *file).collect();
@@ -187,6 +202,9 @@ impl Ranking<'_> {
     fn consult_index(&mut self, precedent: &Precedent) {
         let Self { evidence, weights, pointers, .. } = &*self;
         let label = evidence.weights(Shape::Word, |_, clue| f32::from(clue.in_label));
+        let [whole, joined] =
+            [Shape::Compound, Shape::Pair].map(|shape| evidence.weights(shape, |_, clue| clue.emphasis()));
+        let compounds: Vec<f32> = whole.iter().zip(joined).map(|(whole, joined)| whole + joined).collect();
         let said =
             evidence.task.clues.iter().map(|clue| if clue.is_filler { 0.0 } else { Clue::emphasis(clue) });
         let named = pointers
@@ -198,7 +216,9 @@ impl Ranking<'_> {
             |file| pointers.get(&file).map_or(0.0, |pointer| pointer.by_path / (named.max(1) as f32).sqrt());
         let signals = [
             (Signal::TitleInText, evidence.bm25(&weights.title, &[Field::Text], PLAIN)),
-            (Signal::TaskInText, evidence.bm25(&weights.task, &[Field::Text], PLAIN)),
+            (Signal::TaskInText, evidence.bm25(&weights.task, &[Field::Text], DENSE)),
+            (Signal::TaskInLine, evidence.bm25(&weights.task, &[Field::Line], PLAIN)),
+            (Signal::Compounds, evidence.bm25(&compounds, &[Field::Text], PLAIN)),
             (Signal::TaskInPath, evidence.bm25(&weights.task, Field::PATH, NAMES)),
             (Signal::LabelInPath, evidence.bm25(&label, Field::PATH, NAMES)),
             (Signal::Declared, evidence.declarations(&weights.names).into_iter().map(f32::ln_1p).collect()),
@@ -241,13 +261,33 @@ impl Ranking<'_> {
             prior + self.sheet.iter().map(|(_, added)| added[file]).sum::<f32>()
         };
         let mut scored: Vec<(usize, f32)> = files.iter().map(|file| (*file, score(*file))).collect();
-        scored.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        scored.sort_unstable_by(best_first);
+        self.thin_out(&mut scored);
         scored
+    }
+
+    /// Where there is product code to make room for, the other parts keep only their best files ahead of it.
+    fn thin_out(&self, scored: &mut [(usize, f32)]) {
+        let part = |file: usize| self.evidence.members[file].map(|member| member.part);
+        if !scored.iter().any(|(file, _)| part(*file) == Some(Part::Product)) {
+            return;
+        }
+        let mut ahead: HashMap<Part, usize> = HashMap::default();
+        for (part, score) in scored.iter_mut().filter_map(|(file, score)| Some((part(*file)?, score))) {
+            let ahead = ahead.entry(part).or_default();
+            *score -= Audience::crowding(part, *ahead);
+            *ahead += 1;
+        }
+        scored.sort_unstable_by(best_first);
     }
 
     pub(super) fn added(&self, signal: Signal, file: usize) -> f32 {
         self.sheet.iter().find(|(listed, _)| *listed == signal).map_or(0.0, |(_, added)| added[file])
     }
+}
+
+fn best_first(a: &(usize, f32), b: &(usize, f32)) -> Ordering {
+    b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))
 }
 
 /// The softmax, kept above zero.

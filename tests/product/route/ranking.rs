@@ -36,6 +36,27 @@ fn tests_and_docs_come_first_only_when_asked_for() {
 }
 
 #[test]
+fn the_product_still_shows_among_the_tests_that_were_asked_for() {
+    let sandbox = shop();
+    for number in 0..9 {
+        sandbox.write(format!("tests/test_weight_{number}.py"), "def test_it():\n    basket_weight([])\n");
+    }
+    let found = paths(&sandbox, "flaky test of the basket weight");
+    assert!(
+        found[0].starts_with("tests/") && found[..5].contains(&"shop/cart/basket.py".into()),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn a_product_name_that_starts_with_test_asks_for_no_test() {
+    let sandbox = shop();
+    sandbox.write("shop/client.py", "def test_client():\n    return 1\n");
+    sandbox.write("tests/test_login.py", "def test_login():\n    assert test_client()\n");
+    assert_eq!(best(&sandbox, "test_client drops its cookies"), "shop/client.py");
+}
+
+#[test]
 fn a_file_that_is_not_code_wins_when_it_alone_fits() {
     let sandbox = shop();
     sandbox.write("deploy/nightly.yml", "nightly:\n  cron: daily\n  upload: artifacts\n  items: 2\n");
