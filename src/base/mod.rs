@@ -7,6 +7,7 @@ pub mod files;
 pub mod folders;
 pub mod interrupt;
 pub mod ledger;
+pub mod near;
 mod path;
 pub mod secrets;
 pub mod stats;

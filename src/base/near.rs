@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::text;
+use super::text;
 
 const MOST: usize = 5;
 

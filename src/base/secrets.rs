@@ -27,7 +27,7 @@ const SECRET_NAMES: &[&str] = &[
     "kubeconfig",
 ];
 const SECRET_EXTENSIONS: &[&str] =
-    &["env", "jks", "kdbx", "key", "keystore", "p12", "p8", "pem", "pfx", "ppk", "tfstate", "tfvars"];
+    &["env", "jks", "kdbx", "key", "keystore", "p12", "p8", "pem", "pfx", "ppk", "snk", "tfstate", "tfvars"];
 const SECRET_STEMS: &[&str] = &["credentials", "secret", "secrets", "service-account", "service_account"];
 const DATA_EXTENSIONS: &[&str] = &["ini", "json", "properties", "toml", "txt", "yaml", "yml"];
 const TEMPLATE_EXTENSIONS: &[&str] = &["dist", "example", "sample", "template"];

@@ -28,13 +28,14 @@ mod ui;
 mod unpact;
 mod usage;
 
-use std::path::PathBuf;
+use std::env;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::Parser;
 use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::base::{Error, Exit, Result};
+use crate::base::{Error, Exit, Result, near, text};
 
 /// Keeps a map of a repository which can be trusted
 ///
@@ -49,7 +50,7 @@ struct Cli {
     command: Option<Command>,
 }
 
-#[derive(clap::Subcommand)]
+#[derive(Subcommand)]
 enum Command {
     Pact(pact::Args),
     Unpact(unpact::Args),
@@ -114,16 +115,33 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
-    let outcome = match Cli::try_parse() {
+    let outcome = reject_mistyped_command().and_then(|()| match Cli::try_parse() {
         Ok(Cli { command: Some(command), .. }) => command.run(),
         Ok(Cli { command: None, path }) => crate::tui::run(&path),
         Err(refusal) => explain(&refusal),
-    };
+    });
     let exit = outcome.unwrap_or_else(|error| {
         output::note(format!("warlock: {error}"));
         error.exit()
     });
     ExitCode::from(exit.code())
+}
+
+/// clap would take `warlock stauts` for the workbench's PATH.
+fn reject_mistyped_command() -> Result<()> {
+    let Some(word) = env::args_os().nth(1).and_then(|word| word.into_string().ok()) else { return Ok(()) };
+    if Command::has_subcommand(&word) || word == "help" || word.starts_with('-') || Path::new(&word).exists()
+    {
+        return Ok(());
+    }
+    let cli = Cli::command();
+    let names = cli.get_subcommands().filter(|command| !command.is_hide_set()).map(clap::Command::get_name);
+    let near = near::closest(&word, names.map(|name| (name.to_owned(), name)));
+    if near.is_empty() && env::args_os().len() == 2 {
+        return Ok(());
+    }
+    let advice = near::advice(&near, "see --help");
+    Err(Error::input(format!("there is no command `{}`; {advice}", text::clip(&word, 60))))
 }
 
 /// clap exits 2 and writes a paragraph; here bad arguments exit 1 and get one line.

@@ -1,6 +1,5 @@
 //! Reading only what is needed: one symbol, section, range, outline or page, and where a name is used.
 
-mod near;
 mod page;
 mod refs;
 mod show;

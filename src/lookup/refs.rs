@@ -7,8 +7,8 @@ use memchr::memmem;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{near, symbols};
-use crate::base::{Error, RepoPath, Result, text, warnings, words};
+use super::symbols;
+use crate::base::{Error, RepoPath, Result, near, text, warnings, words};
 use crate::describe::check::holds_name;
 use crate::index::{File, FileKind, Index};
 use crate::outline::part::Part;

@@ -2,8 +2,7 @@
 
 use std::fmt::Write;
 
-use super::near;
-use crate::base::{Error, RepoPath, Result, text};
+use crate::base::{Error, RepoPath, Result, near, text};
 use crate::outline::{Kind, Outline, Symbol};
 
 /// `Cache::get`, `Cache#get` and `Cache.get()` are all `Cache.get`.

@@ -3,8 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::near;
-use crate::base::{Error, RepoPath, Result};
+use crate::base::{Error, RepoPath, Result, near};
 use crate::index::{File, Index, Snapshot};
 use crate::repo::PAGE_NAME;
 

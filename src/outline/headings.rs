@@ -36,12 +36,16 @@ pub fn markdown(text: &str, found: &mut Findings) -> String {
         | Options::ENABLE_HEADING_ATTRIBUTES;
     let mut headings = Vec::new();
     let mut open: Option<Heading> = None;
-    let mut in_front_matter = false;
+    let (mut in_front_matter, mut in_image) = (false, false);
     for (event, span) in Parser::new_ext(text, options).into_offset_iter() {
         match (event, &mut open) {
             (Event::Start(Tag::Heading { level, .. }), _) => {
                 open = Some(Heading { level: level as usize, title: String::new(), start: span.start });
             }
+            // The badges beside a title are no part of it.
+            (Event::Start(Tag::Image { .. }), _) => in_image = true,
+            (Event::End(TagEnd::Image), _) => in_image = false,
+            (Event::Text(_), Some(heading)) if in_image && !heading.title.is_empty() => {}
             (Event::Text(words) | Event::Code(words), Some(heading)) => heading.title += &words,
             (Event::SoftBreak, Some(heading)) => heading.title.push(' '),
             (Event::End(TagEnd::Heading(_)), _) => headings.extend(open.take()),

@@ -28,7 +28,7 @@ use language::Structure;
 pub use language::{Language, Role};
 use notebook::Notebook;
 use serde::de::IgnoredAny;
-pub use symbol::{Kind, Symbol};
+pub use symbol::{Kind, LISTED_NAMES, Symbol};
 
 use crate::base::{RepoPath, text};
 

@@ -97,6 +97,9 @@ pub struct Symbol {
     pub local: bool,
 }
 
+/// How many names a page lists for one file.
+pub const LISTED_NAMES: usize = 16;
+
 /// Names that so many types share that they say nothing about any one.
 const COMMONPLACE: [&str; 30] = [
     "_",
@@ -188,13 +191,45 @@ pub(super) fn hide_members_of_private_types(symbols: &mut [Symbol]) {
 
 /// Ties keep the order of the source, so that an edit to a body never reorders a page.
 pub(super) fn most_telling_first(symbols: &[Symbol]) -> Vec<&str> {
-    let is_name =
-        |symbol: &&Symbol| symbol.kind != Kind::Heading && !symbol.name.contains(char::is_whitespace);
+    let is_name = |symbol: &&Symbol| {
+        !matches!(symbol.kind, Kind::Heading | Kind::Test) && !symbol.name.contains(char::is_whitespace)
+    };
     let mut listed: Vec<&Symbol> =
         symbols.iter().filter(is_name).filter(|symbol| symbol.is_telling()).collect();
     let functions = symbols.iter().filter(|symbol| symbol.kind.is_callable());
     let owners: HashSet<&str> = functions.filter_map(|symbol| symbol.parent.as_deref()).collect();
-    listed.sort_by_cached_key(|symbol| symbol.rank(owners.contains(symbol.name.as_str())));
+    let rank = |symbol: &Symbol| symbol.rank(owners.contains(symbol.name.as_str()));
+    listed.sort_by_cached_key(|symbol| rank(symbol));
     let mut seen = HashSet::default();
-    listed.into_iter().map(|symbol| symbol.name.as_str()).filter(|name| seen.insert(*name)).collect()
+    listed.retain(|symbol| seen.insert(symbol.name.as_str()));
+
+    let mut names = Vec::with_capacity(listed.len());
+    for peers in listed.chunk_by(|a, b| rank(a) == rank(b)) {
+        let mut peers: Vec<&str> = peers.iter().map(|symbol| symbol.name.as_str()).collect();
+        if (1..peers.len()).contains(&LISTED_NAMES.saturating_sub(names.len())) {
+            move_most_varied(&mut peers, &mut names);
+        }
+        names.append(&mut peers);
+    }
+    names
+}
+
+/// Where equals compete for the last places, those go to the names that bring new words: sixteen
+/// names that all start with `get_cookie` say less about a file than sixteen different ones.
+fn move_most_varied<'a>(peers: &mut Vec<&'a str>, names: &mut Vec<&'a str>) {
+    const MOST_WEIGHED: usize = 200;
+    let words_of = |name: &str| words::split(name).map(str::to_lowercase).collect::<Vec<_>>();
+    let mut said: HashSet<String> = names.iter().flat_map(|name| words_of(name)).collect();
+    let mut left: Vec<_> = peers.iter().take(MOST_WEIGHED).map(|name| (*name, words_of(name))).collect();
+    let mut chosen = Vec::new();
+    for _ in names.len()..LISTED_NAMES {
+        let news = |at: &usize| {
+            left[*at].1.iter().filter(|word| word.len() > 2 && !said.contains(*word)).count().min(2)
+        };
+        let Some(best) = (0..left.len()).rev().max_by_key(news) else { break };
+        let (name, words) = left.remove(best);
+        chosen.push(name);
+        said.extend(words);
+    }
+    names.extend(peers.extract_if(.., |name| chosen.contains(name)));
 }

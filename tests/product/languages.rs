@@ -156,8 +156,10 @@ fn a_file_past_a_parser_limit_says_so_and_keeps_its_names() {
 
 #[test]
 fn markdown_is_described_by_its_headings_alone() {
-    let line =
-        line_of("guide.md", "# Refunds\n\nPhantom prose.\n\n```sh\n# Phantom\n```\n\n## Late returns\n");
+    let line = line_of(
+        "guide.md",
+        "# Refunds ![Phantom](badge.svg)\n\nPhantom prose.\n\n```sh\n# Phantom\n```\n\n## Late returns\n",
+    );
     assert!(line.contains("Refunds") && line.contains("Late returns") && !line.contains("Phantom"), "{line}");
 }
 
@@ -179,4 +181,11 @@ fn a_built_in_line_tells_how_a_file_meets_the_world() {
         let line = line_of(path, content);
         assert!(line.contains(said), "no {said:?} in {line}");
     }
+}
+
+#[test]
+fn the_last_places_on_a_line_go_to_names_with_new_words() {
+    let alike: String = (0..20).map(|number| format!("def get_cookie_{number}():\n    pass\n")).collect();
+    let line = line_of("jar.py", &format!("{alike}def sign_session():\n    pass\n"));
+    assert!(line.contains("`get_cookie_14`, `sign_session` (+5)"), "{line}");
 }

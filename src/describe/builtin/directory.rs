@@ -17,6 +17,10 @@ use crate::outline::{Language, Role};
 
 const BUILT_AROUND: &str = ", built around";
 const COMES_WITH: &str = "Comes with";
+/// Directories whose names say only that the code is inside.
+const CONTAINERS: [&str; 4] = ["crates", "lib", "packages", "src"];
+/// Directories that serve a project and are not what it is for.
+const TOOLING: [&str; 5] = ["build", "ci", "hack", "scripts", "xtask"];
 
 /// An entry that holds code.
 struct Member<'a> {
@@ -52,7 +56,12 @@ impl<'a> Member<'a> {
     fn directory(directory: &RepoPath, entry: &'a Entry) -> Option<Self> {
         let path = directory.join(&entry.name);
         let is_for_tests = entry.name.split(['-', '_']).any(|word| ["test", "tests"].contains(&word));
-        let part = if is_for_tests { Part::Test } else { Part::of_script(&path.join("code")) };
+        let part = match Part::of_script(&path.join("code")) {
+            _ if is_for_tests => Part::Test,
+            Part::Product if directory.is_root() && entry.name.starts_with("bench") => Part::Example,
+            Part::Product if directory.is_root() && TOOLING.contains(&entry.name.as_str()) => Part::Support,
+            part => part,
+        };
         let language = entry.prose.split_once(" code for").and_then(|(before, _)| before.rsplit(' ').next());
         let language = language.filter(|name| !["Example", "Benchmark"].contains(name));
         let is_folded = entry.name.starts_with('.') || is_folded_line(&entry.prose);
@@ -64,6 +73,9 @@ impl<'a> Member<'a> {
         let Entry { prose, names, .. } = self.entry;
         if self.part == Part::Test && !prose.starts_with("Tests") {
             return 0;
+        }
+        if self.part == Part::Product && self.entry.name.starts_with("test") {
+            return 1;
         }
         if self.is_directory {
             return 4 + names_in(prose).len() + 8 * usize::from(prose.contains(" and more"));
@@ -164,9 +176,10 @@ pub fn purpose(listing: &Listing) -> String {
         Part::Test => Some("tests".to_owned()),
         Part::Example if member.entry.name.contains("bench") => Some("benchmarks".to_owned()),
         Part::Example => Some("examples".to_owned()),
+        Part::Support if member.is_directory => Some("scripts".to_owned()),
         _ => None,
     };
-    prose.say_list(COMES_WITH, &distinct(others.iter().filter_map(also), 3));
+    prose.say_list(COMES_WITH, &distinct(others.iter().filter_map(also), 4));
     prose.finish()
 }
 
@@ -176,7 +189,7 @@ fn representative<'a>(members: &'a [Member<'a>]) -> Option<&'a Member<'a>> {
     let directories = substantial.iter().filter(|member| member.is_directory).count();
 
     let stands_for_all = |member: &&&Member| match member.is_directory {
-        true => directories <= 3 && ["src", "lib"].contains(&member.subject()),
+        true => directories <= 3 && CONTAINERS.contains(&member.subject()),
         false => directories == 0 && substantial.len() <= 2 && member.is_namesake(),
     };
     match (members, substantial.as_slice()) {
@@ -214,6 +227,7 @@ fn summarise(path: &RepoPath, members: &[Member], prose: &mut Prose) {
     };
     let named = |member: &Member| match member.subject() {
         _ if member.weight() == 0 && first.weight() > 0 || member.only_hands_on() => None,
+        "lib" | "src" if !member.is_directory && members.len() > 1 => None,
         subject if holds_name(&member.entry.name, subject) || holds_name(path.as_str(), subject) => {
             code(subject)
         }
@@ -221,7 +235,7 @@ fn summarise(path: &RepoPath, members: &[Member], prose: &mut Prose) {
     };
     let subjects = distinct(members.iter().filter_map(named), MOST_SUBJECTS + 1);
     let centres = members.iter().filter(|_| first.part == Part::Product).filter_map(Member::centre);
-    let centres = codes(centres.take(8).filter(|name| !subjects.contains(&format!("`{name}`"))), 3);
+    let centres = codes(centres.take(4).filter(|name| !subjects.contains(&format!("`{name}`"))), 3);
     let room = prose.room().min(if centres.is_empty() { 230 } else { 170 });
     let opening = |count: usize| match count < subjects.len() {
         true => format!("{lead} {} and more", subjects[..count].join(", ")),

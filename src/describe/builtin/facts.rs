@@ -213,7 +213,9 @@ fn packages<'a>(path: &'a RepoPath, outline: &'a Outline) -> impl Iterator<Item 
         }
         _ => None,
     };
-    let is_common = |name: &str| COMMON_PACKAGES.contains(&*name.trim_start_matches("node:").to_lowercase());
+    let is_common = |name: &str| {
+        name.starts_with('_') || COMMON_PACKAGES.contains(&*name.trim_start_matches("node:").to_lowercase())
+    };
     let found = outline.imports.iter().take(100).filter_map(package);
     distinct(found.filter(|name| !is_common(name) && !is_own(name)), 6).into_iter()
 }

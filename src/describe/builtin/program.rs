@@ -8,13 +8,13 @@ use super::vocabulary::{is_telling, spoken, words_of};
 use crate::base::RepoPath;
 use crate::describe::check::holds_name;
 use crate::outline::part::{self, Part};
-use crate::outline::{Kind, Outline, Symbol};
+use crate::outline::{Kind, LISTED_NAMES, Outline, Symbol};
 
 pub const DEALS_WITH: &str = "Deals with";
-/// How many names a page lists after the prose.
-const LISTED_NAMES: usize = 16;
 /// What the first sentence may take, so that there is room for the others.
 const LEAD_ROOM: usize = 170;
+/// In less code than this, the words that several declarations do not show are mere locals.
+const TOLD_BY_ITS_NAMES: usize = 4000;
 /// So many phrases are weighed; a larger file adds time and nothing else.
 const MOST_WEIGHED: usize = 400;
 
@@ -241,7 +241,11 @@ impl<'a> File<'a> {
 
     fn say_things(&mut self) {
         let room = self.prose.room().saturating_sub(DEALS_WITH.len() + 3);
-        let things = self.topics.choose(self.topics.things(), 5, room);
+        if self.code.len() < TOLD_BY_ITS_NAMES && self.outline.declared_names().len() > 2 {
+            return;
+        }
+        let most = (3 + self.code.len() / 1000).min(8);
+        let things = self.topics.choose(self.topics.things(), most, room);
         self.prose.say_list(DEALS_WITH, &things);
     }
 }

@@ -88,7 +88,7 @@ pub fn of(path: &RepoPath, outline: &Outline, source: &str, topics: &Topics) -> 
     }
     let (_, first) = ranked.first()?;
     let is_peer = |(weight, symbol): &&(u32, &Symbol)| {
-        2 * weight >= best && symbol.kind.is_type() == first.kind.is_type()
+        2 * weight >= best && (symbol.kind == first.kind || symbol.kind.is_type() && first.kind.is_type())
     };
     let peers: Vec<&Symbol> = ranked.iter().filter(is_peer).map(|(_, symbol)| *symbol).take(4).collect();
     phrase(&peers, path, outline, source)

@@ -63,7 +63,9 @@ impl<'a> Topics<'a> {
     }
 
     fn reweigh(&mut self, text: &str, change: impl Fn(u32) -> u32) {
-        let mut words = words_of(text);
+        let in_both_numbers =
+            |word: String| [word.strip_suffix('s').map_or_else(|| format!("{word}s"), str::to_owned), word];
+        let mut words: Vec<String> = words_of(text).into_iter().flat_map(in_both_numbers).collect();
         words.sort_unstable();
         words.dedup();
         for word in words {
@@ -107,7 +109,9 @@ impl<'a> Topics<'a> {
 
     /// The things that the code keeps naming, as plain words.
     pub fn things(&self) -> Vec<(String, u32)> {
-        const CONSIDERED: usize = 120;
+        const CONSIDERED: usize = 80;
+        /// A word in so many names is a thing, though no name is that word alone.
+        const SHARED_BY: u32 = 3;
         let mut names: Vec<(&str, u32)> = self.uses.iter().map(|(name, count)| (*name, *count)).collect();
         names.retain(|(name, count)| *count > 1 && name.is_ascii());
         names.sort_unstable_by_key(|(name, count)| (std::cmp::Reverse(*count), *name));
@@ -124,6 +128,10 @@ impl<'a> Topics<'a> {
                 && !["ed", "ly", "able"].iter().any(|ending| last.ends_with(ending));
             (is_thing && self.weight(&words) > 0).then(|| (spoken(&words), count.min(8)))
         };
-        names.into_iter().filter_map(thing).take(CONSIDERED).collect()
+        let shared = self.words.iter().filter(|(_, word)| word.names >= SHARED_BY);
+        let mut shared: Vec<(&str, u32)> = shared.map(|(word, known)| (word.as_str(), known.names)).collect();
+        shared.sort_unstable_by_key(|(word, names)| (std::cmp::Reverse(*names), *word));
+        let some = |list: Vec<_>| list.into_iter().filter_map(&thing).take(CONSIDERED);
+        some(names).chain(some(shared)).collect()
     }
 }

@@ -91,7 +91,8 @@ const MANNER_AFTER: &str = "absolute async exact fast fn impl inner internal lon
 const VERBS_AND_NOUNS: &str = "block build call count display filter format import lock log match process record scan \
     search sign sort start store walk write read poll";
 const ATTRIBUTES: &str = "builder count flag id kind level mode name options priority size type worker";
-const NOT_NOUNS: &str = "accessible back down exists left local many new next now ready right";
+const NOT_NOUNS: &str = "accessible async back down empty exists false first full last left linux local many new next \
+    now null quit ready right safe secure true unix valid windows";
 
 fn among(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
@@ -142,6 +143,7 @@ pub fn action(name: &str) -> Option<String> {
     }
     let takes_article = !words::is_stop_word(&object[0])
         && !["ed", "ly", "ous", "able", "s"].iter().any(|ending| last.ends_with(ending))
+        && (last.len() > 2 || is_acronym(last))
         && !among(NOT_NOUNS, last);
     Some(format!("{verb}{} {}", if takes_article { " the" } else { "" }, spoken(object)))
 }

@@ -12,8 +12,8 @@ use super::{PageFile, tree};
 use crate::base::{Digest, Hasher, RepoPath, text};
 use crate::describe::check::Checked;
 use crate::describe::{Entry, Listing};
+use crate::outline::LISTED_NAMES;
 
-const NAMES_SHOWN: usize = 16;
 const NAME_LIMIT: usize = 60;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,7 +100,7 @@ impl Line {
                 && text::one_line(name) == **name
         };
         let names: Vec<String> =
-            declared.iter().filter(fits).take(NAMES_SHOWN).map(|name| (*name).to_owned()).collect();
+            declared.iter().filter(fits).take(LISTED_NAMES).map(|name| (*name).to_owned()).collect();
         let more = if names.is_empty() { 0 } else { declared.len() - names.len() };
         Self { size: Some(size.map_or_else(|| "secret".to_owned(), text::size)), names, more, ..self }
     }

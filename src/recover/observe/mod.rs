@@ -39,6 +39,7 @@ use crate::repo::Repo;
 const MANIFESTS: &[&str] = &[
     "CMakeLists.txt",
     "Cargo.toml",
+    "Directory.Build.props",
     "Gemfile",
     "Makefile",
     "build.gradle",

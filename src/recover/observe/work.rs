@@ -161,6 +161,9 @@ impl Reader<'_> {
         if names().any(|path| secrets::is_secret_file(path.name())) {
             return Some(Unread::Secret.label());
         }
+        if entry.path.name() == PAGE_NAME {
+            return Some("generated page");
+        }
         names().any(|path| self.snapshot.excludes(path)).then_some("file that .warlockignore excludes")
     }
 

@@ -7,7 +7,7 @@ use crate::recover::findings::Findings;
 use crate::recover::observe::{Scene, Version};
 
 /// A manifest, what it must hold, and the command that this suggests.
-const TEST_COMMANDS: [(&str, &str, &str); 10] = [
+const TEST_COMMANDS: [(&str, &str, &str); 13] = [
     ("Cargo.toml", "[workspace]", "cargo test --workspace"),
     ("Cargo.toml", "", "cargo test"),
     ("go.mod", "", "go test ./..."),
@@ -16,6 +16,9 @@ const TEST_COMMANDS: [(&str, &str, &str); 10] = [
     ("setup.cfg", "pytest", "pytest"),
     ("requirements.txt", "pytest", "pytest"),
     ("pom.xml", "", "mvn test"),
+    ("build.gradle", "", "./gradlew test"),
+    ("build.gradle.kts", "", "./gradlew test"),
+    ("Directory.Build.props", "", "dotnet test"),
     ("Gemfile", "rspec", "bundle exec rspec"),
     ("Makefile", "\ntest:", "make test"),
 ];

@@ -75,7 +75,9 @@ impl Tree {
         };
         let remark = match badge {
             Some(badge) => Line::of(Tone::Hit, badge),
-            None if node.is_directory && node.changes > 0 => Line::of(Tone::Stale, node.changes),
+            None if node.is_directory && node.state != Freshness::Fresh && node.changes > 0 => {
+                Line::of(Tone::Stale, node.changes)
+            }
             None if node.state == Freshness::Unpacted && node.progress.0 > 0 => {
                 Line::of(Tone::Fresh, node.progress.0).and(Tone::Muted, format!("/{}", node.progress.1))
             }

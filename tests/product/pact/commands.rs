@@ -102,6 +102,16 @@ fn bad_arguments_are_checked_before_bad_paths() {
 }
 
 #[test]
+fn a_mistyped_command_is_not_taken_for_a_path() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.warlock(&["stauts"]).fails(1, "near matches: status");
+    sandbox.warlock(&["rout", "letters"]).fails(1, "near matches: route");
+    sandbox.warlock(&["frobnicate", "letters"]).fails(1, "no command `frobnicate`");
+    sandbox.write("stat/a.py", "A = 1\n");
+    sandbox.warlock(&["stat"]).fails(1, "needs a terminal");
+}
+
+#[test]
 fn a_closed_pipe_ends_a_command_quietly() {
     let sandbox = Sandbox::with_sample();
     let (reader, writer) = std::io::pipe().unwrap();

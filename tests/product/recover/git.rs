@@ -284,6 +284,23 @@ fn stale_pacts_are_named_and_pages_are_not_the_work() {
 }
 
 #[test]
+fn a_page_in_conflict_is_healed_by_a_pact_and_is_not_shown_as_deleted() {
+    let sandbox = project();
+    sandbox.pact();
+    sandbox.commit("Pact");
+    for branch in ["north", "south"] {
+        sandbox.git(&["checkout", "-qb", branch, "main"]);
+        sandbox.write(format!("shop/{branch}.py"), format!("def go_{branch}():\n    return 1\n"));
+        sandbox.pact();
+        sandbox.commit(branch);
+    }
+    sandbox.try_git(&["merge", "north"]).exits(1);
+    recover(&sandbox, &[]).step(1, "`warlock pact`");
+    let change = &sandbox.warlock(&["recover", "--json"]).json()["changes"][0];
+    assert!(change["path"].as_str().unwrap().ends_with("WARLOCK.md") && change["removed"] == 0, "{change}");
+}
+
+#[test]
 fn a_bisect_keeps_the_terms_that_it_was_given() {
     let sandbox = diverged();
     sandbox.git(&["commit", "-q", "--allow-empty", "-m", "Slow something down"]);
