@@ -14,6 +14,8 @@ const FURTHER_PERCENT: usize = 3;
 const PIN_YIELD_PERCENT: usize = 30;
 
 const ROUNDS: usize = 4;
+/// Below 1, the best passages of the runners-up come before the dregs of the best file.
+const HEDGE: f32 = 0.65;
 /// For a pinned file that matches nothing.
 const SLIMMEST_CHANCE: f32 = 1e-15;
 /// More than any pack can use, and small enough to take percentages of.
@@ -140,7 +142,7 @@ impl Plan<'_> {
         for &at in from {
             let (candidate, choice) = (&self.candidates[at], &self.choices[at]);
             let offer = |lines, chance: f32, price: usize| {
-                let worth = candidate.chance.max(SLIMMEST_CHANCE) * chance / (price + 1) as f32;
+                let worth = candidate.chance.max(SLIMMEST_CHANCE).powf(HEDGE) * chance / (price + 1) as f32;
                 Offer { candidate: at, lines, worth }
             };
             match (choice, candidate.findings.has_clue) {

@@ -9,7 +9,7 @@ use super::plan::{Batching, PageJob, Plan};
 use super::report::Trouble;
 use crate::base::{RepoPath, Result, text, tokens};
 use crate::describe::check::{Checked, names_in};
-use crate::index::page::Line;
+use crate::index::page::{Line, Stamp};
 use crate::index::{Author, File, Page};
 use crate::model::{self, Batch, Pass, Settings};
 
@@ -47,7 +47,8 @@ pub struct Estimate {
 
 /// One file's share of the work.
 struct Forecast {
-    line: Line,
+    /// `None` where its directory needs a pass whatever the line declares.
+    line: Option<Line>,
     reused: bool,
     pass: bool,
     /// `None` if no call is needed.
@@ -101,7 +102,7 @@ impl Estimate {
 }
 
 impl Plan {
-    /// Reads and parses every file that needs a line, so it takes as long as a built-in pact.
+    /// Reads every file that needs a line, and parses those that could reuse one or would go to a model.
     pub fn summary(&self) -> Result<Summary> {
         let settings = self.options.model.as_ref();
         let replies = settings.map(|settings| Replies::new(self, settings)).transpose()?;
@@ -138,7 +139,7 @@ impl Plan {
                 if let (Some(settings), Some(input)) = (settings, forecast.input_tokens) {
                     estimate.add(settings, Pass::File, input, 1, file_price);
                 }
-                lines.push(forecast.line);
+                lines.extend(forecast.line);
             }
             if let Some(obstacle) = &job.obstacle {
                 summary.failed.push(Trouble { path: directory.path.clone(), reason: obstacle.clone() });
@@ -158,12 +159,17 @@ impl Plan {
     }
 
     fn forecast(&self, job: &PageJob, file: &File, replies: Option<&Replies<'_>>) -> Result<Forecast> {
+        let is_first = job.standing.is_none() && self.inheritance.line(Stamp::of(file.digest)).is_none();
+        if is_first && replies.is_none() {
+            let pass = self.snapshot.read(file)?.text().is_some();
+            return Ok(Forecast { line: None, reused: false, pass, input_tokens: None });
+        }
         let reading = match self.need(job, file)? {
             Need::Measured(line) => {
-                return Ok(Forecast { line, reused: false, pass: false, input_tokens: None });
+                return Ok(Forecast { line: Some(line), reused: false, pass: false, input_tokens: None });
             }
             Need::Reused(line) => {
-                return Ok(Forecast { line, reused: true, pass: false, input_tokens: None });
+                return Ok(Forecast { line: Some(line), reused: true, pass: false, input_tokens: None });
             }
             Need::Pass(reading) => reading,
         };
@@ -171,7 +177,7 @@ impl Plan {
         let input_tokens = request
             .map(|request| (tokens::estimate(&request.system) + tokens::estimate(&request.user)) as u64);
         let unwritten = super::Written { prose: Checked::measured(""), author: Author::Builtin };
-        Ok(Forecast { line: reading.line(&unwritten), reused: false, pass: true, input_tokens })
+        Ok(Forecast { line: Some(reading.line(&unwritten)), reused: false, pass: true, input_tokens })
     }
 
     /// Leaves aside subdirectories that this run may reword.

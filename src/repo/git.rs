@@ -116,10 +116,20 @@ impl Git {
 
     /// Those of `paths` that are untracked and match an ignore rule.
     pub fn ignored<'a>(&self, paths: impl IntoIterator<Item = &'a RepoPath>) -> Result<Vec<RepoPath>> {
+        // Git searches its whole index for each path, so it is asked to only where a rule matches.
+        let matching = self.check_ignore(&["--no-index"], paths)?;
+        if matching.is_empty() { Ok(matching) } else { self.check_ignore(&[], &matching) }
+    }
+
+    fn check_ignore<'a>(
+        &self,
+        flags: &[&str],
+        paths: impl IntoIterator<Item = &'a RepoPath>,
+    ) -> Result<Vec<RepoPath>> {
         // Without the `./`, a name that starts with a colon would be read as pathspec magic.
         let input =
             paths.into_iter().flat_map(|path| [b"./", &*path.to_bytes(), b"\0"].concat()).collect::<Vec<_>>();
-        let output = self.call(["check-ignore", "-z", "--stdin"]).stdin(input).output()?;
+        let output = self.call([&["check-ignore", "-z", "--stdin"], flags].concat()).stdin(input).output()?;
         Ok(output
             .stdout
             .split(|byte| *byte == 0)
