@@ -22,6 +22,8 @@ use crate::workbench::{Latest, Watcher};
 
 /// Progress is drawn no more often than this. A key is answered at once.
 const FRAME: Duration = Duration::from_millis(16);
+/// With no time at all, crossterm does not look for a key.
+const GLANCE: Duration = Duration::from_micros(50);
 
 pub fn run(index: Index, start: RepoPath) -> Result<Exit> {
     let (inbox, messages) = mpsc::channel();
@@ -102,7 +104,7 @@ impl Runtime {
                 return Ok(exit);
             }
             // While keys are queued, as when one is held down, they share a frame.
-            let is_urgent = is_input && !event::poll(Duration::ZERO).unwrap_or(false);
+            let is_urgent = is_input && !event::poll(GLANCE).unwrap_or(false);
             draw_at = Some(if is_urgent { drawn } else { drawn + FRAME });
             if is_input {
                 _ = self.read_on.send(());

@@ -60,7 +60,7 @@ impl Scratch {
             .env("HOME", self.home())
             .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         let started = Instant::now();
-        let used = command.spawn().and_then(|mut child| child.wait4());
+        let used = command.spawn().and_then(Wait4::wait4);
         let used = used.unwrap_or_else(|cause| panic!("cannot run {}: {cause}", words[0]));
         assert!(used.status.success(), "`{}` failed", words.join(" "));
         Cost { seconds: started.elapsed().as_secs_f64(), megabytes: used.rusage.maxrss >> 20 }

@@ -54,6 +54,8 @@ pub enum Msg {
 }
 
 pub struct PackPane {
+    /// A copy or a save that was asked for.
+    handing_over: Option<Action>,
     task: Field,
     budget: usize,
     tokenizer: Tokenizer,
@@ -69,6 +71,7 @@ pub struct PackPane {
 impl PackPane {
     pub fn new(budget: usize) -> Self {
         Self {
+            handing_over: None,
             task: Field::default(),
             budget,
             tokenizer: Tokenizer::default(),
@@ -139,11 +142,10 @@ impl PackPane {
         is_browsing.unwrap_or_else(|| self.preview.step(action)) || self.views.step(action)
     }
 
-    fn hand_over(&self, action: Action, desk: &mut Desk) {
+    /// Waits for the pack that answers the latest keystroke.
+    fn hand_over(&mut self, desk: &mut Desk) {
+        let Some(action) = self.handing_over.take_if(|_| !self.packed.is_pending()) else { return };
         match self.packed.value().map(|packed| packed.pack.text.clone()) {
-            _ if self.packed.is_pending() => {
-                desk.say("The pack is still being built; try again in a moment.")
-            }
             Some(text) if !text.is_empty() && action == Action::Copy => desk.copy("the pack", text),
             Some(text) if !text.is_empty() => Saving::offer_text(desk, "Save the pack", "pack.md", text),
             _ => desk.say("The pack is empty."),
@@ -190,7 +192,8 @@ impl Pane for PackPane {
     fn sync(&mut self, desk: &mut Desk) {
         let (Some(atlas), task) = (desk.atlas.clone(), self.task.text().trim().to_owned()) else { return };
         if task.is_empty() && desk.marks.is_empty() {
-            return self.packed.forget();
+            self.packed.forget();
+            return self.hand_over(desk);
         }
         // Marking a dropped file takes the drop back. A mark on a deleted file waits for its return.
         self.dropped.retain(|path| !desk.marks.contains(path));
@@ -213,6 +216,7 @@ impl Pane for PackPane {
                 pack::build(&mut tools.router(), atlas.snapshot(), &request).map(Packed::new)
             },
         );
+        self.hand_over(desk);
     }
 
     fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
@@ -246,7 +250,7 @@ impl Pane for PackPane {
             Action::WithDiff => self.diff = !self.diff,
             Action::Tokenizer if self.tokenizer == Tokenizer::O200k => self.tokenizer = Tokenizer::Estimate,
             Action::Tokenizer => self.tokenizer = Tokenizer::O200k,
-            Action::Copy | Action::Write => self.hand_over(action, desk),
+            Action::Copy | Action::Write => self.handing_over = Some(action),
             Action::Retry if self.packed.has_failed() => self.packed.forget(),
             _ if self.step(action) => self.follow(desk),
             _ => return false,

@@ -79,7 +79,8 @@ fn a_call_that_fails_grants_nothing_and_is_not_passed_off_as_built_in() {
             json!({"choices": [{"message": message}], "usage": {"prompt_tokens": tokens}}).to_string(),
         )
     }
-    let faults: [(fn() -> Reply, &str); 7] = [
+    type Fault = fn() -> Reply;
+    let faults: [(Fault, &str); 7] = [
         (|| Reply::error(500, "broken"), "500: broken"),
         (|| Reply::error(400, "the request exceeds the available context size"), "--context-tokens"),
         (|| read_only(512), "the server cut the prompt"),

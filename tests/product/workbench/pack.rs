@@ -16,7 +16,10 @@ fn a_pack_is_shaped_by_keys_then_copied_and_saved() {
     terminal.press("blots\r").sees("Type a whole number");
     terminal.press(CLEAR_FIELD).press("3k\r").sees("of 3,000 tokens");
 
-    sandbox.replace("shop/mail/queue.rs", "12", "4242");
+    // Saved in one step, since a file that is caught empty leaves the list.
+    let saved = sandbox.outside().join("saved");
+    sandbox.write(&saved, sandbox.read("shop/mail/queue.rs").replace("12", "4242"));
+    std::fs::rename(saved, sandbox.path("shop/mail/queue.rs")).unwrap();
     terminal.press("zgj").sees("4242");
     terminal.press("y").sees("Copied the pack");
     let pack = terminal.clipboard();

@@ -74,3 +74,10 @@ fn it_survives_any_keys_at_any_size() {
     terminal.signal(Signal::TERM);
     assert_eq!(terminal.ends(), 130);
 }
+
+#[test]
+fn a_long_burst_of_keys_is_read_to_its_end() {
+    let sandbox = pacted();
+    let mut terminal = Terminal::workbench(&sandbox);
+    terminal.press(&("jk".repeat(1500) + "?")).sees("pact the selection");
+}

@@ -37,6 +37,7 @@ pub struct PagePane {
     sheet: Remote<(RepoPath, u64), Sheet>,
     views: Views<View>,
     reader: Reader,
+    wants_copy: bool,
 }
 
 impl PagePane {
@@ -46,7 +47,7 @@ impl PagePane {
             (View::Pass, "What a pass sees"),
             (View::Source, "Source"),
         ]);
-        Self { sheet: Remote::new(Lane::Page), views, reader: Reader::default() }
+        Self { sheet: Remote::new(Lane::Page), views, reader: Reader::default(), wants_copy: false }
     }
 
     pub fn receive(&mut self, reply: Msg) {
@@ -55,6 +56,16 @@ impl PagePane {
         self.sheet.receive(reply);
         if shown != path(self) {
             self.reader.go_to(0);
+        }
+    }
+
+    /// The key may come before the page does.
+    fn copy_once_read(&mut self, desk: &mut Desk) {
+        if !self.sheet.is_pending() && std::mem::take(&mut self.wants_copy) {
+            match self.sheet.value() {
+                Some(Sheet::Directory(_, Some(page))) => desk.copy("the page", page.clone()),
+                _ => desk.copy("the path", desk.selection.to_string()),
+            }
         }
     }
 
@@ -84,18 +95,20 @@ impl Pane for PagePane {
                 None => Ok(directory::sheet(&atlas.map, path)),
             },
         );
+        self.copy_once_read(desk);
     }
 
     fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
         let is_reading =
             desk.focus == Focus::Pane && self.views.current() == View::Source && self.shows_file();
-        match (action, self.sheet.value().filter(|_| !self.sheet.is_pending())) {
-            (Action::Copy, Some(Sheet::Directory(_, Some(page)))) => desk.copy("the page", page.clone()),
-            (Action::Edit, _) if is_reading => {
+        let is_file = desk.selected().is_some_and(|node| !node.is_directory);
+        match action {
+            Action::Copy if !is_file => self.wants_copy = true,
+            Action::Edit if is_reading => {
                 desk.edit(&desk.selection.clone(), Some(self.reader.first_line() + 1))
             }
-            (Action::Left, _) if self.views.current() == View::Summary => return false,
-            _ if self.shows_file() && self.views.step(action) => self.reader.go_to(0),
+            Action::Left if self.views.current() == View::Summary => return false,
+            _ if is_file && self.views.step(action) => self.reader.go_to(0),
             _ => return self.reader.step(action),
         }
         true
