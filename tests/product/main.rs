@@ -3,6 +3,7 @@
 mod agents;
 mod bundle;
 mod dashboard;
+mod formats;
 mod languages;
 mod layers;
 mod lint;

@@ -1,0 +1,66 @@
+//! What a release stored opens whole in every later one. The files in `v1` are never edited: a new
+//! version of a format gets a folder of its own beside them.
+
+use serde_json::json;
+
+use crate::support::Sandbox;
+
+fn version_1() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("src/lease.py", "def renew_lease():\n    return 1\n");
+    sandbox.write("docs/guide.md", "# Guide\n");
+    sandbox.write(".env", "A=1\n");
+    sandbox.write("WARLOCK.md", include_str!("v1/root.page"));
+    sandbox.write("src/WARLOCK.md", include_str!("v1/src.page"));
+    for (name, rows) in [
+        ("notes.jsonl", include_str!("v1/notes.jsonl")),
+        ("usage.jsonl", include_str!("v1/usage.jsonl")),
+        ("savings.jsonl", include_str!("v1/savings.jsonl")),
+    ] {
+        let rows = rows.replace("\"ROOT\"", &json!(sandbox.repo).to_string());
+        sandbox.write(sandbox.home().join(".local/share/warlock").join(name), rows);
+    }
+    sandbox
+}
+
+#[test]
+fn pages_are_fresh_and_a_pact_leaves_them_alone() {
+    let sandbox = version_1();
+    sandbox.assert_all_fresh();
+    assert_eq!(sandbox.status()["src"]["model_lines"], 2);
+    assert_eq!(sandbox.pact()["pages_written"], 0);
+}
+
+#[test]
+fn notes_keep_their_text_their_state_and_their_removals() {
+    let notes = version_1().warlock(&["note", "list", "--json"]).succeeds().json()["notes"].clone();
+    assert_eq!(notes.as_array().unwrap().len(), 1, "{notes}");
+    assert_eq!([&notes[0]["text"], &notes[0]["state"]], ["A lease lasts an hour", "fresh"]);
+}
+
+#[test]
+fn ledgers_add_up() {
+    let usage = version_1().warlock(&["usage", "--json"]).succeeds().json();
+    assert_eq!(
+        [&usage["totals"]["input"], &usage["totals"]["output"], &usage["savings"]["net"]],
+        [588, 60, -145]
+    );
+}
+
+#[test]
+fn a_config_still_chooses_and_prices_its_model() {
+    let sandbox = version_1();
+    sandbox.write_config(include_str!("v1/config.toml"));
+    let plan = sandbox.warlock(&["pact", "--dry-run", "--force", "--json"]).succeeds().json();
+    assert!(plan["describer"] == "ollama house" && plan["estimate"]["cost"].as_f64() > Some(0.0), "{plan}");
+    #[cfg(unix)]
+    crate::support::terminal::Terminal::workbench(&sandbox).press("4lease").sees("of 4,000 tokens");
+}
+
+#[test]
+fn a_bundle_verifies() {
+    let sandbox = Sandbox::without_git();
+    sandbox.write("brief.json", include_str!("v1/bundle.json"));
+    sandbox.warlock(&["bundle", "verify", "brief.json"]).succeeds();
+    assert_eq!(sandbox.warlock(&["bundle", "show", "brief.json", "--level", "9"]).out, "Renew the lease.");
+}
