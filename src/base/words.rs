@@ -18,7 +18,27 @@ pub fn is_identifier_char(c: char) -> bool {
 
 /// Whole identifiers and words, unsplit.
 pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| !is_identifier_char(c)).filter(|identifier| !identifier.is_empty())
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = &rest[run_length(rest, false)..];
+        let (identifier, after) = rest.split_at(run_length(rest, true));
+        rest = after;
+        (!identifier.is_empty()).then_some(identifier)
+    })
+}
+
+/// The bytes at the start of `text` that are all inside an identifier, or all outside. Every file passes
+/// through here, so ASCII is not decoded.
+#[inline]
+fn run_length(text: &str, is_inside: bool) -> usize {
+    let ends_run = |byte: u8| !byte.is_ascii() || (byte.is_ascii_alphanumeric() || byte == b'_') != is_inside;
+    match text.bytes().position(ends_run) {
+        Some(at) if text.as_bytes()[at].is_ascii() => at,
+        Some(at) => {
+            text[at..].find(|c| is_identifier_char(c) != is_inside).map_or(text.len(), |end| at + end)
+        }
+        None => text.len(),
+    }
 }
 
 /// `parseHTTPHeader_v2` gives `parse`, `HTTP`, `Header`, `v`, `2`. A Chinese or Japanese character
@@ -83,6 +103,12 @@ mod tests {
     fn identifiers_split_where_a_reader_would() {
         let words: Vec<_> = split("parseHTTPHeader_v2(URLs, IOAssert) 发票").collect();
         assert_eq!(words, ["parse", "HTTP", "Header", "v", "2", "URLs", "IO", "Assert", "发", "票"]);
+    }
+
+    #[test]
+    fn identifiers_are_whole_in_any_script() {
+        let found: Vec<_> = identifiers("a_1.café—naïve «发票» é").collect();
+        assert_eq!(found, ["a_1", "café", "naïve", "发票", "é"]);
     }
 
     #[test]
