@@ -82,7 +82,12 @@ fn is_unspaced(c: char) -> bool {
 
 /// The English stem, in lower case.
 pub fn stem(word: &str) -> String {
-    Stemmer::create(Algorithm::English).stem(&word.to_lowercase()).into_owned()
+    let word = word.to_lowercase();
+    // Every English ending closes with one of these, so most foreign words need no stemmer.
+    if !word.ends_with(['c', 'd', 'e', 'g', 'i', 'l', 'm', 'n', 'r', 's', 't', 'y']) {
+        return word;
+    }
+    Stemmer::create(Algorithm::English).stem(&word).into_owned()
 }
 
 pub fn is_stop_word(word: &str) -> bool {

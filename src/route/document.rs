@@ -184,6 +184,7 @@ impl Document {
 
     fn read(&mut self, path: &RepoPath, text: &str, tally: &mut Tally, lexicon: &mut Lexicon) {
         let outline = Outline::of(path, text);
+        tally.places.reserve(text.len().isqrt() * 4);
         let mut end = 0;
         for line in text.split_inclusive('\n') {
             end += line.len();

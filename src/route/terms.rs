@@ -45,7 +45,11 @@ impl Term {
 
 /// The words of an identifier that are worth a term: all but lone ASCII letters and digits.
 pub fn telling_words(identifier: &str) -> impl Iterator<Item = &str> {
-    words::split(identifier).filter(|word| word.len() > 1 && word.len() <= LONGEST_IDENTIFIER)
+    words::split(identifier).filter(|word| is_telling(word))
+}
+
+fn is_telling(word: &str) -> bool {
+    word.len() > 1 && word.len() <= LONGEST_IDENTIFIER
 }
 
 #[derive(Default)]
@@ -60,11 +64,10 @@ impl Identifier {
         if identifier.len() > LONGEST_IDENTIFIER && identifier.is_ascii() {
             return Self::default();
         }
-        let is_compound = words::split(identifier).nth(1).is_some();
-        Self {
-            words: telling_words(identifier).map(Term::folded).collect(),
-            whole: is_compound.then(|| Term::folded(identifier)),
-        }
+        let mut parts = 0;
+        let words = words::split(identifier).inspect(|_| parts += 1).filter(|word| is_telling(word));
+        let words = words.map(|word| Term::exact(&words::stem(word))).collect();
+        Self { words, whole: (parts > 1).then(|| Term::folded(identifier)) }
     }
 
     pub fn terms(&self) -> impl Iterator<Item = Term> {
@@ -73,8 +76,9 @@ impl Identifier {
 }
 
 /// Remembers identifiers, since stemming costs far more than a look-up and code repeats itself.
+/// They are known by their hashes, which are twice as wide as the terms that they lead to.
 #[derive(Default)]
-pub struct Lexicon(HashMap<Box<str>, Identifier>);
+pub struct Lexicon(HashMap<u64, Identifier>);
 
 impl Lexicon {
     pub fn each_identifier(&mut self, text: &str, mut visit: impl FnMut(&Identifier)) {
@@ -82,10 +86,7 @@ impl Lexicon {
             self.0.clear();
         }
         for spelling in words::identifiers(text) {
-            match self.0.get(spelling) {
-                Some(known) => visit(known),
-                None => visit(self.0.entry(spelling.into()).or_insert(Identifier::of(spelling))),
-            }
+            visit(self.0.entry(stable_hash(spelling)).or_insert_with(|| Identifier::of(spelling)));
         }
     }
 }
