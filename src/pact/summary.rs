@@ -9,7 +9,7 @@ use super::plan::{Batching, PageJob, Plan};
 use super::report::Trouble;
 use crate::base::{RepoPath, Result, text, tokens};
 use crate::describe::check::{Checked, names_in};
-use crate::index::page::{Line, Stamp};
+use crate::index::page::Line;
 use crate::index::{Author, File, Page};
 use crate::model::{self, Batch, Pass, Settings};
 
@@ -159,7 +159,7 @@ impl Plan {
     }
 
     fn forecast(&self, job: &PageJob, file: &File, replies: Option<&Replies<'_>>) -> Result<Forecast> {
-        let is_first = job.standing.is_none() && self.inheritance.line(Stamp::of(file.digest)).is_none();
+        let is_first = job.standing.is_none() && self.inheritance.line(file.stamp()).is_none();
         if is_first && replies.is_none() {
             let pass = self.snapshot.read(file)?.text().is_some();
             return Ok(Forecast { line: None, reused: false, pass, input_tokens: None });

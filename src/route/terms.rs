@@ -1,5 +1,7 @@
 //! Words as the small numbers that the index stores.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
@@ -28,7 +30,13 @@ impl Term {
 
     /// A word, or several run together: `QuerySet`, `query_sets` and `queryset` are one term.
     pub fn folded(identifier: &str) -> Self {
-        Self::exact(&words::stem(&identifier.replace(|c: char| !c.is_alphanumeric(), "")))
+        let is_joint = |c: char| !c.is_alphanumeric();
+        let joined: Cow<str> = if identifier.contains(is_joint) {
+            identifier.replace(is_joint, "").into()
+        } else {
+            identifier.into()
+        };
+        Self::exact(&words::stem(&joined))
     }
 
     /// The first `length` characters of a longer word.
@@ -45,11 +53,7 @@ impl Term {
 
 /// The words of an identifier that are worth a term: all but lone ASCII letters and digits.
 pub fn telling_words(identifier: &str) -> impl Iterator<Item = &str> {
-    words::split(identifier).filter(|word| is_telling(word))
-}
-
-fn is_telling(word: &str) -> bool {
-    word.len() > 1 && word.len() <= LONGEST_IDENTIFIER
+    words::split(identifier).filter(|word| word.len() > 1 && word.len() <= LONGEST_IDENTIFIER)
 }
 
 #[derive(Default)]
@@ -64,10 +68,11 @@ impl Identifier {
         if identifier.len() > LONGEST_IDENTIFIER && identifier.is_ascii() {
             return Self::default();
         }
-        let mut parts = 0;
-        let words = words::split(identifier).inspect(|_| parts += 1).filter(|word| is_telling(word));
-        let words = words.map(|word| Term::exact(&words::stem(word))).collect();
-        Self { words, whole: (parts > 1).then(|| Term::folded(identifier)) }
+        let is_compound = words::split(identifier).nth(1).is_some();
+        Self {
+            words: telling_words(identifier).map(Term::folded).collect(),
+            whole: is_compound.then(|| Term::folded(identifier)),
+        }
     }
 
     pub fn terms(&self) -> impl Iterator<Item = Term> {

@@ -29,7 +29,7 @@ pub fn describe(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Pros
     let mut topics = Topics::of(&code);
     let listed = outline.declared_names();
     topics.discount(&format!("{} {}", path.as_str(), listed[..listed.len().min(LISTED_NAMES)].join(" ")));
-    let mut file = File { path, outline, code: &code, topics, prose };
+    let mut file = File { path, outline, code: &code, name_count: listed.len(), topics, prose };
     if is_test && file.say_tests() {
         return;
     }
@@ -48,6 +48,7 @@ struct File<'a> {
     path: &'a RepoPath,
     outline: &'a Outline,
     code: &'a str,
+    name_count: usize,
     topics: Topics<'a>,
     prose: &'a mut Prose,
 }
@@ -240,10 +241,10 @@ impl<'a> File<'a> {
     }
 
     fn say_things(&mut self) {
-        let room = self.prose.room().saturating_sub(DEALS_WITH.len() + 3);
-        if self.code.len() < TOLD_BY_ITS_NAMES && self.outline.declared_names().len() > 2 {
+        if self.code.len() < TOLD_BY_ITS_NAMES && self.name_count > 2 {
             return;
         }
+        let room = self.prose.room().saturating_sub(DEALS_WITH.len() + 3);
         let most = (3 + self.code.len() / 1000).min(8);
         let things = self.topics.choose(self.topics.things(), most, room);
         self.prose.say_list(DEALS_WITH, &things);
