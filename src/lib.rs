@@ -4,28 +4,16 @@
 mod agents;
 mod base;
 mod bundle;
-mod cli;
-mod dashboard;
-mod describe;
-mod index;
-mod lint;
-mod lookup;
-mod mcp;
-mod memory;
+mod live;
+mod map;
 mod model;
-mod outline;
-mod pack;
-mod pact;
 mod recover;
-mod repo;
-mod route;
-mod shrink;
-mod trial;
-mod tui;
-mod usage;
-mod workbench;
+mod search;
+mod source;
+mod tokens;
+mod views;
 
 /// Runs the command line that this process was started with.
 pub fn main() -> std::process::ExitCode {
-    cli::main()
+    views::cli::main()
 }

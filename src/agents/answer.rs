@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::Handoff;
 use super::{Hook, plan, refresh};
 use crate::base::Result;
-use crate::index::Index;
-use crate::memory::Handoff;
-use crate::repo::Repo;
-use crate::shrink::{self, Invocation};
+use crate::map::index::Index;
+use crate::source::repo::Repo;
+use crate::tokens::shrink::{self, Invocation};
 
 /// A result with one of these is partial, or is not text.
 const UNSHRINKABLE: [&str; 4] = ["backgroundTaskId", "interrupted", "isImage", "persistedOutputPath"];

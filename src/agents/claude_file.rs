@@ -6,8 +6,8 @@ use super::Edit;
 use super::block::{Block, Instructions};
 use crate::base::warnings::warn;
 use crate::base::{RepoPath, Result, text};
-use crate::lint::{self, Agent};
-use crate::repo::Repo;
+use crate::source::repo::Repo;
+use crate::tokens::lint::{self, Agent};
 
 const AT_ROOT: &str = "CLAUDE.md";
 const IN_FOLDER: &str = ".claude/CLAUDE.md";

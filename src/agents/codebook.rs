@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use crate::base::warnings::warn;
 use crate::base::{RepoPath, Result, text};
-use crate::index::Index;
+use crate::map::index::Index;
 
 const OPENING: &str = "In replies, but never in code, commands or tool calls, you may shorten these paths:";
 const ALIASES: usize = 6;

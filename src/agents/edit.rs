@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use crate::base::files::{self, Durability};
 use crate::base::{Error, RepoPath, Result, text};
-use crate::repo::Repo;
+use crate::source::repo::Repo;
 
 /// `None` is a file that does not exist.
 #[derive(Clone, Debug)]

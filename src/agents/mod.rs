@@ -6,6 +6,7 @@ mod claude_file;
 mod codebook;
 mod edit;
 mod entries;
+mod handoff;
 mod hook;
 mod plan;
 mod refresh;
@@ -14,6 +15,7 @@ mod seal;
 mod splice;
 
 pub use edit::Edit;
+pub use handoff::Handoff;
 pub use hook::Hook;
 pub use plan::{Extras, Plan};
 pub use scout::Scout;

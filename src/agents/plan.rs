@@ -10,9 +10,9 @@ use super::entries::{Entries, MCP_FILE, SETTINGS_FILE};
 use super::{Edit, Hook, Scout, claude_file, codebook, scout};
 use crate::base::warnings::warn;
 use crate::base::{Error, Result, folders, tokens};
-use crate::index::Index;
-use crate::repo::Repo;
-use crate::usage::savings::{self, Kind};
+use crate::map::index::Index;
+use crate::source::repo::Repo;
+use crate::tokens::usage::savings::{self, Kind};
 
 const AGENTS_FILE: &str = "AGENTS.md";
 const CODEX_OVERRIDE: &str = "AGENTS.override.md";

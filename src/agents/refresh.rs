@@ -1,9 +1,10 @@
 //! A pact that nobody asked for or watches, so it does only what needs no decision.
 
 use crate::base::{Cancel, Error, RepoPath, Result};
-use crate::index::{Author, Change, ChangeKind, Freshness, Index, Map, PageFile};
-use crate::repo::PAGE_NAME;
-use crate::{pact, recover};
+use crate::map::index::{Author, Change, ChangeKind, Freshness, Index, Map, PageFile};
+use crate::map::pact;
+use crate::recover;
+use crate::source::repo::PAGE_NAME;
 
 /// Keeps every page at or above `path` as it is.
 struct Hold {

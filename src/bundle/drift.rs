@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use regex::Regex;
 
 use crate::base::text;
-use crate::describe::check::{holds_name, names_in};
+use crate::map::describe::check::{holds_name, names_in};
 
 const NAMED: usize = 8;
 

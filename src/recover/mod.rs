@@ -26,7 +26,7 @@ use self::findings::Findings;
 use self::limits::LIMITS;
 use self::observe::{Entry, Scene, Session, WorkFile};
 use crate::base::{RepoPath, Result, text};
-use crate::index::{Freshness, Index};
+use crate::map::index::{Freshness, Index};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {

@@ -8,8 +8,8 @@ use similar::{DiffOp, DiffTag, TextDiff};
 
 use super::session::Session;
 use super::version::Version;
-use crate::outline::{Kind, Symbol};
 use crate::recover::dossier::Verb;
+use crate::source::outline::{Kind, Symbol};
 
 const CONTEXT: usize = 3;
 

@@ -11,7 +11,7 @@ use super::status::{Blob, Status};
 use crate::base::{RepoPath, text};
 use crate::recover::evidence::{Evidence, Freshness, Source};
 use crate::recover::limits::LIMITS;
-use crate::repo::Git;
+use crate::source::repo::Git;
 
 const RECENT: usize = 10;
 /// Files in conflict whose history is looked up, since each costs two walks of it.

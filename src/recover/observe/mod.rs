@@ -31,10 +31,10 @@ use super::dossier::Verb;
 use super::evidence::Evidence;
 use super::limits::LIMITS;
 use crate::base::{RepoPath, Result};
-use crate::index::{File, Index, Map, Snapshot};
-use crate::outline::part::Part;
-use crate::outline::{self, Symbol};
-use crate::repo::Repo;
+use crate::map::index::{File, Index, Map, Snapshot};
+use crate::source::outline::part::Part;
+use crate::source::outline::{self, Symbol};
+use crate::source::repo::Repo;
 
 const MANIFESTS: &[&str] = &[
     "CMakeLists.txt",

@@ -6,7 +6,7 @@ use super::session::Session;
 use crate::base::{files, folders};
 use crate::recover::evidence::{Evidence, Source, redact};
 use crate::recover::limits::LIMITS;
-use crate::repo::Git;
+use crate::source::repo::Git;
 
 pub struct Operation {
     /// The git command that started it.

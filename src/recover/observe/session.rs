@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::base::{Error, Result, text};
 use crate::recover::evidence::redact;
 use crate::recover::limits::LIMITS;
-use crate::repo::Git;
+use crate::source::repo::Git;
 
 pub struct Session {
     pub deadline: Instant,

@@ -11,13 +11,13 @@ use super::session::Session;
 use super::version::{Lines, Version};
 use super::work::WorkFile;
 use crate::base::{RepoPath, text, words};
-use crate::index::{File, FileKind, Snapshot};
-use crate::outline;
-use crate::outline::part::{self, Part};
+use crate::map::index::{File, FileKind, Snapshot};
 use crate::recover::dossier::Verb;
 use crate::recover::evidence::{Evidence, Source};
 use crate::recover::limits::LIMITS;
-use crate::repo::Repo;
+use crate::source::outline;
+use crate::source::outline::part::{self, Part};
+use crate::source::repo::Repo;
 
 /// One line that holds a name.
 #[derive(Clone)]

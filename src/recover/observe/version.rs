@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::session::Session;
 use crate::base::{RepoPath, secrets, text, words};
-use crate::index::{File, Snapshot};
-use crate::outline::{Kind, Outline, Symbol};
+use crate::map::index::{File, Snapshot};
 use crate::recover::evidence::{Evidence, Source, redact};
 use crate::recover::limits::LIMITS;
-use crate::repo::{Body, Content, Unread};
+use crate::source::outline::{Kind, Outline, Symbol};
+use crate::source::repo::{Body, Content, Unread};
 
 const LINES_AROUND: usize = 3;
 const OPENING_LINES: usize = 60;

@@ -9,12 +9,12 @@ use super::session::Session;
 use super::status::{Blob, Entry};
 use super::version::Version;
 use crate::base::{RepoPath, Result, secrets, text};
-use crate::index::Snapshot;
-use crate::outline::part::Part;
+use crate::map::index::Snapshot;
 use crate::recover::dossier::Area;
 use crate::recover::evidence::{Evidence, Freshness, Source};
 use crate::recover::limits::LIMITS;
-use crate::repo::{Content, Git, Objects, PAGE_NAME, Unread};
+use crate::source::outline::part::Part;
+use crate::source::repo::{Content, Git, Objects, PAGE_NAME, Unread};
 
 pub struct WorkFile {
     pub entry: Entry,

@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use super::naming::could_refer_to;
 use super::{CITED, code, places, some_of};
 use crate::base::words;
-use crate::outline::Symbol;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
 use crate::recover::findings::{Findings, Urgency};
 use crate::recover::observe::{Scene, Use, Version, WorkFile};
+use crate::source::outline::Symbol;
 
 const LONGEST_LIST: usize = 60;
 

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::{code, up_to};
-use crate::outline;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
 use crate::recover::findings::Findings;
 use crate::recover::observe::{Edit, Scene, WorkFile};
+use crate::source::outline;
 
 const SYMBOLS_NAMED: usize = 12;
 

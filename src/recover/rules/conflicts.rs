@@ -5,7 +5,7 @@ use crate::base::text;
 use crate::recover::Claim;
 use crate::recover::findings::{Findings, Urgency};
 use crate::recover::observe::{Log, Scene, Version, WorkFile, is_document};
-use crate::repo::PAGE_NAME;
+use crate::source::repo::PAGE_NAME;
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
     let [mut open, mut stray, mut unmarked, mut pages] = [(); 4].map(|()| Vec::new());

@@ -2,10 +2,10 @@
 
 use super::{code, is_import, some_of};
 use crate::base::words;
-use crate::outline::Kind;
 use crate::recover::Claim;
 use crate::recover::findings::{Findings, Urgency};
 use crate::recover::observe::{Scene, WorkFile, is_own_import};
+use crate::source::outline::Kind;
 
 /// These import names in order to hand them on.
 const GATHERERS: [&str; 2] = ["__init__.py", "conftest.py"];

@@ -1,10 +1,10 @@
 //! A source file that was deleted or renamed, and is still imported by its old name.
 
 use super::{CITED, is_import, pattern, places, share_a_language};
-use crate::outline::part::{self, Part};
 use crate::recover::Claim;
 use crate::recover::findings::{Findings, Urgency};
 use crate::recover::observe::{Scene, Use};
+use crate::source::outline::part::{self, Part};
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
     let (mut all_imports, mut claims) = (Vec::new(), Vec::new());

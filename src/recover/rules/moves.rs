@@ -1,11 +1,11 @@
 //! Code that left one file and arrived in another, which git shows as unrelated changes.
 
 use super::{agree, code, some_of};
-use crate::outline::Symbol;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
 use crate::recover::findings::Findings;
 use crate::recover::observe::{Scene, is_distinctive};
+use crate::source::outline::Symbol;
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
     for from in scene.sources() {

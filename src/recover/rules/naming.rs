@@ -2,8 +2,8 @@
 
 use super::{is_import, share_a_language};
 use crate::base::words;
-use crate::outline::{Kind, Symbol, part};
 use crate::recover::observe::{Use, Version, WorkFile, is_distinctive};
+use crate::source::outline::{Kind, Symbol, part};
 
 /// What stands before and after each whole `name` in a line, unless it is quoted or a keyword argument.
 pub fn mentions<'a>(line: &'a str, name: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {

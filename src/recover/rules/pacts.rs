@@ -2,7 +2,7 @@
 
 use super::{agree, some_of};
 use crate::base::text;
-use crate::index::Freshness;
+use crate::map::index::Freshness;
 use crate::recover::Claim;
 use crate::recover::evidence::{Evidence, Source};
 use crate::recover::findings::{Findings, Urgency};

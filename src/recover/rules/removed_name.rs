@@ -3,11 +3,11 @@
 use super::naming::{binds, could_refer_to, mentions};
 use super::{CITED, code, is_import, places, share_a_language, some_of};
 use crate::base::words;
-use crate::outline::Symbol;
 use crate::recover::dossier::Verb;
 use crate::recover::findings::{Findings, Urgency};
 use crate::recover::observe::{Scene, Use, Version, WorkFile, is_distinctive, tells_history};
 use crate::recover::{Claim, ClaimId};
+use crate::source::outline::Symbol;
 
 /// What is left to mend in code, or in documents.
 struct Mending {

@@ -2,10 +2,10 @@
 
 use super::some_of;
 use crate::base::secrets;
-use crate::outline::part::Part;
 use crate::recover::Claim;
 use crate::recover::findings::{Findings, Urgency};
 use crate::recover::observe::Scene;
+use crate::source::outline::part::Part;
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
     let (mut places, mut claims) = (Vec::new(), Vec::new());

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::{CITED, code, is_import, places, share_a_language, some_of};
 use crate::base::text;
-use crate::outline::part::Part;
 use crate::recover::Claim;
 use crate::recover::findings::{Findings, Urgency};
 use crate::recover::observe::{Scene, Use, WorkFile};
+use crate::source::outline::part::Part;
 
 /// Fewer functions than this may have lost a name by chance.
 const LEAST_FUNCTIONS: usize = 3;

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::{CITED, code, some_of, up_to};
 use crate::base::words;
-use crate::outline;
-use crate::outline::part::{self, Part};
 use crate::recover::Claim;
 use crate::recover::findings::Findings;
 use crate::recover::observe::{Scene, WorkFile, is_distinctive};
+use crate::source::outline;
+use crate::source::outline::part::{self, Part};
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
     let files: Vec<&WorkFile> = scene.work.iter().filter(|file| !file.entry.conflicted).collect();

@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{code, pattern, quote, some_of};
-use crate::outline::Symbol;
-use crate::outline::part::Part;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
 use crate::recover::findings::{Findings, Urgency};
 use crate::recover::observe::{Edit, Scene, Version};
+use crate::source::outline::Symbol;
+use crate::source::outline::part::Part;
 
 static NOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b (?: TODO | FIXME | XXX | WIP ) \b .*"));
 static STUB: LazyLock<Regex> = LazyLock::new(|| {

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 
 use super::{share_a_language, some_of};
 use crate::base::RepoPath;
-use crate::outline;
-use crate::outline::part::{self, Part};
 use crate::recover::Claim;
 use crate::recover::evidence::Evidence;
 use crate::recover::findings::Findings;
 use crate::recover::observe::{Scene, WorkFile, is_distinctive};
+use crate::source::outline;
+use crate::source::outline::part::{self, Part};
 
 const LIMITS: &str = "Tests are paired with code by name. The old tests may already cover the change.";
 

@@ -2,12 +2,12 @@
 
 use super::{code, some_of};
 use crate::base::words;
-use crate::outline::Symbol;
-use crate::outline::part::Part;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
 use crate::recover::findings::{Findings, Urgency};
 use crate::recover::observe::{Scene, Use, Version, is_distinctive};
+use crate::source::outline::Symbol;
+use crate::source::outline::part::Part;
 
 pub fn check(scene: &Scene, findings: &mut Findings) {
     // Before the first commit everything is new, the public interface included.

@@ -1,0 +1,143 @@
+//! The lines for what is not program source: documents, manifests, settings, styles and templates.
+
+use serde_json::Value;
+
+use super::known;
+use super::prose::{Prose, code, codes, distinct, quotation};
+use super::topics::Topics;
+use super::vocabulary::article;
+use crate::base::{RepoPath, text, words};
+use crate::source::outline::{Kind, Outline, Role, Symbol};
+
+pub const MANIFEST: &str = "Manifest of the ";
+
+pub fn describe(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Prose) {
+    let (language, role) =
+        outline.language.map_or(("plain text", Role::Data), |language| (language.name, language.role));
+    let known = known::file(path);
+    let under = |parents: &[&str], most| {
+        let is_under = |symbol: &&Symbol| parents.contains(&symbol.parent.as_deref().unwrap_or(""));
+        codes(outline.symbols.iter().filter(is_under).map(|symbol| symbol.name.as_str()), most)
+    };
+    if manifest(path, text, outline, prose) {
+        prose.say_list("has the scripts", &under(&["scripts"], 4));
+        prose.say_list("depends on", &under(&["dependencies", "require"], 5));
+        return;
+    }
+    let some_keys = || if role == Role::Build { codes(outline.declared_names(), 5) } else { under(&[""], 5) };
+    match (role, known) {
+        (Role::Document, _) => document(path, outline, known, prose),
+        (_, Some(known)) if !under(&["services"], 1).is_empty() => {
+            prose.say_with(known, ":", &under(&["services"], 6))
+        }
+        (Role::Build, Some(known)) => prose.say_with(known, ", such as", &some_keys()),
+        (_, Some(known)) => _ = prose.say(known),
+        _ if !under(&["jobs"], 1).is_empty() => {
+            prose.say_with("a CI workflow", " that runs", &under(&["jobs"], 6))
+        }
+        (Role::Style, _) => prose.say_with("styles", " for", &codes(outline.declared_names(), 5)),
+        (Role::Template, _) => template(&outline.code(text), prose),
+        (Role::Build, _) => prose.say_with("build rules", ", such as", &some_keys()),
+        _ if language == "table" => {
+            let header = text
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .split([',', '\t', ';'])
+                .map(|cell| cell.trim().trim_matches('"'));
+            prose.say_with("a table", " whose first row has", &codes(header, 6));
+        }
+        _ if language == "XML" => match known::format(path) {
+            Some(format) => _ = prose.say(&format!("{} {format}", article(format))),
+            None => prose.say_with("XML", " with the elements", &codes(elements(&outline.code(text)), 5)),
+        },
+        _ if language == "gettext" => _ = prose.say("translated messages"),
+        _ if outline.symbols.is_empty() => {
+            _ = prose.say(&if language == "list" {
+                "a list".to_owned()
+            } else {
+                format!("{language} data").replace("text data", "text")
+            })
+        }
+        _ => {
+            let is_data = outline.symbols.len() > 300 || text.starts_with('[') && language == "JSON";
+            let (what, link) = if is_data { ("data", " with the keys") } else { ("settings", " for") };
+            prose.say_with(&format!("{language} {what}"), link, &some_keys());
+        }
+    }
+}
+
+/// False if this is not the manifest of a package.
+fn manifest(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Prose) -> bool {
+    let (ecosystem, tables): (_, &[&str]) = match path.name() {
+        "Cargo.toml" => ("Rust", &["/package"]),
+        "pyproject.toml" => ("Python", &["/project", "/tool/poetry"]),
+        "package.json" | "jsr.json" | "deno.json" => ("JavaScript", &[""]),
+        "composer.json" => ("PHP", &[""]),
+        _ => return false,
+    };
+    let document: Value = match ecosystem {
+        "Rust" | "Python" => toml::from_str(text).unwrap_or_default(),
+        _ => serde_json::from_str(text).unwrap_or_default(),
+    };
+    let value =
+        |key: &str| tables.iter().find_map(|table| document.pointer(&format!("{table}/{key}"))?.as_str());
+    // An escape in the file would make the value differ from what is written.
+    let is_written = |words: &&str| words.split_whitespace().all(|word| text.contains(word));
+    let Some(name) = value("name").filter(is_written).and_then(code) else {
+        let is_workspace = outline.symbols.iter().any(|symbol| symbol.name.starts_with("workspace"));
+        return prose.say(&format!(
+            "manifest of a {ecosystem} {}",
+            if is_workspace { "workspace" } else { "package" }
+        ));
+    };
+    let summary = value("description").filter(is_written).map(text::one_line);
+    let summary = summary.and_then(|summary| quotation(summary.split(". ").next()?, 130));
+    prose.say_with(&format!("{MANIFEST}{ecosystem} package {name}"), ":", summary.as_slice());
+    true
+}
+
+fn document(path: &RepoPath, outline: &Outline, known: Option<&str>, prose: &mut Prose) {
+    let headings: Vec<&Symbol> =
+        outline.symbols.iter().filter(|symbol| symbol.kind == Kind::Heading).collect();
+    let top_count = headings.iter().filter(|heading| heading.parent.is_none()).count();
+    let title = headings.first().filter(|_| top_count == 1).map(|heading| heading.name.as_str());
+    let is_readme = path.name().to_lowercase().starts_with("readme");
+    let kind = if is_readme { "the introduction" } else { "a document" };
+    let lead = match (known, title.and_then(|title| quotation(title, 70))) {
+        (Some(known), _) => known.to_owned(),
+        (None, Some(title)) => format!("{kind} {} {title}", if is_readme { "to" } else { "on" }),
+        (None, None) if headings.is_empty() => format!("{kind}, without headings"),
+        (None, None) => kind.to_owned(),
+    };
+    // The sections of a change log are versions, and those of a licence are the same everywhere.
+    let is_routine = known.is_some_and(|known| known.starts_with("the "));
+    let sections = headings.iter().filter(|heading| !is_routine && heading.parent.as_deref() == title);
+    let sections = distinct(sections.filter_map(|heading| quotation(&heading.name, 50)), 7);
+    prose.say_with(
+        &lead,
+        if sections.len() == 1 { ", with the section" } else { ", with the sections" },
+        &sections,
+    );
+}
+
+fn template(markup: &str, prose: &mut Prose) {
+    let title =
+        markup.split_once("<title>").and_then(|(_, rest)| quotation(rest.split_once("</title>")?.0, 70));
+    let is_template = ["{{", "{%", "<%"].iter().any(|mark| markup.contains(mark));
+    prose.say_with(if is_template { "a template" } else { "a web page" }, " titled", title.as_slice());
+    let blocks = markup.split("{% block ").skip(1).filter_map(|rest| words::identifiers(rest).next());
+    if !prose.say_list("has the blocks", &codes(blocks, 5)) {
+        // The words of the tags themselves say nothing.
+        let shown: Vec<&str> =
+            markup.split('<').filter_map(|piece| piece.split_once('>')).map(|(_, shown)| shown).collect();
+        let shown = shown.join(" ");
+        let mut topics = Topics::of(&shown);
+        prose.say_list("mentions", &topics.choose(topics.things(), 4, 80));
+    }
+}
+
+fn elements(xml: &str) -> impl Iterator<Item = &str> {
+    let tags = xml.split('<').skip(1).filter(|tag| tag.starts_with(char::is_alphabetic));
+    tags.take(200).filter_map(|tag| tag.split(|c: char| c.is_whitespace() || "/>".contains(c)).next())
+}

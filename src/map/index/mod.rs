@@ -1,0 +1,67 @@
+//! One snapshot of the repository, its pages and their freshness.
+
+mod fold;
+mod map;
+pub mod page;
+mod scan;
+mod selection;
+mod snapshot;
+mod sparse;
+mod stat_cache;
+mod store;
+mod tree;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use map::{Change, ChangeKind, DirectoryStatus, Freshness, Map};
+pub use page::{Author, Page};
+pub use snapshot::{Directory, File, FileKind, PageFile, Snapshot};
+pub use store::Store;
+
+use crate::base::{Digest, RepoPath, Result, folders};
+use crate::source::repo::Repo;
+
+/// A repository and its cache. Cheap to clone.
+#[derive(Clone)]
+pub struct Index {
+    repo: Arc<Repo>,
+    store: Arc<Store>,
+}
+
+impl Index {
+    /// Opens the repository that holds the directory `path`, and says where `path` lies in it.
+    pub fn open(path: &Path) -> Result<(Self, RepoPath)> {
+        let (repo, inside) = Repo::discover(path)?;
+        let store = Store::rebuildable(cache_folder(&repo).map(|folder| folder.join("index.sqlite")));
+        Ok((Self { repo: Arc::new(repo), store: Arc::new(store) }, inside))
+    }
+
+    pub fn repo(&self) -> &Repo {
+        &self.repo
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Where everything that is cached about this repository is kept.
+    pub fn cache_folder(&self) -> Result<PathBuf> {
+        cache_folder(&self.repo)
+    }
+
+    /// The files as they are now. Only those whose stat changed are read again.
+    pub fn snapshot(&self) -> Result<Arc<Snapshot>> {
+        scan::scan(self, false).map(Arc::new)
+    }
+
+    /// The files and pages that are about to be committed.
+    pub fn staged_snapshot(&self) -> Result<Arc<Snapshot>> {
+        scan::scan(self, true).map(Arc::new)
+    }
+}
+
+fn cache_folder(repo: &Repo) -> Result<PathBuf> {
+    let identity = Digest::of(repo.root().as_os_str().as_encoded_bytes());
+    Ok(folders::cache()?.join("repositories").join(format!("{identity:.16}")))
+}

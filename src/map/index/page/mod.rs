@@ -1,0 +1,245 @@
+//! A `WARLOCK.md`: its lines, their receipts, and the summary of it that `status` needs.
+
+mod markdown;
+mod receipt;
+
+use serde::{Deserialize, Serialize};
+
+pub use markdown::{holds_a_line, parse};
+pub use receipt::{Author, Stamp};
+
+use super::{PageFile, tree};
+use crate::base::{Digest, Hasher, RepoPath, text};
+use crate::map::describe::check::Checked;
+use crate::map::describe::{Entry, Listing};
+use crate::source::outline::LISTED_NAMES;
+
+const NAME_LIMIT: usize = 60;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Page {
+    pub path: RepoPath,
+    /// A conflicted page may hold two purposes, and two lines for one name.
+    pub purposes: Vec<Line>,
+    pub files: Vec<Line>,
+    pub directories: Vec<Line>,
+    /// The file held these lines and nothing else.
+    pub intact: bool,
+    /// It held text that writing it anew would lose, as from an edit by hand.
+    pub has_stray_text: bool,
+    titled_for_here: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// As [`RepoPath::name`] gives it. Empty for a purpose.
+    pub name: String,
+    /// As it is shown, such as `4.2 KB`. Only a file has one.
+    pub size: Option<String>,
+    pub prose: String,
+    pub names: Vec<String>,
+    /// How many more names the file declares.
+    pub more: usize,
+    pub author: Author,
+    /// What the line stands for.
+    pub stamp: Stamp,
+}
+
+/// Enough to tell that a page is fresh without reading it again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Summary {
+    pub sound: bool,
+    pub titled_for_here: bool,
+    /// See [`Roll`].
+    pub roll: Stamp,
+    /// What the parent's line for this directory must stand for.
+    pub purpose: Option<Stamp>,
+    pub lines: Authorship,
+}
+
+/// How many lines each author wrote.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Authorship {
+    pub model: u32,
+    pub builtin: u32,
+    pub measured: u32,
+    pub repaired: u32,
+}
+
+/// One digest of a page's names and stamps, given in the order of a snapshot. The same roll taken over
+/// the files says in one comparison that nothing differs.
+pub struct Roll(Hasher);
+
+impl Roll {
+    pub fn of<'a>(
+        files: impl Iterator<Item = (&'a str, Stamp)>,
+        directories: impl Iterator<Item = (&'a str, Stamp)>,
+    ) -> Stamp {
+        let mut roll = Self(Hasher::new("roll"));
+        files.for_each(|entry| roll.add(entry));
+        roll.0.add("/");
+        directories.for_each(|entry| roll.add(entry));
+        Stamp::of(roll.0.finish())
+    }
+
+    fn add(&mut self, (name, stamp): (&str, Stamp)) {
+        self.0.add(name).add(stamp.to_bytes());
+    }
+}
+
+impl Line {
+    pub fn new(name: &str, prose: &Checked, author: Author, stamp: Stamp) -> Self {
+        let (name, prose) = (name.to_owned(), prose.as_str().to_owned());
+        Self { name, size: None, prose, names: Vec::new(), more: 0, author, stamp }
+    }
+
+    /// Adds what was measured about a file. A secret one has no size.
+    pub fn with_facts(self, size: Option<u64>, declared: &[&str]) -> Self {
+        let fits = |name: &&&str| {
+            name.len() <= NAME_LIMIT
+                && !name.is_empty()
+                && !["`", "<!--", "-->", "·"].iter().any(|mark| name.contains(mark))
+                && text::one_line(name) == **name
+        };
+        let names: Vec<String> =
+            declared.iter().filter(fits).take(LISTED_NAMES).map(|name| (*name).to_owned()).collect();
+        let more = if names.is_empty() { 0 } else { declared.len() - names.len() };
+        Self { size: Some(size.map_or_else(|| "secret".to_owned(), text::size)), names, more, ..self }
+    }
+
+    pub fn entry(&self) -> Entry {
+        Entry { name: self.name.clone(), prose: self.prose.clone(), names: self.names.clone() }
+    }
+}
+
+impl Page {
+    /// A page that still lacks its purpose.
+    pub fn new(path: RepoPath, mut files: Vec<Line>, mut directories: Vec<Line>) -> Self {
+        for lines in [&mut files, &mut directories] {
+            lines.sort_by_cached_key(|line| RepoPath::from_stored(&line.name).to_bytes().into_owned());
+        }
+        Self {
+            path,
+            purposes: Vec::new(),
+            files,
+            directories,
+            intact: true,
+            has_stray_text: false,
+            titled_for_here: true,
+        }
+    }
+
+    /// Takes in the lines of `other` that were paid for, as if it were the other side of a conflict.
+    pub fn with_paid_lines_of(self, other: Self) -> Self {
+        let paid = |lines: Vec<Line>| lines.into_iter().filter(|line| line.author.was_paid());
+        let join = |own: Vec<Line>, others| own.into_iter().chain(paid(others)).collect::<Vec<_>>();
+        let page =
+            Self::new(self.path, join(self.files, other.files), join(self.directories, other.directories));
+        Self { purposes: join(self.purposes, other.purposes), ..page }
+    }
+
+    pub fn purpose(&self) -> Option<&Line> {
+        self.purposes.first()
+    }
+
+    /// The line for a file's content if there is one, and else any line with its name.
+    pub fn file(&self, name: &str, stamp: Stamp) -> Option<&Line> {
+        find(&self.files, name, Some(stamp))
+    }
+
+    pub fn directory(&self, name: &str, stamp: Option<Stamp>) -> Option<&Line> {
+        find(&self.directories, name, stamp)
+    }
+
+    pub fn files_named<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Line> {
+        named(&self.files, name)
+    }
+
+    /// Whether this page's line for a subdirectory was written from the purpose that `child` has.
+    pub fn speaks_for(&self, child: &Self) -> bool {
+        let wanted = child.purpose().map(|purpose| Self::child_stamp(&purpose.prose));
+        self.directory(child.path.name(), wanted).is_some_and(|line| Some(line.stamp) == wanted)
+    }
+
+    pub fn holds(&self, line: &Line) -> bool {
+        let namesakes = named(&self.files, &line.name).chain(named(&self.directories, &line.name));
+        namesakes.chain(&self.purposes).any(|own| own == line)
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &Line> {
+        self.purposes.iter().chain(&self.files).chain(&self.directories)
+    }
+
+    /// What the purpose stands for: the entries and their declared names, but no file's body. So an
+    /// edit inside a function rewords nothing above it.
+    pub fn purpose_stamp(&self) -> Stamp {
+        let mut hasher = Hasher::new("entries");
+        for line in &self.files {
+            line.names.iter().fold(hasher.add("/").add(&line.name), Hasher::add);
+        }
+        self.directories.iter().fold(hasher.add("//"), |hasher, line| hasher.add(&line.name));
+        Stamp::of(hasher.finish())
+    }
+
+    /// What the parent's line for a directory with this purpose stands for.
+    pub fn child_stamp(purpose: &str) -> Stamp {
+        Stamp::of(Digest::of(&*receipt::unspaced(purpose)))
+    }
+
+    pub fn listing(&self) -> Listing {
+        let entries = |lines: &[Line]| lines.iter().map(Line::entry).collect();
+        Listing {
+            path: self.path.clone(),
+            files: entries(&self.files),
+            directories: entries(&self.directories),
+        }
+    }
+
+    fn summary(&self) -> Summary {
+        fn stamps(lines: &[Line]) -> Vec<(&str, Stamp)> {
+            lines.iter().map(|line| (line.name.as_str(), line.stamp)).collect()
+        }
+        let (mut files, mut directories) = (stamps(&self.files), stamps(&self.directories));
+        files.sort_by_key(|(name, _)| *name);
+        directories.sort_by(|a, b| tree::order(a.0, b.0));
+        let repeats = |entries: &[(&str, Stamp)]| entries.windows(2).any(|pair| pair[0].0 == pair[1].0);
+        let has_its_purpose =
+            matches!(&self.purposes[..], [purpose] if purpose.stamp == self.purpose_stamp());
+
+        let mut lines = Authorship::default();
+        for line in self.lines() {
+            *match line.author {
+                Author::Model => &mut lines.model,
+                Author::Builtin => &mut lines.builtin,
+                Author::Measured => &mut lines.measured,
+                Author::Repaired => &mut lines.repaired,
+            } += 1;
+        }
+        Summary {
+            sound: self.intact && has_its_purpose && !repeats(&files) && !repeats(&directories),
+            titled_for_here: self.titled_for_here,
+            roll: Roll::of(files.into_iter(), directories.into_iter()),
+            purpose: self.purpose().map(|purpose| Self::child_stamp(&purpose.prose)),
+            lines,
+        }
+    }
+}
+
+/// Of the two sides of a conflict, the right content wins, and then a line that was paid for.
+fn find<'a>(lines: &'a [Line], name: &str, stamp: Option<Stamp>) -> Option<&'a Line> {
+    named(lines, name).min_by_key(|line| (Some(line.stamp) != stamp, !line.author.was_paid()))
+}
+
+/// `lines` are sorted by their names' bytes.
+fn named<'a>(lines: &'a [Line], name: &str) -> impl Iterator<Item = &'a Line> {
+    let before = |line: &Line| match line.name.is_ascii() && name.is_ascii() {
+        true => line.name.as_str() < name,
+        false => RepoPath::from_stored(&line.name).to_bytes() < RepoPath::from_stored(name).to_bytes(),
+    };
+    lines[lines.partition_point(before)..].iter().take_while(move |line| line.name == name)
+}
+
+/// Says what the bytes at a directory's `WARLOCK.md` are.
+pub fn recognise(directory: &RepoPath, bytes: &[u8]) -> PageFile {
+    parse(directory, bytes).map_or_else(|other| other, |page| PageFile::Ours(page.summary()))
+}

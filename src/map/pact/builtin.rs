@@ -1,0 +1,65 @@
+//! The built-in describer, held to the same name check as a model.
+
+use foldhash::HashSet;
+
+use super::{Describer, DirectoryAnswer, DirectoryQuestion, Reading, Setback, Written};
+use crate::base::{RepoPath, text, warnings, words};
+use crate::map::describe::check::{Checked, Evidence, Fault};
+use crate::map::describe::{Listing, builtin};
+use crate::map::index::Author;
+
+pub struct Builtin;
+
+impl Describer for Builtin {
+    fn file(&self, reading: &Reading) -> Result<Written, Setback> {
+        Ok(file(reading))
+    }
+
+    fn directory(&self, question: &DirectoryQuestion) -> Result<DirectoryAnswer, Setback> {
+        let fresh = purpose(&question.listing);
+        let stands = |standing: &&Written| {
+            standing.author.was_paid() || is_supported(standing, &fresh, &question.listing)
+        };
+        let children = question.children.iter().map(|child| {
+            (
+                child.listing.path.name().to_owned(),
+                Written { author: Author::Builtin, ..child.purpose.clone() },
+            )
+        });
+        let purpose = question.standing.as_ref().filter(stands).unwrap_or(&fresh).clone();
+        Ok(DirectoryAnswer { purpose, children: children.collect() })
+    }
+}
+
+pub fn file(reading: &Reading) -> Written {
+    let draft = builtin::file_line(&reading.path, &reading.text, &reading.outline);
+    accept(&reading.path, reading.evidence().check_names(&draft))
+}
+
+pub fn purpose(listing: &Listing) -> Written {
+    accept(&listing.path, Evidence::of_directory(listing).check_names(&builtin::purpose(listing)))
+}
+
+fn accept(path: &RepoPath, checked: Result<Checked, Vec<Fault>>) -> Written {
+    let prose = checked.unwrap_or_else(|faults| {
+        let faults: Vec<String> = faults.iter().map(Fault::to_string).collect();
+        warnings::warn(format!(
+            "{path} has no description, since the built-in one failed its check: {}",
+            text::list(&faults)
+        ));
+        Checked::measured("Not described.")
+    });
+    Written { prose, author: Author::Builtin }
+}
+
+/// A built-in purpose is made of the words below it, so it stands while they are all still there.
+fn is_supported(standing: &Written, fresh: &Written, listing: &Listing) -> bool {
+    let entries = listing.files.iter().chain(&listing.directories);
+    let below = entries
+        .flat_map(|entry| [&entry.name, &entry.prose].into_iter().chain(&entry.names))
+        .map(String::as_str);
+    let mut unsupported: HashSet<String> = words::content_stems(standing.prose.as_str()).collect();
+    let mut present =
+        [fresh.prose.as_str(), listing.path.as_str()].into_iter().chain(below).flat_map(words::content_stems);
+    present.any(|stem| unsupported.remove(&stem) && unsupported.is_empty())
+}

@@ -1,0 +1,205 @@
+//! What a pact has to do. One value stands behind the dialog, `--dry-run` and the run.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::answers::Answers;
+use super::inheritance::Inheritance;
+use crate::base::{RepoPath, Result};
+use crate::map::index::page::{self, Line};
+use crate::map::index::{Author, Directory, File, FileKind, Freshness, Index, Map, Page, PageFile, Snapshot};
+use crate::model::Settings;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub scope: RepoPath,
+    /// Write every line again, though the built-in describer still keeps a model's.
+    pub force: bool,
+    /// Describe what is about to be committed, and stage the pages.
+    pub staged: bool,
+    /// `None` is the built-in describer.
+    pub model: Option<Settings>,
+    pub batching: Batching,
+    /// Give up on a batch that cannot be collected, and pay for its files again.
+    pub abandon_batches: bool,
+    /// For the built-in describer, which otherwise uses every core.
+    pub threads: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Batching {
+    #[default]
+    Off,
+    Wait,
+    /// Send the batch and leave; a later run collects it.
+    Leave,
+}
+
+pub struct Plan {
+    pub(super) index: Index,
+    pub(super) snapshot: Arc<Snapshot>,
+    pub(super) options: Options,
+    /// Deepest first, so that the longest chain of directory passes starts earliest.
+    pub(super) jobs: Vec<PageJob>,
+    pub(super) removals: Vec<RepoPath>,
+    pub(super) lines_kept: usize,
+    pub(super) inheritance: Inheritance,
+    pub(super) answers: Answers,
+}
+
+/// A directory whose page may have to change.
+pub(super) struct PageJob {
+    /// Its position in the snapshot.
+    pub directory: usize,
+    pub standing: Option<Page>,
+    pub kept: Vec<Line>,
+    /// Positions in the snapshot of the files that need a line.
+    pub to_describe: Vec<usize>,
+    /// False if only a reworded subdirectory could change it.
+    pub differs: bool,
+    /// Why its page cannot be written, known before anything is spent on it.
+    pub obstacle: Option<String>,
+}
+
+impl Plan {
+    /// Reads the pages that differ, and no source.
+    pub fn new(index: &Index, mut options: Options) -> Result<Self> {
+        let snapshot = if options.staged { index.staged_snapshot()? } else { index.snapshot()? };
+        let map = Map::new(snapshot.clone());
+        options.scope = page_holder(&snapshot, &options.scope)?;
+
+        let directories = snapshot.directories();
+        let mut wanted = vec![false; directories.len()];
+        let (mut jobs, mut lines_kept) = (Vec::new(), 0);
+        for (at, directory) in directories.iter().enumerate().rev() {
+            if !directory.wants_page() || !directory.path.is_within(&options.scope) {
+                continue;
+            }
+            let status = &map.directories()[at];
+            let rewrites = options.force || options.model.is_some() && status.lines.builtin > 0;
+            if wanted[at] || rewrites || status.state != Freshness::Fresh {
+                directory.parent.inspect(|parent| wanted[*parent] = true);
+                let job = PageJob::new(index, &map, at, &options, rewrites);
+                lines_kept += job.kept.len();
+                jobs.push(job);
+            } else {
+                lines_kept += directory.files.len();
+            }
+        }
+        jobs.reverse();
+        jobs.sort_by_cached_key(|job| Reverse(directories[job.directory].path.ancestors().count()));
+
+        let mut inheritance = Inheritance::default();
+        if jobs.iter().any(|job| !job.to_describe.is_empty()) {
+            inheritance = Inheritance::gather(index.repo(), &map)?;
+            for job in jobs.iter().filter(|job| options.staged && !job.to_describe.is_empty()) {
+                page_on_disk(index, &directories[job.directory]).inspect(|page| inheritance.add(page));
+            }
+        }
+        let removals = removals(&snapshot, &jobs, &options.scope);
+        Ok(Self {
+            index: index.clone(),
+            snapshot,
+            options,
+            jobs,
+            removals,
+            lines_kept,
+            inheritance,
+            answers: Answers::open(),
+        })
+    }
+
+    /// Its scope is widened if the one asked for is folded into a page above.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.jobs.is_empty() && self.removals.is_empty()
+    }
+
+    pub(super) fn directory(&self, job: &PageJob) -> &Directory {
+        &self.snapshot.directories()[job.directory]
+    }
+
+    pub(super) fn files_to_describe(&self) -> impl Iterator<Item = (&PageJob, &File)> {
+        self.jobs
+            .iter()
+            .flat_map(move |job| job.to_describe.iter().map(move |file| (job, &self.snapshot.files()[*file])))
+    }
+}
+
+impl Options {
+    /// Whether this run leaves a line as it is, given that the line still stands for what it did.
+    pub(super) fn keeps(&self, line: &Line) -> bool {
+        match (line.author, &self.model) {
+            (Author::Builtin, Some(_)) => false,
+            (Author::Model | Author::Repaired, None) => true,
+            _ => !self.force,
+        }
+    }
+}
+
+impl PageJob {
+    fn new(index: &Index, map: &Map, at: usize, options: &Options, rewrites: bool) -> Self {
+        let snapshot = map.snapshot();
+        let directory = &snapshot.directories()[at];
+        let standing = map.page(&directory.path);
+        let (mut kept, mut to_describe) = (Vec::new(), Vec::new());
+        let obstacle = obstacle(snapshot, directory);
+        for (at, file) in
+            directory.files.iter().zip(snapshot.files_in(directory)).filter(|_| obstacle.is_none())
+        {
+            match standing.as_ref().and_then(|page| page.file(file.path.name(), file.stamp())) {
+                line if file.kind == FileKind::Away => kept.extend(line.cloned()),
+                Some(line) if line.stamp == file.stamp() && options.keeps(line) => kept.push(line.clone()),
+                _ => to_describe.push(*at),
+            }
+        }
+        let own_change = map
+            .changes_within(&directory.path)
+            .any(|change| change.path.directory() == directory.path.as_str());
+        let lost_on_disk = options.staged && page_on_disk(index, directory).is_none();
+        let differs = rewrites || standing.is_none() || own_change || lost_on_disk;
+        Self { directory: at, standing, kept, to_describe, differs, obstacle }
+    }
+}
+
+fn obstacle(snapshot: &Snapshot, directory: &Directory) -> Option<String> {
+    let folded = snapshot.children(directory).filter(|child| child.folded);
+    let mut hashed = folded.flat_map(|child| &snapshot.files()[child.subtree.clone()]);
+    let unreadable = |file: &File| match &file.kind {
+        FileKind::Unreadable(cause) => Some(cause.to_string()),
+        _ => None,
+    };
+    directory.page.obstacle(&directory.page_path()).or_else(|| hashed.find_map(unreadable))
+}
+
+pub(super) fn page_on_disk(index: &Index, directory: &Directory) -> Option<Page> {
+    page::parse(&directory.path, &index.repo().read_raw(&directory.page_path()).ok()?).ok()
+}
+
+/// The directory whose page speaks for `scope`.
+fn page_holder(snapshot: &Snapshot, scope: &RepoPath) -> Result<RepoPath> {
+    snapshot.require(scope)?;
+    let has_no_page =
+        |path: &RepoPath| snapshot.directory(path).is_some_and(|directory| !directory.wants_page());
+    Ok([scope.clone()]
+        .into_iter()
+        .chain(scope.ancestors())
+        .find(|path| !has_no_page(path))
+        .unwrap_or_default())
+}
+
+/// Leftover pages, and those of directories that `.warlockignore` has just taken off the map.
+fn removals(snapshot: &Snapshot, jobs: &[PageJob], scope: &RepoPath) -> Vec<RepoPath> {
+    let standing = jobs.iter().filter_map(|job| job.standing.as_ref());
+    let mapped = standing.flat_map(|page| page.directories.iter().map(|line| page.path.join(&line.name)));
+    let dropped: Vec<RepoPath> = mapped.filter(|path| snapshot.directory(path).is_none()).collect();
+    let was_mapped = |page: &&RepoPath| {
+        dropped.iter().any(|directory| page.is_within(directory))
+            && matches!(snapshot.recognise(page), PageFile::Ours(summary) if summary.titled_for_here)
+    };
+    let leftovers = snapshot.leftover_pages().iter().filter(|page| page.is_within(scope));
+    leftovers.chain(snapshot.excluded_pages().iter().filter(was_mapped)).cloned().collect()
+}

@@ -1,0 +1,130 @@
+//! Carries out a plan: waits for its turn, works through the queue, then tidies up and stages.
+
+use std::fs::{self, File, TryLockError};
+use std::thread;
+use std::time::Duration;
+
+use super::model::ModelDescriber;
+use super::plan::{PageJob, Plan};
+use super::queue::Queue;
+use super::report::{JobEvent, Journal, Report};
+use super::unpact;
+use crate::base::{Cancel, Error, RepoPath, Result, files, text, warnings};
+use crate::map::index::PageFile;
+
+/// A younger temporary file may belong to a live process with another cache folder.
+const ABANDONED_AFTER: Duration = Duration::from_secs(10);
+
+impl Plan {
+    /// Blocks until the run ends. An `Err` means that it could not start; all else is in the report.
+    pub fn run(&self, cancel: &Cancel, on_event: &(dyn Fn(JobEvent) + Sync)) -> Result<Report> {
+        let journal = Journal::new(on_event);
+        journal.report().reused = self.lines_kept;
+        let model =
+            self.options.model.as_ref().map(|settings| ModelDescriber::new(self, settings, &journal, cancel));
+        let model = model.transpose()?;
+        let _turn = self.take_turn(&journal, cancel)?;
+        self.clear_abandoned();
+
+        if let Some(Err(cause)) = model.as_ref().map(ModelDescriber::prepare) {
+            journal.stop(cause);
+        }
+        let granted = Queue::new(self, &journal, cancel, model.as_ref()).work();
+        if let Err(cause) = self.finish(&journal, &granted) {
+            journal.stop(Error::incomplete(cause));
+        }
+        let mut report = std::mem::take(&mut *journal.report());
+        report.failed.sort_by(|a, b| a.path.cmp(&b.path));
+        if let Some(model) = &model {
+            report.spent = Some(model.spent());
+            model.conclude(&report)?;
+        }
+        Ok(report)
+    }
+
+    /// Two pacts at once would do no damage, but would pay for the same lines.
+    fn take_turn(&self, journal: &Journal<'_>, cancel: &Cancel) -> Result<Option<File>> {
+        let folder =
+            self.index.cache_folder().ok().filter(|folder| files::create_private_folder(folder).is_ok());
+        let Some(Ok(lock)) = folder.map(|folder| File::create(folder.join("pact.lock"))) else {
+            return Ok(None);
+        };
+        let mut told = false;
+        while let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            if cancel.is_cancelled() {
+                return Err(Error::cancelled());
+            }
+            if !std::mem::replace(&mut told, true) {
+                journal.tell(JobEvent::Waiting("waiting for another pact of this repository".to_owned()));
+            }
+            thread::sleep(Duration::from_millis(50));
+        }
+        Ok(Some(lock))
+    }
+
+    fn clear_abandoned(&self) {
+        for path in self.snapshot.abandoned().iter().filter_map(|path| self.index.repo().unlinked(path).ok())
+        {
+            let age = fs::symlink_metadata(&path).ok().and_then(|file| file.modified().ok()?.elapsed().ok());
+            if age.is_some_and(|age| age > ABANDONED_AFTER) {
+                _ = fs::remove_file(path);
+            }
+        }
+    }
+
+    fn finish(&self, journal: &Journal<'_>, granted: &[&PageJob]) -> Result<()> {
+        let repo = self.index.repo();
+        let mut touched: Vec<RepoPath> = granted.iter().map(|job| self.directory(job).page_path()).collect();
+        // After a stop, a leftover page may still hold the only copy of a moved file's line.
+        for page in self.removals.iter().filter(|_| !journal.has_stopped()) {
+            match unpact::remove_page(repo, &self.answers, page) {
+                Ok(removed) => journal.report().pages_removed += usize::from(removed),
+                Err(cause) => journal.trouble(JobEvent::Failed, page, cause),
+            }
+            touched.push(page.clone());
+        }
+        let Some(git) = repo.git() else { return Ok(()) };
+        self.warn_of_untracked(granted);
+        for rules in self.snapshot.ignored_rules().iter().filter(|_| !granted.is_empty()) {
+            warnings::warn(format!(
+                "git ignores {rules}, so CI will map other files; add it with `git add -f`"
+            ));
+        }
+        let new_pages = granted
+            .iter()
+            .map(|job| self.directory(job))
+            .filter(|directory| directory.page == PageFile::Absent);
+        let new_pages: Vec<RepoPath> = new_pages.map(|directory| directory.page_path()).collect();
+        let ignored = if new_pages.is_empty() { new_pages } else { git.ignored(&new_pages)? };
+        if let Some(first) = ignored.first() {
+            let pages = text::count(ignored.len(), "page");
+            warnings::warn(format!(
+                "git ignores {pages}, such as {first}, so CI will not see them; add `!WARLOCK.md` to .gitignore"
+            ));
+        }
+        if self.options.staged && !touched.is_empty() {
+            touched.retain(|page| !ignored.contains(page));
+            repo.stage(&touched)?;
+        }
+        Ok(())
+    }
+
+    fn warn_of_untracked(&self, granted: &[&PageJob]) {
+        let files = self.snapshot.files();
+        let described = granted.iter().flat_map(|job| &job.to_describe).map(|at| &files[*at]);
+        let folded = granted
+            .iter()
+            .flat_map(|job| self.snapshot.children(self.directory(job)))
+            .filter(|child| child.folded);
+        let untracked = described
+            .chain(folded.flat_map(|child| &files[child.subtree.clone()]))
+            .filter(|file| !file.tracked);
+        let untracked: Vec<&RepoPath> = untracked.map(|file| &file.path).collect();
+        if let Some(first) = untracked.iter().min() {
+            let files = text::count(untracked.len(), "untracked file");
+            warnings::warn(format!(
+                "described {files}, such as {first}; commit them with the pages, or CI will find those stale"
+            ));
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Removes pages.
+
+use std::fs;
+use std::io::ErrorKind;
+
+use walkdir::WalkDir;
+
+use super::answers::Answers;
+use crate::base::{Error, RepoPath, Result, warnings};
+use crate::map::index::page;
+use crate::map::index::{Index, PageFile};
+use crate::source::repo::{PAGE_NAME, Repo};
+
+/// Removes warlock's pages at and below a directory, and says how many. Paid lines stay in the cache.
+pub fn unpact(index: &Index, scope: &RepoPath) -> Result<usize> {
+    let (repo, snapshot, answers) = (index.repo(), index.snapshot()?, Answers::open());
+    let mapped =
+        snapshot.directories().iter().filter(|directory| directory.wants_page()).map(|it| it.page_path());
+    let mapped: Vec<RepoPath> = mapped.chain(snapshot.leftover_pages().iter().cloned()).collect();
+    // Elsewhere a page titled for another place belongs to a vendored project or a fixture.
+    let was_written_here = |path: &RepoPath| {
+        !mapped.contains(path)
+            && matches!(snapshot.recognise(path), PageFile::Ours(summary) if summary.titled_for_here)
+    };
+    let strays: Vec<RepoPath> = pages_on_disk(repo, scope).filter(was_written_here).collect();
+
+    let mut pages: Vec<&RepoPath> =
+        mapped.iter().filter(|path| path.is_within(scope)).chain(&strays).collect();
+    pages.sort_by_key(|path| std::cmp::Reverse(path.as_str().len()));
+    pages.into_iter().map(|path| remove_page(repo, &answers, path).map(usize::from)).sum()
+}
+
+/// Also looks where the file set does not, since the rules may have changed since the pact.
+fn pages_on_disk<'a>(repo: &'a Repo, scope: &RepoPath) -> impl Iterator<Item = RepoPath> + 'a {
+    let is_outside = |entry: &walkdir::DirEntry| {
+        entry.depth() > 0
+            && entry.file_type().is_dir()
+            && (entry.file_name() == ".git" || entry.path().join(".git").exists())
+    };
+    let entries =
+        WalkDir::new(scope.under(repo.root())).into_iter().filter_entry(move |entry| !is_outside(entry));
+    let pages = entries.flatten().filter(|entry| entry.file_name() == PAGE_NAME);
+    pages.filter_map(|entry| RepoPath::from_relative(entry.path().strip_prefix(repo.root()).ok()?))
+}
+
+/// Whether one of warlock's pages stood there. A directory that held nothing else goes with it.
+pub(super) fn remove_page(repo: &Repo, answers: &Answers, path: &RepoPath) -> Result<bool> {
+    let directory = path.parent().unwrap_or_default();
+    let page = match repo.read_raw(path).map(|bytes| page::parse(&directory, &bytes)) {
+        Ok(Ok(page)) => page,
+        Ok(Err(other)) => {
+            other.obstacle(path).inspect(|why| warnings::warn(format!("left in place: {why}")));
+            return Ok(false);
+        }
+        Err(cause) if cause.kind() == ErrorKind::PermissionDenied => {
+            return Err(Error::io("read", path.to_string(), &cause));
+        }
+        Err(_) => return Ok(false),
+    };
+    answers.rescue(&page, |_| true)?;
+    fs::remove_file(path.under(repo.root()))
+        .map_err(|cause| Error::io("remove", path.to_string(), &cause))?;
+    if page.has_stray_text {
+        warnings::warn(format!("{path} held text that warlock did not write, and is removed"));
+    }
+    let working = std::env::current_dir().ok();
+    let emptied = path.ancestors().filter(|folder| !folder.is_root()).map(|folder| folder.under(repo.root()));
+    _ = emptied.take_while(|folder| Some(folder) != working.as_ref()).try_for_each(fs::remove_dir);
+    Ok(true)
+}

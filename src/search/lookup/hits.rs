@@ -1,0 +1,37 @@
+//! The files of a task, each with its notes.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{check_scope, notes};
+use crate::base::{RepoPath, Result};
+use crate::map::index::Snapshot;
+use crate::map::notes::Note;
+use crate::search::route::{Hit, Router};
+
+pub const NO_HITS: &str = "no file holds a word of the task; try a name or a message that the code uses";
+
+#[derive(Serialize)]
+pub struct NotedHit {
+    #[serde(flatten)]
+    pub hit: Hit,
+    pub notes: Vec<Note>,
+}
+
+pub fn hits(
+    router: &mut Router,
+    snapshot: &Arc<Snapshot>,
+    scope: &RepoPath,
+    task: &str,
+    top: usize,
+) -> Result<Vec<NotedHit>> {
+    check_scope(router.index(), snapshot, scope)?;
+    let hits = router.route_within(snapshot, scope, task, top)?;
+    let notes = notes::on(router.index(), snapshot, &hits.iter().map(|hit| &hit.path).collect::<Vec<_>>());
+    let noted = |hit: Hit| NotedHit {
+        notes: notes.iter().filter(|note| note.is_about(&hit.path)).cloned().collect(),
+        hit,
+    };
+    Ok(hits.into_iter().map(noted).collect())
+}

@@ -1,0 +1,18 @@
+//! The notes that go with an answer.
+
+use crate::base::warnings::warn;
+use crate::base::{RepoPath, text};
+use crate::map::index::{Index, Snapshot};
+use crate::map::notes::{self, Note};
+
+/// An unreadable notebook does not cost the answer itself.
+pub fn on(index: &Index, snapshot: &Snapshot, paths: &[&RepoPath]) -> Vec<Note> {
+    notes::notes_on(index, snapshot, paths).unwrap_or_else(|cause| {
+        warn(format!("notes are left out: {cause}"));
+        Vec::new()
+    })
+}
+
+pub fn note_line(note: &Note) -> String {
+    format!("note ({}): {}", note.state.label(), text::one_line(&note.text))
+}

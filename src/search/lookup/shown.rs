@@ -1,0 +1,89 @@
+//! What `show` gives, and how it reads.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{note_line, symbols};
+use crate::base::{RepoPath, text};
+use crate::map::index::Freshness;
+use crate::map::notes::Note;
+use crate::source::outline::Kind;
+
+/// `Display` gives a line that says what this is, and then the text.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Shown {
+    pub path: RepoPath,
+    pub view: View,
+    /// The one that was asked for, with its parent.
+    pub symbol: Option<String>,
+    pub kind: Option<Kind>,
+    /// Of a directory.
+    pub state: Option<Freshness>,
+    /// Of the whole file.
+    pub line_count: Option<usize>,
+    /// Each stretch of the file that the text holds, or outlines.
+    pub ranges: Vec<Stretch>,
+    /// The text is only the start of what was asked for.
+    pub cut: bool,
+    /// Of what was asked for and nothing else, so it outlives edits elsewhere in the file.
+    pub hash: String,
+    /// The caller has this text already, and it is left out.
+    pub unchanged: bool,
+    pub text: String,
+    /// Warlock's own words about the text.
+    pub remarks: Vec<String>,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum View {
+    #[default]
+    File,
+    Lines,
+    Symbol,
+    Outline,
+    Page,
+    /// The entries of a directory that has no page.
+    Listing,
+}
+
+/// Counted from 1, both ends included.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Stretch {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Shown {
+    fn title(&self) -> String {
+        let state = self.state.unwrap_or(Freshness::Unpacted).label();
+        match (self.view, self.kind.zip(self.symbol.as_deref())) {
+            (View::Symbol, Some((kind, symbol))) => format!("{kind} {}", text::one_line(symbol)),
+            (View::File | View::Symbol, _) => "file".to_owned(),
+            (View::Lines, _) => format!("of {}", text::count(self.line_count.unwrap_or_default(), "line")),
+            (View::Outline, _) => "outline".to_owned(),
+            (View::Page, _) => format!("{state} page"),
+            (View::Listing, _) => format!("{state} directory with no page of its own"),
+        }
+    }
+}
+
+impl fmt::Display for Shown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: Vec<String> = self.ranges.iter().map(|it| symbols::lines(it.start, it.end)).collect();
+        let place = format!("{}{}{}", self.path, if lines.is_empty() { "" } else { ":" }, lines.join(","));
+        let mut asides = self.remarks.clone();
+        if self.unchanged {
+            writeln!(f, "unchanged: {place}")?;
+            // The caller still lacks the rest of a text that was cut.
+            asides.retain(|_| self.cut);
+        } else {
+            let cut = if self.cut { " (cut)" } else { "" };
+            write!(f, "{place} {}{cut}, hash {}\n{}", self.title(), self.hash, text::printable(&self.text))?;
+            asides.extend(self.notes.iter().map(note_line));
+        }
+        asides.iter().try_for_each(|aside| writeln!(f, "[{}]", text::one_line(aside)))
+    }
+}

@@ -1,0 +1,5 @@
+//! Finding code: the files of a task, one symbol or its uses, and all that fits a budget.
+
+pub mod lookup;
+pub mod pack;
+pub mod route;

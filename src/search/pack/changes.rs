@@ -1,0 +1,120 @@
+//! The uncommitted changes, as a diff of masked text.
+
+use similar::TextDiff;
+
+use super::excerpt::{GAP_COST, Lines, QUARTERS};
+use super::{Request, render};
+use crate::base::{Error, RepoPath, Result, text, warnings};
+use crate::map::index::Snapshot;
+use crate::source::repo::{Content, Repo};
+
+const HEADING: &str = "Uncommitted changes";
+const UNSHOWN_NAMED: usize = 8;
+const DIFF_PATIENCE: usize = 20_000;
+
+/// A section of about `tokens` at most, on the paths that `is_packable` accepts and those now deleted.
+/// Empty if nothing has changed or nothing fits.
+pub fn section(
+    repo: &Repo,
+    snapshot: &Snapshot,
+    request: &Request,
+    is_packable: impl Fn(&RepoPath) -> bool,
+    tokens: usize,
+) -> Result<String> {
+    let git = repo.git().ok_or_else(|| {
+        Error::input(format!(
+            "--diff needs git, and {} is no git repository; leave the flag out",
+            repo.root().display()
+        ))
+    })?;
+    let status = git.read(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"])?;
+    let rows = status.split(|byte| *byte == 0).filter_map(|row| row.split_at_checked(3));
+    let mut changed: Vec<(RepoPath, &[u8])> =
+        rows.map(|(code, path)| (RepoPath::from_bytes(path), code)).collect();
+    changed.sort();
+    changed.dedup_by(|a, b| a.0 == b.0);
+
+    let mut objects = git.objects()?;
+    let (mut diffs, mut unshown) = (Vec::new(), Vec::new());
+    for (path, code) in changed {
+        let Some(shown) = path.relative_to(&request.scope) else { continue };
+        let is_dropped = request.dropped.iter().any(|dropped| path.is_within(dropped)) && !is_packable(&path);
+        if is_dropped || request.outputs.contains(&path) || snapshot.excludes(&path) {
+            continue;
+        }
+        let diff = match snapshot.file(&path) {
+            Some(file) if is_packable(&path) && !path.as_str().contains('\n') => {
+                let committed = objects.read([b"HEAD:", &*path.to_bytes()].concat())?;
+                if committed.is_none() && matches!(code, [b'M', ..] | [b' ', b'M', ..]) {
+                    warnings::warn(format!(
+                        "the diff lacks {path}, whose last version is not in this clone; `git diff HEAD` fetches it"
+                    ));
+                    continue;
+                }
+                let old = committed.map(|bytes| Content::from_bytes(&path, &bytes));
+                let old = old.as_ref().and_then(Content::text).unwrap_or_default();
+                unified(&shown, old, snapshot.read(file)?.text().unwrap_or_default())
+            }
+            None if code.contains(&b'D') => format!("--- a/{shown}\n+++ /dev/null\n"),
+            None => continue,
+            Some(_) => String::new(),
+        };
+        match diff.is_empty() {
+            true => unshown.push(shown),
+            false => diffs.push(Lines::new(diff, request.tokenizer)),
+        }
+    }
+    if !unshown.is_empty() {
+        let line = format!("Also changed, with no text to show: {}\n", text::up_to(UNSHOWN_NAMED, unshown));
+        diffs.push(Lines::new(line, request.tokenizer));
+    }
+    let section = fit(&diffs, request, tokens);
+    if section.is_empty() && !diffs.is_empty() {
+        warnings::warn("none of the uncommitted changes fits; raise the budget");
+    }
+    Ok(section)
+}
+
+fn unified(path: &RepoPath, old: &str, new: &str) -> String {
+    let before = if old.is_empty() { "/dev/null".to_owned() } else { format!("a/{path}") };
+    // A deadline would make the output depend on the machine, so long files get the faster method.
+    let is_long = old.lines().count() + new.lines().count() > DIFF_PATIENCE;
+    let algorithm = if is_long { similar::Algorithm::Patience } else { similar::Algorithm::Myers };
+    let diff = TextDiff::configure().algorithm(algorithm).diff_lines(old, new);
+    diff.unified_diff().header(&before, &format!("b/{path}")).to_string()
+}
+
+/// Each file gets an equal share, and what the short ones leave goes to the long ones.
+fn fit(diffs: &[Lines], request: &Request, tokens: usize) -> String {
+    let mut by_cost: Vec<usize> = (0..diffs.len()).collect();
+    by_cost.sort_by_key(|at| diffs[*at].whole_cost());
+    let mut room = tokens.saturating_mul(QUARTERS).saturating_sub(2 * GAP_COST);
+    let mut kept = vec![0; diffs.len()];
+    for (placed, at) in by_cost.into_iter().enumerate() {
+        let (diff, share) = (&diffs[at], (room / (diffs.len() - placed)).max(room.min(8 * GAP_COST)));
+        kept[at] = if diff.whole_cost() <= share {
+            diff.count()
+        } else {
+            diff.head_within(share.saturating_sub(GAP_COST))
+        };
+        let marker = if (1..diff.count()).contains(&kept[at]) { GAP_COST } else { 0 };
+        room = room.saturating_sub(diff.cost(0..kept[at]) + marker);
+    }
+    let (mut body, mut left_out) = (String::new(), String::new());
+    for (diff, kept) in diffs.iter().zip(kept) {
+        body.push_str(diff.text(0..kept));
+        if kept == 0 {
+            left_out.push_str(diff.text(0..diff.count()));
+        } else if kept < diff.count() {
+            body.push_str(&diff.marker(kept..diff.count()));
+        }
+    }
+    if body.is_empty() {
+        return body;
+    }
+    if !left_out.is_empty() {
+        let left_out = Lines::new(left_out, request.tokenizer);
+        body.push_str(&left_out.marker(0..left_out.count()));
+    }
+    render::block(HEADING, "diff", &body)
+}

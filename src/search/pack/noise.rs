@@ -1,0 +1,158 @@
+//! Knows a dependency tree or a build's output by the names of the files in it.
+
+use foldhash::HashMap;
+
+use crate::base::RepoPath;
+use crate::source::outline;
+
+const DEPENDENCY_NAMES: &[&str] = &["bower_components", "dist-packages", "node_modules", "site-packages"];
+const BUILD_NAMES: &[&str] = &[".gradle", ".next", ".nuxt", "__pycache__"];
+/// Files that a tool leaves at the top of the directory that it fills.
+const DEPENDENCY_MARKS: &[&str] = &[".package-lock.json", ".yarn-integrity", "pyvenv.cfg"];
+const VENDOR_MARKS: &[&str] = &["autoload.php", "modules.txt"];
+const BUILD_MARKS: &[&str] = &["CACHEDIR.TAG", "CMakeCache.txt"];
+const DESCRIPTORS: &[&str] =
+    &[".cargo-checksum.json", "METADATA", "bower.json", "composer.json", "package.json"];
+/// Where one of these stands above, packages side by side are the project's own.
+const WORKSPACE_MARKS: &[&str] = &["lerna.json", "nx.json", "pnpm-workspace.yaml", "rush.json", "turbo.json"];
+const OWN_PACKAGE_FOLDERS: &[&str] = &["apps", "examples", "packages", "plugins", "services"];
+const BUILT_PROJECTS: &[&str] = &["package.json", "pyproject.toml", "setup.py"];
+const COMPILED_ENDINGS: &[&str] = &[
+    ".a", ".class", ".dll", ".dylib", ".map", ".min.css", ".min.js", ".o", ".obj", ".pyc", ".rlib", ".rmeta",
+    ".so",
+];
+const MANY_PACKAGES: usize = 20;
+
+#[derive(Default)]
+struct Tally {
+    mark: Option<String>,
+    packages: usize,
+    has_compiled: bool,
+}
+
+pub fn by_name(directory_name: &str) -> Option<&'static str> {
+    let dependency = DEPENDENCY_NAMES.contains(&directory_name).then_some("dependency tree (its name)");
+    dependency.or(BUILD_NAMES.contains(&directory_name).then_some("build output (its name)"))
+}
+
+/// The outermost noisy directories below `scope`, each with its reason. `paths` are sorted.
+pub fn directories(paths: &[&RepoPath], scope: &RepoPath) -> Vec<(RepoPath, String)> {
+    let has = |directory: &str, name: &str| {
+        let path = RepoPath::from_stored(directory).join(name);
+        paths.binary_search(&&path).is_ok()
+    };
+    let mut tallies: HashMap<&str, Tally> = HashMap::default();
+    for run in paths.chunk_by(|a, b| a.directory() == b.directory()) {
+        let directory = run[0].directory();
+        for folder in upwards(directory) {
+            let is_built =
+                name_of(folder) == "dist" && BUILT_PROJECTS.iter().any(|it| has(parent_of(folder), it));
+            if let Some(reason) = by_name(name_of(folder)).or(is_built.then_some("build output (its name)")) {
+                tallies.entry(folder).or_default().mark = Some(reason.to_owned());
+            }
+        }
+        for name in run.iter().map(|path| path.name()) {
+            if DEPENDENCY_MARKS.contains(&name)
+                || VENDOR_MARKS.contains(&name) && name_of(directory) == "vendor"
+            {
+                tallies.entry(directory).or_default().mark =
+                    Some(format!("dependency tree (it holds {name})"));
+            } else if BUILD_MARKS.contains(&name) {
+                tallies.entry(directory).or_default().mark = Some(format!("build output (it holds {name})"));
+            } else if DESCRIPTORS.contains(&name) {
+                tallies.entry(parent_of(directory)).or_default().packages += 1;
+            } else if is_compiled(name) {
+                tallies.entry(directory).or_default().has_compiled = true;
+            }
+        }
+    }
+
+    let is_below_scope =
+        |directory: &&str| *directory != scope.as_str() && RepoPath::from_stored(directory).is_within(scope);
+    let is_own = |directory: &str| {
+        OWN_PACKAGE_FOLDERS.contains(&name_of(directory))
+            || upwards(directory)
+                .any(|folder| WORKSPACE_MARKS.iter().any(|mark| has(parent_of(folder), mark)))
+    };
+    let mut found = Vec::new();
+    for (directory, tally) in tallies.into_iter().filter(|(directory, _)| is_below_scope(directory)) {
+        let noisy = if let Some(mark) = tally.mark {
+            Some((directory, mark))
+        } else if tally.packages >= MANY_PACKAGES && !is_own(directory) {
+            Some((directory, format!("dependency tree ({} packages side by side)", tally.packages)))
+        } else {
+            let built = upwards(directory).take_while(|folder| {
+                tally.has_compiled && is_below_scope(folder) && is_mostly_compiled(within(paths, folder))
+            });
+            built.last().map(|top| (top, "build output (mostly compiled files)".to_owned()))
+        };
+        found.extend(noisy.map(|(directory, reason)| (RepoPath::from_stored(directory), reason)));
+    }
+    found.sort_by_cached_key(|(directory, reason)| (format!("{}/", directory.as_str()), reason.clone()));
+    found.dedup_by(|inner, outer| inner.0.is_within(&outer.0));
+    found
+}
+
+fn is_compiled(name: &str) -> bool {
+    COMPILED_ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// A source file counts as compiled if a source map stands beside it. Any other clears the directory.
+fn is_mostly_compiled(paths: &[&RepoPath]) -> bool {
+    let mut compiled = 0;
+    for path in paths {
+        let has_map =
+            || paths.binary_search(&&RepoPath::from_stored(&format!("{}.map", path.as_str()))).is_ok();
+        if is_compiled(path.name()) || has_map() {
+            compiled += 1;
+        } else if outline::is_source(path) && !path.name().ends_with(".d.ts") {
+            return false;
+        }
+    }
+    2 * compiled > paths.len()
+}
+
+fn within<'a>(paths: &'a [&'a RepoPath], directory: &str) -> &'a [&'a RepoPath] {
+    let prefix = format!("{directory}/");
+    let from = &paths[paths.partition_point(|path| path.as_str() < prefix.as_str())..];
+    &from[..from.partition_point(|path| path.as_str().starts_with(&prefix))]
+}
+
+/// A directory and those above it, without the root.
+pub fn upwards(directory: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(directory), |folder| Some(parent_of(folder)))
+        .take_while(|folder| !folder.is_empty())
+}
+
+fn parent_of(directory: &str) -> &str {
+    directory.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+fn name_of(directory: &str) -> &str {
+    directory.rsplit_once('/').map_or(directory, |(_, name)| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(paths: impl IntoIterator<Item = String>) -> Vec<String> {
+        let mut paths: Vec<RepoPath> = paths.into_iter().map(|path| RepoPath::from_stored(&path)).collect();
+        paths.sort();
+        let found = directories(&paths.iter().collect::<Vec<_>>(), &RepoPath::root());
+        found.into_iter().map(|(directory, reason)| format!("{directory}: {reason}")).collect()
+    }
+
+    #[test]
+    fn many_packages_are_dependencies_unless_they_are_a_workspace() {
+        let packages = || (0..25).map(|number| format!("ext/p{number}/package.json"));
+        assert_eq!(found(packages()), ["ext: dependency tree (25 packages side by side)"]);
+        assert!(found(packages().chain(["pnpm-workspace.yaml".into()])).is_empty());
+    }
+
+    #[test]
+    fn objects_beside_their_sources_do_not_hide_them() {
+        let paths = ["out/a/x.class", "out/b/y.js", "out/b/y.js.map", "src/x.c", "src/x.o", "src/y.o"];
+        assert_eq!(found(paths.map(Into::into)), ["out: build output (mostly compiled files)"]);
+    }
+}

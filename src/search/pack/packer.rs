@@ -1,0 +1,212 @@
+//! Reads the likeliest files, and settles on the fullest rendering that the budget allows.
+
+use super::excerpt::{Form, Lines, QUARTERS, cost_of};
+use super::inventory::{Inventory, UNREADABLE};
+use super::plan::{self, Candidate, Choice};
+use super::render::{self, Frame, Section};
+use super::{Excluded, Included, Pack, Request, changes};
+use crate::base::{RepoPath, Result, secrets, warnings};
+use crate::map::index::Snapshot;
+use crate::search::route::Ranker;
+use crate::source::repo::{Body, Repo};
+
+/// Files are read, best first, until they are this many and hold the budget several times over.
+const FEWEST_CANDIDATES: usize = 14;
+const OVERSUPPLY: usize = 3;
+const DIFF_PERCENT: usize = 40;
+/// A plan adds up costs that a tokenizer does not quite add, so it is measured and corrected.
+const CORRECTIONS: usize = 3;
+
+pub struct Packer<'a> {
+    ranker: &'a Ranker<'a>,
+    request: &'a Request,
+    frame: Frame,
+    candidates: Vec<Candidate>,
+    /// For each source, its place among the files that match the task.
+    ranks: Vec<Option<usize>>,
+    unreadable: Vec<usize>,
+}
+
+struct Draft {
+    text: String,
+    used: usize,
+    /// Each with its place among the candidates.
+    included: Vec<(usize, Included)>,
+}
+
+impl<'a> Packer<'a> {
+    pub fn gather(
+        repo: &Repo,
+        snapshot: &Snapshot,
+        ranker: &'a Ranker<'a>,
+        request: &'a Request,
+        inventory: &Inventory,
+    ) -> Result<Self> {
+        let sources = ranker.sources();
+        let ranking = ranker.rank(&request.task, &inventory.eligible)?;
+        let mut ranks = vec![None; sources.len()];
+        ranking.files.iter().enumerate().for_each(|(rank, ranked)| ranks[ranked.file] = Some(rank));
+        let frame = Frame::new(&request.task, request.budget, request.tokenizer);
+        let mut packer =
+            Self { ranker, request, frame, candidates: Vec::new(), ranks, unreadable: Vec::new() };
+
+        let mut order: Vec<usize> = (0..sources.len()).filter(|file| inventory.eligible[*file]).collect();
+        let is_pinned = |file: &usize| inventory.pinned.binary_search(file).is_ok();
+        order.sort_by_cached_key(|file| {
+            let part = ranker.member(*file).map(|member| member.part);
+            (!is_pinned(file), packer.ranks[*file].unwrap_or(usize::MAX), part)
+        });
+        let allowance = request.budget.saturating_mul(QUARTERS);
+        let mut supply = 0;
+        for file in order {
+            let is_supplied =
+                packer.candidates.len() >= FEWEST_CANDIDATES && supply / OVERSUPPLY >= allowance;
+            if is_supplied && !is_pinned(&file) {
+                break;
+            }
+            let Some(text) = read(repo, &sources[file].path) else {
+                packer.unreadable.push(file);
+                continue;
+            };
+            let lines = Lines::new(text, request.tokenizer);
+            // What follows a line too long for any pack may be out of reach.
+            supply += lines.cost(0..lines.head_within(allowance));
+            packer.candidates.push(Candidate {
+                file,
+                lines,
+                overhead: cost_of(&packer.frame.overhead(&packer.shown_path(file)), request.tokenizer),
+                chance: packer.ranks[file].map_or(0.0, |rank| ranking.files[rank].chance),
+                pinned: is_pinned(&file),
+                findings: ranking.examine(file)?,
+            });
+        }
+
+        if let Some(brief) = &request.brief {
+            packer.frame.brief = format!("## Brief\n\n{}\n\n", secrets::mask(brief).trim_end());
+        }
+        if request.diff {
+            let is_packable = |path: &RepoPath| {
+                sources
+                    .binary_search_by(|source| source.path.cmp(path))
+                    .is_ok_and(|file| inventory.eligible[file])
+            };
+            let tokens = request.budget.saturating_mul(DIFF_PERCENT) / 100;
+            packer.frame.preamble = changes::section(repo, snapshot, request, is_packable, tokens)?;
+        }
+        let relevant = ranking.files.iter().map(|ranked| shown_path(&sources[ranked.file].path, request));
+        packer.frame.add_tree(relevant);
+        Ok(packer)
+    }
+
+    pub fn finish(mut self, inventory: Inventory) -> Pack {
+        let Inventory { eligible, mut excluded, .. } = inventory;
+        let entries = excluded.len() + eligible.iter().filter(|eligible| **eligible).count();
+        let Draft { text, used, included } = self.settle(entries);
+
+        let mut is_left = eligible;
+        included.iter().for_each(|(at, _)| is_left[self.candidates[*at].file] = false);
+        let budget = self.request.budget;
+        for file in (0..is_left.len()).filter(|file| is_left[*file]) {
+            let candidate = self.candidates.iter().find(|candidate| candidate.file == file);
+            let path = &self.ranker.sources()[file].path;
+            let reason = match self.ranks[file] {
+                _ if self.unreadable.contains(&file) => UNREADABLE.to_owned(),
+                _ if candidate.is_some_and(|candidate| candidate.pinned) => {
+                    warnings::warn(format!("{path} is pinned but does not fit; raise the budget"));
+                    "pinned, but no room is left in the budget".to_owned()
+                }
+                Some(rank) => format!("ranked {} for the task; no room is left in the budget", rank + 1),
+                None => "matches nothing in the task; no room is left in the budget".to_owned(),
+            };
+            excluded.push(Excluded::file(path, reason));
+        }
+        excluded.sort_by(|a, b| a.path.cmp(&b.path));
+        Pack { text, budget, used, included: included.into_iter().map(|(_, file)| file).collect(), excluded }
+    }
+
+    /// The budget holds because only a draft that was measured and found to fit is ever returned.
+    fn settle(&mut self, entries: usize) -> Draft {
+        let budget = self.request.budget;
+        if self.frame.render(&[], entries).1 > budget {
+            warnings::warn("the brief and the uncommitted changes do not fit; raise the budget");
+            (self.frame.brief, self.frame.preamble) = Default::default();
+        }
+        let (text, used) = self.frame.render(&[], entries);
+        let mut best = Draft { text, used, included: Vec::new() };
+        if used > budget || entries == 0 {
+            return Draft { text: String::new(), used: 0, ..best };
+        }
+        let mut allowance = (budget - used).saturating_mul(QUARTERS).saturating_sub(self.frame.table_cost());
+        for attempt in 0.. {
+            let draft = self.draft(allowance, entries);
+            let (spare, excess) = (budget.saturating_sub(draft.used), draft.used.saturating_sub(budget));
+            if excess > 0 {
+                allowance = allowance.saturating_sub((excess * QUARTERS) << attempt.min(20));
+                continue;
+            }
+            let has_gained = draft.used > best.used;
+            if has_gained {
+                best = draft;
+            }
+            if !has_gained || attempt >= CORRECTIONS || spare <= budget / 50 {
+                break;
+            }
+            allowance = allowance.saturating_add(spare.saturating_mul(QUARTERS));
+        }
+        best
+    }
+
+    fn draft(&self, allowance: usize, entries: usize) -> Draft {
+        let (mut sections, mut included) = (Vec::new(), Vec::new());
+        for (at, choice) in plan::choose(&self.candidates, allowance).into_iter().enumerate() {
+            let Candidate { file, lines, findings, pinned, chance, .. } = &self.candidates[at];
+            let shown = self.shown_path(*file);
+            let (form, language, body) = match choice {
+                Choice::Left => continue,
+                Choice::Line => (
+                    Form::Line,
+                    "text".to_owned(),
+                    format!("{}\n{}", findings.line, lines.marker(0..lines.count())),
+                ),
+                Choice::Text(excerpt) => (excerpt.form(), render::language(&shown), excerpt.render()),
+            };
+            let why = match (*pinned, *chance > 0.0) {
+                (true, _) => "pinned",
+                (false, true) => &findings.why,
+                (false, false) => "matches nothing in the task, but there was room",
+            };
+            let tokens = self.request.tokenizer.count(&body);
+            let path = self.ranker.sources()[*file].path.clone();
+            included
+                .push((at, Included { path, tokens, form, reason: format!("{form}: {why}"), span: 0..0 }));
+            sections.push(Section {
+                text: render::block(&shown.to_string(), &language, &body),
+                path: shown,
+                tokens,
+            });
+        }
+        let (text, used) = self.frame.render(&sections, entries - sections.len());
+        let mut end = text.len();
+        for ((_, file), section) in included.iter_mut().zip(&sections).rev() {
+            file.span = end - section.text.len()..end;
+            end = file.span.start;
+        }
+        Draft { text, used, included }
+    }
+
+    fn shown_path(&self, file: usize) -> RepoPath {
+        shown_path(&self.ranker.sources()[file].path, self.request)
+    }
+}
+
+fn shown_path(path: &RepoPath, request: &Request) -> RepoPath {
+    path.relative_to(&request.scope).filter(|_| !request.paths_from_root).unwrap_or_else(|| path.clone())
+}
+
+fn read(repo: &Repo, path: &RepoPath) -> Option<String> {
+    let content = repo.read(path).map_err(|cause| warnings::warn(format!("{cause}; not packed"))).ok()?;
+    match content.body {
+        Body::Text(text) => Some(text),
+        Body::Unread(_) => content.noisy_text,
+    }
+}

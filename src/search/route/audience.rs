@@ -1,0 +1,90 @@
+//! Whether a task asks for tests, docs or examples, and what each part is worth when it does not.
+
+use super::evidence::Evidence;
+use super::task::Shape;
+use super::terms::Field;
+use crate::base::words;
+use crate::source::outline::part::Part;
+
+const ASKING: [(Part, &[&str]); 3] = [
+    (Part::Test, &["test", "tests"]),
+    (
+        Part::Docs,
+        &[
+            "changelog",
+            "contribute",
+            "contributing",
+            "doc",
+            "docs",
+            "documentation",
+            "faq",
+            "guide",
+            "manual",
+            "readme",
+            "tutorial",
+        ],
+    ),
+    (Part::Example, &["benchmark", "benchmarks", "demo", "example", "examples"]),
+];
+/// What follows one of these is an afterthought, as in "fix the total and add a test".
+const AFTERTHOUGHTS: &[&str] = &["also", "and", "plus", "with"];
+/// A word in the names of so many product files is the product's own, as "test" is in a test runner.
+const OWN_WORD_PERCENT: usize = 20;
+const OWN_WORD_FILES: usize = 8;
+const ASKED_FOR: f32 = 2.0;
+const CROWDING: f32 = 1.5;
+const MOST_CROWDED: usize = 6;
+
+pub struct Audience(Vec<Part>);
+
+impl Audience {
+    /// The prior of a file that the task names.
+    pub const NAMED: f32 = 3.0;
+
+    pub fn of(evidence: &Evidence) -> Self {
+        let title = evidence.task.title.to_lowercase();
+        let request = words::identifiers(&title).take_while(|word| !AFTERTHOUGHTS.contains(word));
+        let names_a_test = |word: &str| {
+            let clue = evidence.task.find(word, Shape::Spelling);
+            word.starts_with("test_")
+                && clue.is_none_or(|clue| evidence.holders(clue, &[Field::Declared]) == 0)
+        };
+        let request: Vec<&str> = request.map(|word| if names_a_test(word) { "test" } else { word }).collect();
+        let is_the_products_own = |word: &str| {
+            let clue = evidence.task.find(word, Shape::Word);
+            let holders = clue
+                .map_or(0, |clue| evidence.holders(clue, &[Field::Names, Field::Folder, Field::FileName]));
+            holders >= OWN_WORD_FILES && 100 * holders >= OWN_WORD_PERCENT * evidence.population
+        };
+        let is_asked =
+            |asking: &[&str]| request.iter().any(|word| asking.contains(word) && !is_the_products_own(word));
+        Self(ASKING.into_iter().filter(|(_, asking)| is_asked(asking)).map(|(part, _)| part).collect())
+    }
+
+    pub fn wants(&self, part: Part) -> bool {
+        part == Part::Product || self.0.contains(&part)
+    }
+
+    /// Added to a file's score.
+    pub fn prior(&self, part: Part) -> f32 {
+        match part {
+            Part::Product => 0.0,
+            _ if self.wants(part) => ASKED_FOR,
+            Part::Support => -4.0,
+            Part::Example | Part::Foreign => -7.0,
+            Part::Test | Part::Docs => -8.0,
+        }
+    }
+
+    /// Taken from the score of a file with so many of its own part ahead of it. The word "test" may be a
+    /// request or a remark, so the best tests lead and the product still shows among them.
+    pub fn crowding(part: Part, ahead: usize) -> f32 {
+        if part == Part::Product { 0.0 } else { CROWDING * ahead.min(MOST_CROWDED) as f32 }
+    }
+
+    /// The most that a signal can be worth, where the best file in focus has 1. Tests and docs repeat
+    /// the words of the product, so more of them means nothing; a setting may stand nowhere else.
+    pub fn ceiling(part: Part) -> f32 {
+        if part == Part::Support { 2.0 } else { 1.0 }
+    }
+}

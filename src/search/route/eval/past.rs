@@ -1,0 +1,70 @@
+//! The files of a past commit, read from git's objects and never checked out.
+
+use std::sync::{Mutex, PoisonError};
+
+use foldhash::HashMap;
+
+use crate::base::{Digest, RepoPath, Result, secrets, warnings};
+use crate::search::route::Source;
+use crate::source::repo::{Content, Git, Objects, PAGE_NAME};
+
+/// Asking git for sizes would open every object, and a size only decides how files are batched.
+const ASSUMED_SIZE: u64 = 12_000;
+
+pub struct Past {
+    objects: Mutex<Objects>,
+    /// Sorted by path.
+    pub sources: Vec<Source>,
+    /// The object of each source and page.
+    blobs: HashMap<RepoPath, Box<str>>,
+}
+
+impl Past {
+    pub fn new(git: &Git) -> Result<Self> {
+        Ok(Self { objects: Mutex::new(git.objects()?), sources: Vec::new(), blobs: HashMap::default() })
+    }
+
+    pub fn go_to(&mut self, git: &Git, commit: &str) -> Result<()> {
+        let rows = git.read(["ls-tree", "-r", "-z", commit])?;
+        self.sources.clear();
+        self.blobs.clear();
+        for (path, blob) in rows.split(|byte| *byte == 0).filter_map(regular_file) {
+            if path.name() != PAGE_NAME && !secrets::is_secret_file(path.name()) {
+                self.sources.push(Source {
+                    path: path.clone(),
+                    digest: Digest::of(blob),
+                    size: ASSUMED_SIZE,
+                });
+            }
+            self.blobs.insert(path, blob.into());
+        }
+        self.sources.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(())
+    }
+
+    /// `spec` is an object id or `COMMIT:path`.
+    pub fn object(&self, spec: &[u8]) -> Result<Option<Vec<u8>>> {
+        self.objects.lock().unwrap_or_else(PoisonError::into_inner).read(spec)
+    }
+
+    pub fn bytes(&self, path: &RepoPath) -> Result<Option<Vec<u8>>> {
+        self.blobs.get(path).map_or(Ok(None), |blob| self.object(blob.as_bytes()))
+    }
+
+    /// The content goes by its object's id, so that an unchanged file is known without being read.
+    pub fn read(&self, source: &Source) -> Result<Content> {
+        let bytes = self.bytes(&source.path)?.unwrap_or_else(|| {
+            warnings::warn(
+                "some past files are not in this clone, and count as empty; fetch them for true figures",
+            );
+            Vec::new()
+        });
+        Ok(Content { digest: source.digest, ..Content::from_bytes(&source.path, &bytes) })
+    }
+}
+
+/// `MODE blob ID<tab>PATH`
+fn regular_file(row: &[u8]) -> Option<(RepoPath, &str)> {
+    let (about, path) = row.strip_prefix(b"100")?.split_at_checked(memchr::memchr(b'\t', row)? - 3)?;
+    Some((RepoPath::from_bytes(&path[1..]), str::from_utf8(about).ok()?.rsplit(' ').next()?))
+}

@@ -1,0 +1,129 @@
+//! What a ranking has to say about one file: why it was chosen, and where in it to look.
+
+use serde::Serialize;
+
+use super::passages::{self, Passage};
+use super::rank::{Ranking, Signal};
+use super::reading::Reading;
+use super::terms::Field;
+use crate::base::{Result, text};
+use crate::source::outline::{Kind, Symbol};
+
+const SYMBOLS_SHOWN: usize = 3;
+/// A symbol that is this many times less likely than the best is not worth a line.
+const SYMBOL_ODDS: f32 = 8.0;
+/// A signal that adds less to a score is no reason.
+const NOTABLE: f32 = 0.6;
+
+pub struct Findings {
+    pub why: String,
+    /// Its built-in routing line.
+    pub line: String,
+    /// All of them, in the order of the source.
+    pub symbols: Vec<Symbol>,
+    pub passages: Vec<Passage>,
+    /// Whether the task tells any passage from the others.
+    pub has_clue: bool,
+    /// The symbols that matter, best first.
+    pub spans: Vec<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Span {
+    pub name: String,
+    pub kind: Kind,
+    /// Counted from 1, and inclusive.
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Ranking<'_> {
+    pub fn examine(&self, file: usize) -> Result<Findings> {
+        let unlisted;
+        let reading = match self.readings.get(&file) {
+            Some(reading) => reading,
+            None => {
+                unlisted = self.read(file)?;
+                &unlisted
+            }
+        };
+        let (passages, has_clue) = passages::weigh(self, file, reading);
+        Ok(Findings {
+            why: self.why(file, reading),
+            line: reading.document.line.clone(),
+            symbols: reading.document.symbols.clone(),
+            spans: self.spans(reading, &passages),
+            passages,
+            has_clue,
+        })
+    }
+
+    pub(super) fn read(&self, file: usize) -> Result<Reading> {
+        Ok(self.sought.read(self.ranker.catalog.document(self.ranker.store, file)?))
+    }
+
+    /// A passage stands for its symbol, or for a one-line declaration in it that the task names.
+    fn spans(&self, reading: &Reading, passages: &[Passage]) -> Vec<Span> {
+        let symbols = &reading.document.symbols;
+        let mut matching: Vec<&Passage> = passages.iter().filter(|passage| passage.matches).collect();
+        matching.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+        let floor = matching.first().map_or(0.0, |best| best.chance / SYMBOL_ODDS);
+        let mut spans: Vec<Span> = Vec::new();
+        for passage in matching.into_iter().take_while(|passage| passage.chance >= floor) {
+            let owner = passage.symbol.map(|at| &symbols[at]);
+            let from = symbols.partition_point(|symbol| symbol.start < passage.start);
+            let inside = symbols[from..].iter().take_while(|symbol| symbol.start <= passage.end);
+            let named = inside
+                .map(|symbol| (reading.in_name(symbol, &self.sought, &self.weights.task), symbol))
+                .filter(|(worth, _)| *worth > 0.0);
+            let named = named
+                .reduce(|best, next| if next.0 > best.0 { next } else { best })
+                .map(|(_, symbol)| symbol);
+            let symbol = owner.filter(|owner| owner.kind.is_callable()).or(named).or(owner);
+            let span = symbol.map(|it| Span {
+                name: text::one_line(&it.name),
+                kind: it.kind,
+                start: it.start,
+                end: it.end,
+            });
+            spans.extend(span.filter(|span| !spans.contains(span)));
+            if spans.len() == SYMBOLS_SHOWN {
+                break;
+            }
+        }
+        spans
+    }
+
+    /// It quotes only the task, so a comment may be evidence without being shown.
+    fn why(&self, file: usize, reading: &Reading) -> String {
+        let Self { evidence, weights, .. } = self;
+        let mut reasons = Vec::new();
+        if let Some(pointer) = self.pointers.get(&file) {
+            reasons.push(match pointer.lines.last() {
+                Some((_, line)) => format!("the task points to line {line}"),
+                None => "the task names it".to_owned(),
+            });
+        }
+        let mut cite = |lead: &str, words: Vec<&str>| {
+            reasons.extend((!words.is_empty()).then(|| format!("{lead} {}", words.join(", "))));
+        };
+        cite("declares", evidence.held(file, &weights.names, &[Field::Declared], 3));
+        cite("its path has", evidence.held(file, &weights.task, Field::PATH, 3));
+        cite("its text has", evidence.held(file, &weights.task, &[Field::Text], 4));
+        if let Some(quoted) = reading.quotations.iter().find(|run| self.quotations[run.of] > 0.0) {
+            let words: Vec<&str> = self.sought.runs[quoted.of]
+                .iter()
+                .map(|clue| &*evidence.task.clues[*clue].spelling)
+                .collect();
+            reasons.push(format!("line {} reads like \"{}\"", quoted.line + 1, words.join(" ")));
+        }
+        for (signal, reason) in
+            [(Signal::Precedent, "similar commits touched it"), (Signal::Recent, "it changed lately")]
+        {
+            let added = self.added(signal, file);
+            reasons
+                .extend((added >= NOTABLE || added > 0.0 && reasons.is_empty()).then(|| reason.to_owned()));
+        }
+        reasons.join("; ")
+    }
+}

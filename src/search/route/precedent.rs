@@ -1,0 +1,99 @@
+//! What a repository's past says about a task: which commits read like it, and what they touched.
+
+use foldhash::HashMap;
+
+use super::evidence::{Evidence, rarity};
+use super::history::History;
+use super::task::Shape;
+use super::terms::Term;
+use crate::search::route::Source;
+
+const SIMILAR_COMMITS: usize = 100;
+/// A similar commit this many commits back counts half.
+const FADING: f32 = 300.0;
+/// Any commit this many commits back counts half as a recent one.
+const RECENCY: f32 = 30.0;
+/// A word in the body of a message, beside one in its first line.
+const BODY_WEIGHT: f32 = 0.5;
+
+pub struct Precedent<'a> {
+    history: &'a History,
+    /// For each clue, the commits that use it, and with what weight.
+    uses: Vec<Vec<(usize, f32)>>,
+    /// For each commit, those of its files that are still there, and how many of them are in focus.
+    touched: Vec<(Vec<usize>, f32)>,
+    files: usize,
+}
+
+impl<'a> Precedent<'a> {
+    pub fn new(history: &'a History, sources: &[Source], evidence: &Evidence) -> Self {
+        let clues = &evidence.task.clues;
+        let sought =
+            clues.iter().enumerate().filter(|(_, clue)| matches!(clue.shape, Shape::Word | Shape::Compound));
+        let mut by_term: HashMap<Term, Vec<usize>> = HashMap::default();
+        sought.for_each(|(at, clue)| by_term.entry(clue.term).or_default().push(at));
+        let mut uses = vec![Vec::new(); clues.len()];
+        for (age, commit) in history.commits.iter().enumerate() {
+            for (at, term) in commit.terms.iter().enumerate() {
+                let weight = if at < commit.title_terms { 1.0 } else { BODY_WEIGHT };
+                by_term.get(term).into_iter().flatten().for_each(|clue| uses[*clue].push((age, weight)));
+            }
+        }
+
+        let (mut by_path, mut by_name) = (HashMap::default(), HashMap::default());
+        if history.commits.iter().any(|commit| !commit.files.is_empty()) {
+            for (file, Source { path, .. }) in sources.iter().enumerate() {
+                by_path.insert(Term::exact(path.as_str()), file);
+                by_name.entry(Term::exact(path.name())).and_modify(|only| *only = None).or_insert(Some(file));
+            }
+        }
+        let find = |(path, name): &(Term, Term)| by_path.get(path).copied().or_else(|| *by_name.get(name)?);
+        let touched = history.commits.iter().map(|commit| {
+            let files: Vec<usize> = commit.files.iter().filter_map(find).collect();
+            let in_focus = files.iter().filter(|file| evidence.focus[**file]).count();
+            (files, in_focus as f32)
+        });
+        Self { history, uses, touched: touched.collect(), files: sources.len() }
+    }
+
+    /// Near 1 for a word that commit messages seldom use, and near 0 for one such as "fix".
+    pub fn novelty(&self, clue: usize) -> f32 {
+        1.0 / (1.0 + 15.0 * self.uses[clue].len() as f32 / (self.touched.len() as f32 + 50.0))
+    }
+
+    /// For each file, how much the commits that read most like the task have to do with it.
+    pub fn similar(&self, weights: &[f32]) -> Vec<f32> {
+        let commits = &self.history.commits;
+        let average =
+            commits.iter().map(|commit| commit.terms.len()).sum::<usize>() as f32 / commits.len() as f32;
+        let mut likeness = vec![0.0; commits.len()];
+        for (uses, weight) in self.uses.iter().zip(weights) {
+            let weight = weight * rarity(uses.len(), commits.len());
+            for (age, in_message) in uses {
+                likeness[*age] +=
+                    weight * in_message / (1.6 + 0.6 * commits[*age].terms.len() as f32 / average);
+            }
+        }
+        let mut best: Vec<usize> =
+            (0..commits.len()).filter(|age| likeness[*age] > 0.0 && self.touched[*age].1 > 0.0).collect();
+        best.sort_by(|a, b| likeness[*b].total_cmp(&likeness[*a]));
+        best.truncate(SIMILAR_COMMITS);
+        let votes = best.into_iter().map(|age| (age, likeness[age].powi(3) / (1.0 + age as f32 / FADING)));
+        self.spread(votes).into_iter().map(f32::sqrt).collect()
+    }
+
+    pub fn recent(&self) -> Vec<f32> {
+        let votes = (0..self.touched.len()).map(|age| (age, 0.5_f32.powf(age as f32 / RECENCY)));
+        self.spread(votes).into_iter().map(f32::ln_1p).collect()
+    }
+
+    /// Hands each commit's vote to its files, less to each where they are many.
+    fn spread(&self, votes: impl Iterator<Item = (usize, f32)>) -> Vec<f32> {
+        let mut scores = vec![0.0; self.files];
+        for (age, vote) in votes {
+            let (files, in_focus) = &self.touched[age];
+            files.iter().for_each(|file| scores[*file] += vote / in_focus.max(1.0).sqrt());
+        }
+        scores
+    }
+}

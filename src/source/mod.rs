@@ -1,0 +1,4 @@
+//! The code as it is written: which files there are, and what each one declares.
+
+pub mod outline;
+pub mod repo;

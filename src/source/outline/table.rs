@@ -1,0 +1,171 @@
+//! Every language that warlock knows. Adding one is a row here and, for a grammar, a query.
+
+use std::sync::OnceLock;
+
+use super::language::Role::{Build, Data, Document, Program, Style, Template};
+use super::language::Structure::*;
+use super::language::Visibility::{Assumed, Capitalised, Exported, Linkage, Marked};
+use super::language::{Grammar, Language, Role, Structure};
+use super::syntax::*;
+
+macro_rules! grammar {
+    ($language:expr, $visibility:expr, $($query:literal),+) => {{
+        static GRAMMAR: Grammar = Grammar {
+            language: || $language.into(),
+            query: &[$(include_str!(concat!("../../../assets/queries/", $query, ".scm"))),+],
+            visibility: $visibility,
+            compiled: OnceLock::new(),
+        };
+        Parsed(&GRAMMAR)
+    }};
+}
+
+const fn row(
+    name: &'static str,
+    role: Role,
+    syntax: Syntax,
+    structure: Structure,
+    files: &'static str,
+) -> Language {
+    Language { name, role, files, syntax, structure }
+}
+
+#[rustfmt::skip]
+pub static LANGUAGES: &[Language] = &[
+    row("Rust", Program, RUST, grammar!(tree_sitter_rust::LANGUAGE, Marked("pub"), "rust"),
+        ".rs !rust-script !cargo !rust"),
+    row("Python", Program, PYTHON, grammar!(tree_sitter_python::LANGUAGE, Assumed, "python"),
+        ".py .pyi .pyw sconstruct sconscript !python !pypy !uv !ipython"),
+    row("TypeScript", Program, JAVASCRIPT,
+        grammar!(tree_sitter_typescript::LANGUAGE_TYPESCRIPT, Exported, "ecmascript", "typescript"),
+        ".ts .mts .cts !deno !bun !ts-node !tsx !typescript"),
+    row("TSX", Program, JAVASCRIPT,
+        grammar!(tree_sitter_typescript::LANGUAGE_TSX, Exported, "ecmascript", "typescript"),
+        ".tsx"),
+    row("JavaScript", Program, JAVASCRIPT,
+        grammar!(tree_sitter_javascript::LANGUAGE, Exported, "ecmascript", "javascript"),
+        ".js .jsx .mjs .cjs !node !nodejs !zx !javascript"),
+    row("Go", Program, GO, grammar!(tree_sitter_go::LANGUAGE, Capitalised, "go"),
+        ".go !gorun"),
+    row("Java", Program, JAVA, grammar!(tree_sitter_java::LANGUAGE, Marked("public"), "java"),
+        ".java !java !jbang"),
+    row("C", Program, C, grammar!(tree_sitter_c::LANGUAGE, Linkage, "c"),
+        ".c .h"),
+    row("C++", Program, C, grammar!(tree_sitter_cpp::LANGUAGE, Linkage, "c", "cpp"),
+        ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .cppm .ixx .cu .cuh .ino"),
+    row("C#", Program, C_SHARP, grammar!(tree_sitter_c_sharp::LANGUAGE, Marked("public"), "c-sharp"),
+        ".cs .csx !dotnet !dotnet-script !c#"),
+    row("Ruby", Program, RUBY, grammar!(tree_sitter_ruby::LANGUAGE, Assumed, "ruby"),
+        ".rb .rake .gemspec .ru .podspec .jbuilder rakefile gemfile podfile vagrantfile fastfile !ruby !jruby"),
+
+    row("notebook", Program, NONE, Notebook, ".ipynb"),
+    row("Vue", Program, XML, Markup, ".vue"),
+    row("Svelte", Program, XML, Markup, ".svelte"),
+    row("Astro", Program, XML, Markup, ".astro"),
+    row("Kotlin", Program, KOTLIN, Keywords, ".kt .kts !kotlin"),
+    row("Swift", Program, KOTLIN, Keywords, ".swift !swift"),
+    row("Scala", Program, KOTLIN, Keywords, ".scala .sc .sbt !scala"),
+    row("Dart", Program, KOTLIN, Keywords, ".dart !dart"),
+    row("Groovy", Program, BRACES, Keywords, ".groovy !groovy"),
+    row("Objective-C", Program, C, Keywords, ".m .mm"),
+    row("PHP", Program, PHP, Keywords, ".php .phtml !php"),
+    row("Zig", Program, BRACES, Keywords, ".zig"),
+    row("Gleam", Program, BRACES, Keywords, ".gleam"),
+    row("Solidity", Program, BRACES, Keywords, ".sol"),
+    row("Verilog", Program, BRACES, Keywords, ".v .sv .svh"),
+    row("shader", Program, BRACES, Keywords, ".glsl .hlsl .wgsl .vert .frag .metal .shader"),
+    row("Protocol Buffers", Program, BRACES, Keywords, ".proto"),
+    row("interface definition", Program, HCL, Keywords, ".thrift .fbs .capnp .idl .prisma"),
+    row("GraphQL", Program, PYTHON, Keywords, ".graphql .gql"),
+    row("Cython", Program, PYTHON, Keywords, ".pyx .pxd"),
+    row("GDScript", Program, PYTHON, Keywords, ".gd"),
+    row("shell", Program, SHELL, Keywords,
+        ".sh .bash .zsh .ksh .fish .bats .nu .bashrc .zshrc !sh !bash !zsh !dash !ksh !fish !nu"),
+    row("PowerShell", Program, POWERSHELL, Keywords, ".ps1 .psm1 .psd1 !pwsh"),
+    row("batch", Program, BATCH, Plain, ".bat .cmd"),
+    row("Perl", Program, PERL, Keywords, ".pl .pm .t !perl"),
+    row("Lua", Program, LUA, Keywords, ".lua .luau !lua !luajit"),
+    row("R", Program, HASHES, Keywords, ".r !rscript !r"),
+    row("Julia", Program, JULIA, Keywords, ".jl !julia"),
+    row("Elixir", Program, ELIXIR, Keywords, ".ex .exs !elixir"),
+    row("Erlang", Program, PERCENT, Keywords, ".erl .hrl !escript"),
+    row("Crystal", Program, RUBY, Keywords, ".cr"),
+    row("Nim", Program, NIM, Keywords, ".nim"),
+    row("CoffeeScript", Program, COFFEE, Keywords, ".coffee"),
+    row("Tcl", Program, SHELL, Keywords, ".tcl !tclsh !expect"),
+    row("AWK", Program, HASHES, Keywords, ".awk !awk !gawk"),
+    row("Haskell", Program, HASKELL, Keywords, ".hs .purs !runghc !runhaskell"),
+    row("Elm", Program, HASKELL, Keywords, ".elm"),
+    row("OCaml", Program, ML, Keywords, ".ml .mli !ocaml"),
+    row("F#", Program, ML, Keywords, ".fs .fsi .fsx"),
+    row("Clojure", Program, LISP, Keywords, ".clj .cljs .cljc !bb"),
+    row("Lisp", Program, LISP, Keywords, ".el .lisp .rkt .ss !racket !guile"),
+    row("Fortran", Program, FORTRAN, Keywords, ".f .f90 .f95 .f03 .f08"),
+    row("Ada", Program, ADA, Keywords, ".adb .ads"),
+    row("VHDL", Program, ADA, Keywords, ".vhd .vhdl"),
+    row("Pascal", Program, PASCAL, Keywords, ".pas .dpr"),
+    row("Visual Basic", Program, BASIC, Keywords, ".vb .vbs .bas"),
+    row("Vim script", Program, VIM, Keywords, ".vim .vimrc"),
+    row("assembly", Program, ASSEMBLY, Targets, ".s .asm"),
+    row("SQL", Program, SQL, Keywords, ".sql .psql .ddl"),
+    row("Terraform", Program, HCL, Keywords, ".tf .hcl"),
+    row("Nix", Program, NIX, Sections, ".nix"),
+
+    row("Make", Build, HASHES, Targets, ".mk .mak .am makefile gnumakefile justfile .justfile !make !just"),
+    row("CMake", Build, CMAKE, Keywords, ".cmake cmakelists.txt"),
+    row("Docker", Build, SHELL, Plain, ".dockerfile dockerfile containerfile"),
+    row("Gradle", Build, BRACES, Keywords, ".gradle jenkinsfile"),
+    row("Starlark", Build, PYTHON, Keywords, ".bzl .bazel .star meson.build tiltfile"),
+    row("Autoconf", Build, SHELL, Plain, ".ac .m4"),
+    row("Go module", Build, GO, Plain, "go.mod go.work"),
+    row("MSBuild", Build, XML, Markup, ".csproj .fsproj .vbproj .vcxproj .props .targets"),
+
+    row("JSON", Data, JSON, Json, ".json .jsonc .json5 .webmanifest .babelrc .eslintrc .prettierrc .swcrc"),
+    row("YAML", Data, SHELL, IndentedKeys, ".yaml .yml .cff .clang-format .clang-tidy"),
+    row("TOML", Data, TOML, Sections, ".toml pipfile"),
+    row("INI", Data, INI, Sections,
+        ".ini .cfg .conf .properties .editorconfig .env .service .desktop .tfvars .flake8 .coveragerc .gitmodules"),
+    row("XML", Data, XML, Markup, ".xml .xsd .xsl .xslt .svg .plist .resx .xaml .config .nuspec .storyboard"),
+    row("list", Data, SHELL, Plain,
+        ".gitignore .gitattributes .dockerignore codeowners manifest.in requirements.txt requirements-dev.txt constraints.txt robots.txt"),
+    row("gettext", Data, HASHES, Plain, ".po .pot"),
+    row("table", Data, NONE, Plain, ".csv .tsv"),
+    row("tree-sitter query", Data, LISP, Plain, ".scm"),
+
+    row("Markdown", Document, NONE, Markdown, ".md .markdown .mdx .mdc .rmd .qmd"),
+    row("reStructuredText", Document, NONE, RuledHeadings, ".rst"),
+    row("AsciiDoc", Document, ASCIIDOC, RuledHeadings, ".adoc .asciidoc .rdoc"),
+    row("text", Document, NONE, RuledHeadings, ".txt .text readme changelog changes news"),
+    row("TeX", Document, PERCENT, Plain, ".tex .sty .cls .bib"),
+
+    row("CSS", Style, CSS, Selectors, ".css .scss .sass .less .styl .pcss"),
+    row("HTML", Template, HTML, Markup,
+        ".html .htm .xhtml .erb .ejs .hbs .mustache .njk .twig .liquid .jinja .jinja2 .j2 .tmpl .gohtml .jsp .cshtml .razor .heex"),
+];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::outline::pattern::Query;
+
+    #[test]
+    fn every_query_is_valid_here_and_for_tree_sitter() {
+        let mut faults = Vec::new();
+        for language in LANGUAGES {
+            let Parsed(grammar) = language.structure else { continue };
+            let ours = Query::compile((grammar.language)(), grammar.query).err();
+            let theirs = tree_sitter::Query::new(&(grammar.language)(), &grammar.query.concat()).err();
+            let found = ours.into_iter().chain(theirs.map(|fault| fault.to_string()));
+            faults.extend(found.map(|fault| format!("{}: {fault}", language.name)));
+        }
+        assert!(faults.is_empty(), "{}", faults.join("\n"));
+    }
+
+    #[test]
+    fn no_file_pattern_is_claimed_twice() {
+        let mut seen = std::collections::BTreeSet::new();
+        for pattern in LANGUAGES.iter().flat_map(|language| language.files.split(' ')) {
+            assert!(seen.insert(pattern) && pattern == pattern.to_lowercase(), "{pattern}");
+        }
+    }
+}

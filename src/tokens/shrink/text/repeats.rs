@@ -1,0 +1,104 @@
+//! Finds lines that say what earlier ones said, but for their numbers.
+
+use std::hash::{BuildHasher, Hasher};
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
+use regex::bytes::Regex;
+
+use crate::tokens::shrink::any_of;
+
+/// Lines of one shape that are shown before the rest count as repeats.
+const SHOWN: usize = 3;
+/// The same, for lines that are scattered and not plainly from a log.
+const SHOWN_IF_SCATTERED: usize = 20;
+const SHOWN_OF_ONE_ALARM: usize = 5;
+/// After an alarm, this many lines may be its details, where the numbers are the point.
+const DETAIL_LINES: usize = 100;
+const MOST_SHAPES: usize = 4096;
+
+static TIMESTAMP: LazyLock<Regex> =
+    LazyLock::new(|| any_of(&[r"(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?"]));
+
+pub fn is_log_line(line: &[u8]) -> bool {
+    static LOG: LazyLock<Regex> = LazyLock::new(|| {
+        any_of(&[
+            r"^[\[\d/T -]*\d\d:\d\d:\d\d",
+            r"^\[?(?:INFO|DEBUG|TRACE|NOTICE)\b",
+            r"^[\d.]+ - \S+ \[",
+            r#"^\{.*"(?:level|severity)": ?"#,
+            r"^(?:time|ts|level)=",
+        ])
+    });
+    LOG.is_match(line)
+}
+
+#[derive(Default)]
+struct Shape {
+    seen: usize,
+    noisy: bool,
+}
+
+#[derive(Default)]
+pub struct Repeats {
+    shapes: HashMap<u64, Shape>,
+    /// The shape of the line before, and how many like it came in a row.
+    run: (u64, usize),
+    /// The same for an alarm, which is compared whole.
+    alarm_run: (Vec<u8>, usize),
+    detail_left: usize,
+}
+
+impl Repeats {
+    /// An alarm or a location repeats only itself, at another time and with nothing shown in between.
+    pub fn is_repeated_alarm(&mut self, line: &[u8]) -> bool {
+        let timeless = if is_log_line(line) { TIMESTAMP.replace(line, b"") } else { line.into() };
+        if *timeless != self.alarm_run.0 {
+            self.alarm_run = (timeless.into_owned(), 0);
+        }
+        self.alarm_run.1 += 1;
+        self.detail_left = DETAIL_LINES;
+        self.alarm_run.1 > SHOWN_OF_ONE_ALARM
+    }
+
+    pub fn is_repeat(&mut self, line: &[u8]) -> bool {
+        let (key, has_number) = shape_of(line);
+        self.run = (key, if self.run.0 == key { self.run.1 + 1 } else { 1 });
+        let in_detail = self.detail_left > 0;
+        self.detail_left = self.detail_left.saturating_sub(1);
+        if self.shapes.len() >= MOST_SHAPES {
+            self.shapes.clear();
+        }
+        let shape = self.shapes.entry(key).or_default();
+        shape.seen += 1;
+        let in_a_run = self.run.1 > SHOWN && !in_detail;
+        // Only a line that stands by itself, and is not a value or a brace, is dropped away from its like.
+        if !shape.noisy && shape.seen > SHOWN {
+            let is_sentence =
+                line.first().is_some_and(|first| first.is_ascii_alphanumeric() || *first == b'[')
+                    && line.iter().any(u8::is_ascii_alphabetic);
+            let scattered = has_number && shape.seen > SHOWN_IF_SCATTERED && !in_detail;
+            shape.noisy = is_log_line(line) || is_sentence && (in_a_run || scattered);
+        }
+        let repeat = shape.noisy || in_a_run;
+        if !repeat {
+            self.alarm_run.1 = 0;
+        }
+        repeat
+    }
+}
+
+/// A digest of `line` in which all numbers and hex ids are alike, and whether it holds any.
+fn shape_of(line: &[u8]) -> (u64, bool) {
+    let (mut hasher, mut has_number) = (FixedState::default().build_hasher(), false);
+    for run in line.chunk_by(|a, b| a.is_ascii_hexdigit() == b.is_ascii_hexdigit()) {
+        if run.iter().any(u8::is_ascii_digit) {
+            has_number = true;
+            hasher.write_u8(b'0');
+        } else {
+            hasher.write(run);
+        }
+    }
+    (hasher.finish(), has_number)
+}

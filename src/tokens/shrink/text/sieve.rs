@@ -1,0 +1,192 @@
+//! Decides for each line whether it stays. A line stays unless a rule knows it to be routine or a repeat.
+
+use super::repeats::{self, Repeats};
+use super::rules::{self, Routine, Section};
+use super::{Kept, without_escapes};
+use crate::tokens::shrink::alarm;
+use crate::tokens::shrink::omitted::Omission;
+
+const MOST_HELD: usize = 64 << 10;
+/// After this many lines in a row are left out, one is given. A reader that waits for a number of lines, as `head`
+/// does, would otherwise wait for ever on a command that repeats itself.
+const LONGEST_GAP: usize = 100_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Final,
+    /// By a carriage return, after which a terminal would draw over the line.
+    Redrawn,
+}
+
+/// Lines whose fate depends on what follows them.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Held {
+    #[default]
+    Nothing,
+    /// The step that was under way, which is given if an alarm or the end of the output comes next.
+    Step(Omission),
+    /// A test's heading and this many lines of its log, which are given before any line that stays.
+    Test { logged: usize },
+    /// What may be pytest's copy of a function, down to the failing line. That line's mark confirms it.
+    Source { lines: usize },
+}
+
+#[derive(Default)]
+pub struct Sieve {
+    pub kept: Kept,
+    section: Section,
+    repeats: Repeats,
+    held: Held,
+    held_text: Vec<u8>,
+    /// Whether the last line given was blank, and whether any was left out since.
+    after_blank: bool,
+    after_gap: bool,
+    lines_since_given: usize,
+}
+
+impl Sieve {
+    /// Gives whatever is held, and then `bytes` unjudged.
+    pub fn pass(&mut self, bytes: &[u8]) {
+        (self.held, self.lines_since_given) = (Held::Nothing, 0);
+        self.kept.text.append(&mut self.held_text);
+        self.kept.text.extend(bytes);
+    }
+
+    pub fn line(&mut self, raw: &[u8], ending: Ending) {
+        let (plain, escapes) = without_escapes(raw);
+        let content = plain.trim_ascii_end();
+        self.section = self.section.next(content);
+        if matches!(self.section, Section::Hunk { .. }) {
+            return self.pass(raw);
+        }
+        if escapes > 0 {
+            self.kept.omitted.add(Omission::Escape, escapes, raw.len() - plain.len());
+        }
+        match ending {
+            Ending::Final => self.judge(&plain, content),
+            Ending::Redrawn if rules::is_meter(content) && !is_notable(content) => {
+                self.kept.omitted.add(Omission::Progress, 1, plain.len());
+            }
+            Ending::Redrawn => {
+                let unended = plain.strip_suffix(b"\r").unwrap_or(&plain);
+                self.judge(&[unended, b"\n"].concat(), content);
+            }
+        }
+    }
+
+    fn routine(&self, content: &[u8]) -> Option<Routine> {
+        let routine = rules::routine(content).filter(|_| self.section != Section::Report)?;
+        (!routine.yields_to_alarm() || !alarm::is_alarming(content)).then_some(routine)
+    }
+
+    fn judge(&mut self, line: &[u8], content: &[u8]) {
+        self.lines_since_given += 1;
+        if self.lines_since_given > LONGEST_GAP {
+            return self.pass(line);
+        }
+        if self.section == Section::Report && self.holds_as_source(line, content) {
+            return;
+        }
+        match (self.routine(content), self.held) {
+            (Some(Routine::Passing), _) => {
+                if self.is_held_test(content) {
+                    self.forget();
+                }
+                self.leave_out(Omission::Passing, line);
+            }
+            (Some(Routine::Skipped), _) => self.leave_out(Omission::Skipped, line),
+            (Some(Routine::Heading), _) => self.hold(Held::Test { logged: 0 }, line),
+            (Some(Routine::TestLog), Held::Test { logged }) if self.held_text.len() < MOST_HELD => {
+                self.held = Held::Test { logged: logged + 1 };
+                self.held_text.extend(line);
+            }
+            (Some(Routine::Build | Routine::Progress), _) => self.hold(Held::Step(Omission::Progress), line),
+            (Some(Routine::Install), _) => self.hold(Held::Step(Omission::Install), line),
+            (Some(Routine::TestLog) | None, _) => self.judge_unknown(line, content),
+        }
+    }
+
+    fn holds_as_source(&mut self, line: &[u8], content: &[u8]) -> bool {
+        match self.held {
+            Held::Source { lines } if line.starts_with(b"    ") && self.held_text.len() < MOST_HELD => {
+                self.held = Held::Source { lines: lines + 1 };
+                self.held_text.extend(line);
+                return true;
+            }
+            Held::Source { .. } if line.starts_with(b">   ") => self.forget(),
+            Held::Source { .. } => self.pass(b""),
+            _ if rules::opens_python_function(content) => {
+                self.hold(Held::Source { lines: 1 }, line);
+                return true;
+            }
+            _ => {}
+        }
+        false
+    }
+
+    fn judge_unknown(&mut self, line: &[u8], content: &[u8]) {
+        let notable = is_notable(content);
+        if self.section == Section::Diagnostic && rules::is_excerpt(content) {
+            self.leave_out(Omission::Excerpt, line);
+        } else if self.section == Section::PassedFile && !notable {
+            self.leave_out(Omission::Passing, line);
+        } else if content.is_empty() && self.after_blank && self.after_gap
+            || notable && self.repeats.is_repeated_alarm(content)
+        {
+            self.leave_out(Omission::Repeated, line);
+        } else if !notable && self.repeats.is_repeat(content) {
+            self.hold(Held::Step(Omission::Repeated), line);
+        } else {
+            if !notable && matches!(self.held, Held::Step(_)) {
+                self.forget();
+            }
+            self.pass(line);
+            (self.after_blank, self.after_gap) = (content.is_empty(), false);
+        }
+    }
+
+    /// Tests run side by side, so a pass clears only the log that stands under its own name.
+    fn is_held_test(&self, pass: &[u8]) -> bool {
+        let heading = self.held_text.split(|byte| *byte == b'\n').next().unwrap_or_default();
+        let name = heading.trim_ascii_end().rsplit(|byte| *byte == b' ').next();
+        matches!(self.held, Held::Test { .. })
+            && pass.split(|byte| *byte == b' ').any(|word| Some(word) == name)
+    }
+
+    fn leave_out(&mut self, omission: Omission, line: &[u8]) {
+        self.move_on();
+        self.kept.omitted.add(omission, 1, line.len());
+    }
+
+    fn hold(&mut self, held: Held, line: &[u8]) {
+        self.move_on();
+        self.held = held;
+        self.held_text.extend(line);
+    }
+
+    fn move_on(&mut self) {
+        self.after_gap = true;
+        if matches!(self.held, Held::Test { logged: 1.. } | Held::Source { .. }) {
+            self.pass(b"")
+        } else {
+            self.forget()
+        }
+    }
+
+    fn forget(&mut self) {
+        match std::mem::take(&mut self.held) {
+            Held::Nothing => {}
+            Held::Source { lines } => self.kept.omitted.add(Omission::Excerpt, lines, self.held_text.len()),
+            Held::Step(omission) => self.kept.omitted.add(omission, 1, self.held_text.len()),
+            Held::Test { logged } => {
+                self.kept.omitted.add(Omission::Progress, 1 + logged, self.held_text.len())
+            }
+        }
+        self.held_text.clear();
+    }
+}
+
+/// Loggers put their own location on every line, so there it says nothing.
+fn is_notable(line: &[u8]) -> bool {
+    alarm::is_alarming(line) || alarm::has_location(line) && !repeats::is_log_line(line)
+}

@@ -1,0 +1,70 @@
+//! Copies of the work tree, so that every attempt starts alike and none touches the user's files.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::copying::{self, left_out};
+use super::history;
+use crate::base::{Error, RepoPath, Result};
+use crate::map::index::Index;
+
+/// The tree as it was when the trial began, whatever the user edits meanwhile.
+pub struct Template {
+    folder: TempDir,
+    start: RepoPath,
+}
+
+pub struct Workspace {
+    scratch: TempDir,
+    pub tree: PathBuf,
+    /// The copy of the directory in which the trial was started.
+    pub start: PathBuf,
+}
+
+impl Template {
+    /// Takes every file that is tracked or not ignored, and the history of each repository among them.
+    pub fn capture(index: &Index, start: &RepoPath) -> Result<Self> {
+        let root = index.repo().root();
+        let mut found: BTreeSet<PathBuf> =
+            index.snapshot()?.files().iter().map(|file| file.path.under(root)).collect();
+        let mut walk = ignore::WalkBuilder::new(root);
+        walk.hidden(false).ignore(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
+        found.extend(walk.build().filter_map(|entry| Some(entry.inspect_err(left_out).ok()?.into_path())));
+        found.insert(start.under(root));
+        let folder = scratch()?;
+        for original in &found {
+            let Ok(inside) = original.strip_prefix(root) else { continue };
+            let copy = folder.path().join(inside);
+            if original.is_symlink() {
+                copying::link_in_tree(root, inside, &copy)?;
+            } else {
+                copying::entry(original, &copy)?;
+                history::copy(original, &copy)?;
+            }
+        }
+        Ok(Self { folder, start: start.clone() })
+    }
+
+    pub fn instantiate(&self) -> Result<Workspace> {
+        let scratch = scratch()?;
+        // Agents log the real path of their folder, and their logs are found by it.
+        let real =
+            scratch.path().canonicalize().map_err(|cause| Error::io("read", scratch.path(), &cause))?;
+        let tree = real.join("tree");
+        copying::tree(walkdir::WalkDir::new(self.folder.path()), &tree, |_| true)?;
+        Ok(Workspace { start: self.start.under(&tree), scratch, tree })
+    }
+}
+
+impl Workspace {
+    /// A folder beside the tree, which the commands have no reason to look into.
+    pub fn aside(&self) -> &Path {
+        self.scratch.path()
+    }
+}
+
+fn scratch() -> Result<TempDir> {
+    tempfile::tempdir().map_err(|cause| Error::io("write in", std::env::temp_dir(), &cause))
+}

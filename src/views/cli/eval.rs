@@ -1,0 +1,156 @@
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use super::output;
+use crate::base::config::Config;
+use crate::base::stats::Interval;
+use crate::base::{Error, Exit, RepoPath, Result, text};
+use crate::map::index::Index;
+use crate::model::{self, Client, Settings};
+use crate::search::route::eval::{self, Evaluation, Options, Quiz, QuizResult, ROUTE};
+
+/// Score `route` and the map on this repository's own history
+///
+/// A question is a commit's message, and its answer the source files that the commit modified. Each ranker
+/// sees the repository as it stood just before, read from git's objects: the work tree is not touched.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  warlock eval
+  warlock eval src --questions 200 --misses
+  warlock eval --ask-model --provider ollama --model qwen3:8b")]
+pub struct Args {
+    /// Ask only about changes in this directory
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// How many commits to ask about, newest first
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
+    questions: u32,
+    /// Take the questions from this revision's past
+    #[arg(long, value_name = "REVISION", default_value = "HEAD")]
+    tip: String,
+    /// List the questions that `route` got wrong
+    #[arg(long)]
+    misses: bool,
+    /// Also ask the model to pick the file and symbol from a directory's page, and from its file list
+    #[arg(long)]
+    ask_model: bool,
+    /// Print the result, with every question, as JSON
+    #[arg(long)]
+    json: bool,
+    /// Call the model without asking first
+    #[arg(long, short)]
+    yes: bool,
+    #[command(flatten)]
+    model: model::Flags,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    #[serde(flatten)]
+    evaluation: &'a Evaluation,
+    model: &'a Option<QuizResult>,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    // A model that is merely configured is not asked: only one that this command line calls for.
+    let is_called_for = args.ask_model || args.model.provider.is_some() || args.model.model.is_some();
+    let settings = if is_called_for { Settings::resolve(&args.model, &Config::load()?)? } else { None };
+    if args.ask_model && settings.is_none() {
+        return Err(Error::input("--ask-model needs a model; pass --provider and --model, or configure one"));
+    }
+    let (index, scope) = Index::open(&args.path)?;
+    let options = Options {
+        scope,
+        tip: args.tip.clone(),
+        questions: args.questions as usize,
+        quiz: settings.is_some(),
+    };
+    let style = ProgressStyle::with_template("question {pos}/{len}").expect("the template is a constant");
+    let bar = ProgressBar::no_length().with_style(style);
+    let outcome = eval::run(&index, &options, |done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64 + 1);
+    });
+    bar.finish_and_clear();
+    let (evaluation, quiz) = outcome?;
+
+    if !args.json {
+        output::print(table(&evaluation) + &if args.misses { misses(&evaluation) } else { String::new() })?;
+    }
+    let quizzed =
+        settings.map(|settings| ask_model(quiz, &settings, &index, args.yes)).transpose()?.flatten();
+    match &quizzed {
+        _ if args.json => output::print_json(&Document { evaluation: &evaluation, model: &quizzed })?,
+        Some(result) => output::print(model_table(result))?,
+        None => {}
+    }
+    match quizzed.and_then(|result| result.stopped) {
+        Some(cause) => Err(Error::incomplete(format!("some questions got no answer: {cause}"))),
+        None => Ok(Exit::Done),
+    }
+}
+
+fn ask_model(
+    mut quiz: Quiz,
+    settings: &Settings,
+    index: &Index,
+    is_agreed: bool,
+) -> Result<Option<QuizResult>> {
+    let plan = quiz.plan(settings);
+    if quiz.is_empty() {
+        output::note("the model was not asked: no question concerns a directory of three files or more");
+        return Ok(None);
+    }
+    output::note(plan);
+    if !is_agreed && !output::confirm("Go ahead?")? {
+        return Ok(None);
+    }
+    quiz.run(settings, Client::new(settings, index.repo().root())?).map(Some)
+}
+
+fn row(label: &str, cells: &[String]) -> String {
+    let row: String = cells.iter().map(|cell| format!("  {cell:19}")).collect();
+    format!("{label:9}{}\n", row.trim_end())
+}
+
+fn cell(share: Option<Interval>) -> String {
+    let spell = |Interval { value, low, high }| {
+        format!("{:.1}% ({:.0}-{:.0})", 100.0 * value, 100.0 * low, 100.0 * high)
+    };
+    share.map_or_else(|| "-".to_owned(), spell)
+}
+
+fn table(Evaluation { tip, rankers, questions }: &Evaluation) -> String {
+    let mut table =
+        format!("{} up to {tip:.10}, with 95% intervals\n\n", text::count(questions.len(), "question"));
+    table += &row("", &["top pick right", "one in top 5", "all in top 10"].map(Into::into));
+    for score in rankers {
+        table += &row(score.name, &[score.top_pick, score.one_in_5, score.all_in_10].map(Some).map(cell));
+    }
+    table
+}
+
+fn misses(evaluation: &Evaluation) -> String {
+    let mut list = String::new();
+    for question in evaluation.questions.iter().filter(|question| question.found(ROUTE, 5) == 0) {
+        let spell = |paths: &[_]| paths.iter().take(4).map(RepoPath::to_string).collect::<Vec<_>>().join(" ");
+        _ = writeln!(list, "\n{:.10} {}", question.commit, text::one_line(&question.title));
+        _ = writeln!(
+            list,
+            "  modified  {}\n  picked    {}",
+            spell(&question.answer),
+            spell(&question.picks[ROUTE])
+        );
+    }
+    list
+}
+
+fn model_table(QuizResult { model, questions, views, .. }: &QuizResult) -> String {
+    let mut table = format!("\n{} put to {model}\n\n", text::count(*questions, "question"));
+    table += &row("", &["file right", "symbol right"].map(Into::into));
+    table.extend(views.iter().map(|view| row(view.name, &[view.file, view.symbol].map(cell))));
+    table
+}

@@ -1,0 +1,134 @@
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use clap::builder::styling::{AnsiColor, Style};
+use serde_json::json;
+
+use super::output;
+use crate::agents::{Edit, Extras, Hook, Plan, Scout};
+use crate::base::{Exit, Result, text};
+use crate::map::index::Index;
+
+/// Wire a coding agent in, inside this repository only
+///
+/// Writes a marked block in AGENTS.md and CLAUDE.md that teaches an agent to use warlock, and an entry in
+/// .mcp.json. It shows the change and asks first, keeps everything of yours, and can be repeated: the extras
+/// that you name are added to those already there.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  warlock init
+  warlock init --terse --guards --scout --hooks
+  warlock init --remove --hooks=refresh
+  warlock init --remove")]
+pub struct Args {
+    /// Any directory in the repository
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Undo the wiring, or only the extras that are named
+    #[arg(long)]
+    remove: bool,
+    /// Show the change and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Do not ask
+    #[arg(long, short)]
+    yes: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Ask for terse replies, with code, errors and warnings in full
+    #[arg(long, help_heading = "Extras")]
+    terse: bool,
+    /// Ask for edits in place of rewrites, and for claims that cite file and line
+    #[arg(long, help_heading = "Extras")]
+    guards: bool,
+    /// Define aliases for long, frequent paths
+    #[arg(long, help_heading = "Extras")]
+    codebook: bool,
+    /// Add a read-only subagent that searches on a cheap model
+    #[arg(long, help_heading = "Extras")]
+    scout: bool,
+    /// The scout's model [default: haiku]
+    #[arg(long, value_name = "MODEL", help_heading = "Extras")]
+    scout_model: Option<String>,
+    /// The scout's effort [default: low]
+    #[arg(long, value_name = "LEVEL", value_parser = Scout::EFFORTS, help_heading = "Extras")]
+    scout_effort: Option<String>,
+    /// Add Claude Code's hooks: all three, or those listed
+    #[arg(long, value_name = "HOOK", num_args = 0.., value_delimiter = ',', require_equals = true, help_heading = "Extras")]
+    hooks: Option<Vec<Hook>>,
+}
+
+impl Args {
+    fn extras(&self) -> Extras {
+        let scout = Scout { model: self.scout_model.clone(), effort: self.scout_effort.clone() };
+        Extras {
+            terse: self.terse,
+            guards: self.guards,
+            codebook: self.codebook,
+            scout: (self.scout || scout.model.is_some() || scout.effort.is_some()).then_some(scout),
+            hooks: match self.hooks.as_deref() {
+                Some([]) => Hook::value_variants().to_vec(),
+                listed => listed.unwrap_or_default().to_vec(),
+            },
+        }
+    }
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let (index, _) = Index::open(&args.path)?;
+    let plan =
+        if args.remove { Plan::remove(&index, &args.extras()) } else { Plan::add(&index, &args.extras()) }?;
+    let files = text::count(plan.edits().len(), "file");
+    let writes = !args.dry_run && !plan.edits().is_empty();
+    if !args.json {
+        output::print(preview(&plan))?;
+    } else if writes && !args.yes && output::can_ask() {
+        output::note(preview(&plan).trim_end());
+    }
+    if writes {
+        if !args.yes && !output::confirm(&format!("Change {files} in {}?", index.repo().root().display()))? {
+            output::note("Nothing was changed.");
+            return Ok(Exit::Cancelled);
+        }
+        plan.apply()?;
+    }
+    if args.json {
+        let edit = |edit: &Edit| json!({"path": edit.path, "action": edit.verb(), "diff": edit.diff()});
+        let edits: Vec<_> = plan.edits().iter().map(edit).collect();
+        output::print_json(
+            &json!({"edits": edits, "block_tokens": plan.block_tokens(), "dry_run": args.dry_run}),
+        )?;
+    } else if writes {
+        output::print(format!("Changed {files}.\n"))?;
+    }
+    Ok(Exit::Done)
+}
+
+fn preview(plan: &Plan) -> String {
+    if plan.edits().is_empty() {
+        return "Nothing to change.\n".to_owned();
+    }
+    let cost = plan
+        .block_tokens()
+        .map(|tokens| format!("The block adds about {tokens} tokens to every conversation.\n"));
+    plan.edits().iter().map(render).chain(cost).collect()
+}
+
+fn render(edit: &Edit) -> String {
+    let paint = |line: &str| {
+        let style = match line.chars().next() {
+            Some('+') => AnsiColor::Green.on_default(),
+            Some('-') => AnsiColor::Red.on_default(),
+            _ => Style::new().dimmed(),
+        };
+        format!("{style}{line}{style:#}\n")
+    };
+    let bold = Style::new().bold();
+    format!(
+        "{bold}{} {}{bold:#}\n{}\n",
+        edit.verb(),
+        edit.path,
+        edit.diff().lines().map(paint).collect::<String>()
+    )
+}

@@ -1,0 +1,197 @@
+use std::path::PathBuf;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use super::output;
+use crate::base::config::Config;
+use crate::base::{Cancel, Error, Exit, Result, interrupt, warnings};
+use crate::live::{Reach, Refresher, Watcher};
+use crate::map::index::{Index, Map};
+use crate::map::pact::{Batching, JobEvent, Options, Plan, Report, Summary};
+use crate::model::{self, Settings};
+
+const CANCEL_CHECK: Duration = Duration::from_millis(200);
+
+/// Describe a directory and all below it, and write their pages
+///
+/// Only files that changed since their page was written are described again. The describer is the
+/// built-in one unless you choose a model, and a run that calls a model shows its plan and asks first.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  warlock pact
+  warlock pact src --provider ollama --model qwen3:4b
+  warlock pact --provider anthropic --model claude-haiku-4-5 --dry-run
+  warlock pact --staged        (in a pre-commit hook)")]
+pub struct Args {
+    /// The directory to make fresh
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Show the plan, and change nothing
+    #[arg(long, conflicts_with = "watch")]
+    dry_run: bool,
+    /// Describe unchanged files too (the built-in describer still keeps a model's lines)
+    #[arg(long, conflicts_with = "watch")]
+    force: bool,
+    /// Describe what is about to be committed, and stage the pages
+    #[arg(long, conflicts_with = "watch")]
+    staged: bool,
+    /// Keep running, and refresh whenever edits pause (a model needs a cap, which covers the whole watch)
+    #[arg(long)]
+    watch: bool,
+    /// Send file passes through Anthropic's batch API at half price, and wait for them
+    #[arg(long, conflicts_with = "watch")]
+    batch: bool,
+    /// Send the batch and stop; a later pact collects it
+    #[arg(long, requires = "batch")]
+    no_wait: bool,
+    /// Give up on a batch that cannot be collected, and pay for its files again
+    #[arg(long)]
+    abandon_batches: bool,
+    /// Print the result as JSON; with --watch, one line for each pact
+    #[arg(long)]
+    json: bool,
+    /// Call the model without asking
+    #[arg(long, short)]
+    yes: bool,
+    #[command(flatten)]
+    model: model::Flags,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let model = Settings::resolve(&args.model, &Config::load()?)?;
+    if args.watch && model.as_ref().is_some_and(|model| !model.has_cap()) {
+        return Err(Error::input("--watch with a model spends unattended; add --max-cost or --max-calls"));
+    }
+    if args.batch && !model.as_ref().is_some_and(Settings::can_batch) {
+        return Err(Error::input("--batch needs Anthropic's API; add --provider anthropic"));
+    }
+    let batching = match (args.batch, args.no_wait) {
+        (false, _) => Batching::Off,
+        (true, false) => Batching::Wait,
+        (true, true) => Batching::Leave,
+    };
+    let (index, scope) = Index::open(&args.path)?;
+    let options = Options {
+        scope,
+        force: args.force,
+        staged: args.staged,
+        model,
+        batching,
+        abandon_batches: args.abandon_batches,
+        threads: args.model.jobs,
+    };
+    let plan = Plan::new(&index, options.clone())?;
+    if plan.options().scope != options.scope {
+        output::note(format!(
+            "{} is folded, so the pact is of {}, whose page holds its line",
+            options.scope,
+            plan.options().scope
+        ));
+    }
+    if args.dry_run {
+        let summary = plan.summary()?;
+        return if args.json { print_json(&summary, &args) } else { output::print(table(&summary)) }
+            .map(|()| Exit::Done);
+    }
+    if options.model.is_some() && !agrees(&plan, &args)? {
+        return Err(Error::new(Exit::Cancelled, "cancelled; nothing was sent"));
+    }
+    let cancel = interrupt::cancel_on_signal();
+    if args.watch {
+        return watch(&index, plan.options(), &args, &cancel);
+    }
+    let report = carry_out(&plan, &args, &cancel)?;
+    let exit = if report.failed.is_empty() { Exit::Done } else { Exit::Incomplete };
+    report.stopped.map_or(Ok(exit), Err)
+}
+
+fn agrees(plan: &Plan, args: &Args) -> Result<bool> {
+    let summary = plan.summary()?;
+    if summary.calls() == 0 && !args.watch {
+        return Ok(true);
+    }
+    if args.yes || output::can_ask() {
+        output::note(table(&summary).trim_end());
+    }
+    if args.yes { Ok(true) } else { output::confirm("Go ahead?") }
+}
+
+fn table(summary: &Summary) -> String {
+    summary.rows().iter().map(|(label, value)| format!("{label:21} {value}\n")).collect()
+}
+
+fn print_json(result: &impl Serialize, args: &Args) -> Result<()> {
+    #[derive(Serialize)]
+    struct Document<T> {
+        #[serde(flatten)]
+        result: T,
+        dry_run: bool,
+    }
+    let document = Document { result, dry_run: args.dry_run };
+    if args.watch { output::print_json_line(&document) } else { output::print_json(&document) }
+}
+
+fn carry_out(plan: &Plan, args: &Args, cancel: &Cancel) -> Result<Report> {
+    let style = ProgressStyle::with_template("{bar:28.green/dim} {pos}/{len}  {eta} left  {wide_msg}");
+    let bar =
+        ProgressBar::no_length().with_style(style.expect("the template is a constant").progress_chars("━━─"));
+    let above_bar = bar.clone();
+    let say = move |line: String| above_bar.suspend(|| output::note(line));
+    let warn = say.clone();
+    warnings::listen(move |warning| warn(format!("warning: {warning}")));
+
+    let report = plan.run(cancel, &|event| match event {
+        JobEvent::Progress(progress) => {
+            bar.update(|state| {
+                state.set_len(progress.total as u64);
+                state.set_pos(state.pos().max(progress.done as u64));
+            });
+            progress.spent.inspect(|spent| bar.set_message(spent.cost_label()));
+        }
+        JobEvent::Waiting(why) => say(why),
+        JobEvent::Repaired(trouble) => say(format!("repaired {}: {}", trouble.path, trouble.reason)),
+        JobEvent::Failed(trouble) => say(format!("failed {}: {}", trouble.path, trouble.reason)),
+        JobEvent::SentBack(_) | JobEvent::Granted(_) => {}
+    });
+    bar.finish_and_clear();
+    let report = report?;
+    match args.json {
+        true => print_json(&report, args)?,
+        false if plan.is_empty() && report.is_complete() => output::print("Already fresh.\n")?,
+        false => output::print(format!("{}.\n", report.headline()))?,
+    }
+    Ok(report)
+}
+
+fn watch(index: &Index, options: &Options, args: &Args, cancel: &Cancel) -> Result<Exit> {
+    let (sender, scans) = mpsc::channel();
+    let _watcher = Watcher::start(index, move |scan| _ = sender.send(scan));
+    output::note(format!("watching {}; Ctrl-C stops", options.scope));
+    let mut refresher = Refresher::new(options.clone(), Reach::Everything);
+    // The first pact is of the whole scope, even if it is fresh: a model may have built-in lines to replace.
+    refresher.note_first(&Map::new(index.snapshot()?));
+    let (mut due, mut newest) = (Some(options.clone()), None);
+    while !cancel.is_cancelled() {
+        match due.take().map(|options| Plan::new(index, options)) {
+            Some(Ok(plan)) if !plan.is_empty() => refresher.settle(&mut carry_out(&plan, args, cancel)?)?,
+            // In the middle of a branch switch, the next edit may well mend it.
+            Some(Err(cause)) => output::note(format!("warning: {cause}")),
+            _ => {}
+        }
+        for scan in scans.recv_timeout(CANCEL_CHECK).into_iter().chain(scans.try_iter()) {
+            if scan.edited {
+                refresher.note_edit(Instant::now());
+            }
+            newest = Some(scan.snapshot);
+        }
+        match newest.take_if(|_| refresher.edits_have_paused(Instant::now())) {
+            Some(Ok(snapshot)) => due = refresher.next(&Map::new(snapshot)),
+            Some(Err(cause)) => output::note(format!("warning: {cause}")),
+            None => {}
+        }
+    }
+    Ok(Exit::Cancelled)
+}

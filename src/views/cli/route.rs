@@ -1,0 +1,89 @@
+use std::fmt::Write;
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use clap::builder::styling::Style;
+use serde_json::json;
+
+use super::{output, scope};
+use crate::base::{Error, Exit, Result, text};
+use crate::map::index::Freshness;
+use crate::search::lookup::{self, NotedHit};
+use crate::search::route::Router;
+
+/// No report is longer, and a runaway pipe must not fill the memory.
+const STDIN_LIMIT: u64 = 16 << 20;
+
+/// Find the files and symbols that a task most likely concerns
+///
+/// The task may be plain words, a bug report or a stack trace. It needs no pact, model or network, and
+/// the answer reflects the files as they are now. Tests and docs rank below product code unless the task
+/// asks for them.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  warlock route the delay between retries grows too fast
+  warlock route --top 3 --json -- '--max-count is ignored'
+  cargo test 2>&1 | warlock route -")]
+pub struct Args {
+    /// The task; `-` reads it from stdin
+    #[arg(required = true)]
+    task: Vec<String>,
+    /// How many files to list
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..))]
+    top: u32,
+    /// Search only this file or directory [default: the whole repository]
+    #[arg(long)]
+    path: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let task = task_text(&args.task.join(" "))?;
+    let (index, scope) = scope::open(args.path.as_deref())?;
+    let hits = lookup::hits(&mut Router::new(&index), &index.snapshot()?, &scope, &task, args.top as usize)?;
+    if args.json {
+        output::print_json(&json!({"hits": hits}))?;
+    } else if hits.is_empty() {
+        output::note(lookup::NO_HITS);
+    } else {
+        output::print(hits.iter().map(entry).collect::<Vec<_>>().join("\n"))?;
+    }
+    Ok(Exit::Done)
+}
+
+/// The task as it was typed, or from stdin for `-`.
+pub fn task_text(typed: &str) -> Result<String> {
+    let mut task = typed.to_owned();
+    if typed == "-" {
+        let mut bytes = Vec::new();
+        io::stdin()
+            .take(STDIN_LIMIT)
+            .read_to_end(&mut bytes)
+            .map_err(|cause| Error::io("read", "stdin", &cause))?;
+        task = text::decode(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
+    }
+    if task.trim().is_empty() {
+        return Err(Error::input("the task is empty; say in a few words what is to be done"));
+    }
+    Ok(task)
+}
+
+fn entry(NotedHit { hit, notes }: &NotedHit) -> String {
+    let (bold, dim) = (Style::new().bold(), Style::new().dimmed());
+    let mut entry = format!("{bold}{}{bold:#}", hit.path);
+    if hit.state != Freshness::Unpacted {
+        _ = write!(entry, "  {}", hit.state.label());
+    }
+    _ = writeln!(entry, "\n  {}", hit.line);
+    for symbol in &hit.symbols {
+        let lines = format!("{}-{}", symbol.start, symbol.end);
+        _ = writeln!(entry, "  {lines:>9}  {dim}{}{dim:#} {}", symbol.kind, symbol.name);
+    }
+    for note in notes {
+        _ = writeln!(entry, "  {}", lookup::note_line(note));
+    }
+    _ = writeln!(entry, "  {dim}{}{dim:#}", hit.why);
+    entry
+}

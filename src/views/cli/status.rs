@@ -1,0 +1,122 @@
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use clap::builder::styling::{AnsiColor, Style};
+use serde::Serialize;
+
+use super::output;
+use crate::base::{Exit, RepoPath, Result, text};
+use crate::map::index::{DirectoryStatus, Freshness, Index, Map};
+
+/// Show each directory's state, and the files that changed
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  warlock status\n  warlock status src --json")]
+pub struct Args {
+    /// The directory to report on
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    directories: Vec<Row<'a>>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    path: &'a RepoPath,
+    state: Freshness,
+    hash: String,
+    changed: Vec<&'a RepoPath>,
+    folded: bool,
+    model_lines: u32,
+    /// Includes the repaired ones.
+    builtin_lines: u32,
+    repaired_lines: u32,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let (index, scope) = Index::open(&args.path)?;
+    let map = Map::new(index.snapshot()?);
+    map.snapshot().require(&scope)?;
+    if args.json {
+        output::print_json(&Document {
+            directories: map.directories_within(&scope).map(|it| row(&map, it)).collect(),
+        })?;
+    } else {
+        output::print(table(&map, &scope))?;
+    }
+    Ok(Exit::Done)
+}
+
+fn row<'a>(map: &'a Map, directory: &'a DirectoryStatus) -> Row<'a> {
+    let lines = directory.lines;
+    Row {
+        path: &directory.path,
+        state: directory.state,
+        hash: directory.hash.to_string(),
+        changed: map.changes_within(&directory.path).map(|change| &change.path).collect(),
+        folded: directory.folded,
+        model_lines: lines.model,
+        builtin_lines: lines.builtin + lines.measured + lines.repaired,
+        repaired_lines: lines.repaired,
+    }
+}
+
+fn table(map: &Map, scope: &RepoPath) -> String {
+    let dim = Style::new().dimmed();
+    let colour = |state| match state {
+        Freshness::Fresh => AnsiColor::Green.on_default(),
+        Freshness::Stale => AnsiColor::Yellow.on_default(),
+        Freshness::Unpacted => dim,
+    };
+    let mut table = String::new();
+    let mut fold: Option<&RepoPath> = None;
+    for directory in map.directories_within(scope) {
+        // What lies inside a folded directory shares its line, and has nothing of its own to show.
+        if fold.is_some_and(|fold| directory.path.is_within(fold)) {
+            continue;
+        }
+        fold = directory.folded.then_some(&directory.path);
+        let (style, state) = (colour(directory.state), directory.state.label());
+        _ = write!(table, "{style}{state:8}{style:#}  {}", directory.path);
+        _ = match remark(directory) {
+            Some(remark) => writeln!(table, "  {dim}({remark}){dim:#}"),
+            None => writeln!(table),
+        };
+    }
+    let changes = changes(map, scope);
+    let states = [Freshness::Fresh, Freshness::Stale, Freshness::Unpacted];
+    let counts = states.map(|state| format!("{} {}", map.count(scope, state), state.label()));
+    [table, changes, counts.join(", ") + "\n"]
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn remark(directory: &DirectoryStatus) -> Option<String> {
+    let lines = directory.lines;
+    let authors =
+        [(lines.model, "model"), (lines.builtin + lines.measured, "built-in"), (lines.repaired, "repaired")];
+    let authors = authors.into_iter().filter(|(count, _)| *count > 0);
+    let authors: Vec<String> =
+        authors.map(|(count, author)| text::count(count as usize, &format!("{author} line"))).collect();
+    if directory.folded {
+        Some("folded".to_owned())
+    } else {
+        (!authors.is_empty()).then(|| authors.join(", "))
+    }
+}
+
+/// One line for each thing that makes a page stale.
+pub fn changes(map: &Map, scope: &RepoPath) -> String {
+    let slash = |path| if map.directory(path).is_some() { "/" } else { "" };
+    let lines = map
+        .changes_within(scope)
+        .map(|it| format!("{:10}  {}{}\n", it.kind.label(), it.path, slash(&it.path)));
+    lines.collect()
+}

@@ -1,0 +1,236 @@
+//! The six tools. Each reads its arguments, calls a capability and renders plain text.
+
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard};
+
+use super::REPLY_BYTES;
+use super::arguments::{Arguments, Parameter, Shape};
+use crate::base::{Error, RepoPath, Result, secrets, text, warnings};
+use crate::map::index::{FileKind, Index};
+use crate::recover::{self, Dossier};
+use crate::search::lookup;
+use crate::search::pack;
+use crate::search::route::Router;
+use crate::tokens::shrink;
+
+/// For one file, symbol or stretch of output: about 6,000 tokens.
+const READ_BYTES: usize = 24_000;
+/// Leaves room for a last line about the budget.
+const PACK_BYTES: usize = REPLY_BYTES - 200;
+const SUMMARY_LINES: usize = 60;
+
+pub struct Tool {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub parameters: &'static [Parameter],
+    pub run: fn(&Resident, &Arguments) -> Result<String>,
+}
+
+const fn parameter(name: &'static str, shape: Shape, description: &'static str) -> Parameter {
+    Parameter { name, shape, description }
+}
+
+const TASK: Parameter = parameter("task", Shape::RequiredText, "Plain words, a bug report or a stack trace");
+const WITHIN: Parameter = parameter("path", Shape::Text, "Only this file or directory");
+
+pub static TOOLS: [Tool; 6] = [
+    Tool {
+        name: "route",
+        description: "Rank the files that a task most likely concerns, with the symbols and lines that matter.",
+        parameters: &[TASK, parameter("top", Shape::Number { least: 1, most: 30, default: 6 }, ""), WITHIN],
+        run: route,
+    },
+    Tool {
+        name: "show",
+        description: "Read one file, symbol, Markdown section or line range, or a directory's map page.",
+        parameters: &[
+            parameter("target", Shape::RequiredText, "path, path#Symbol, path#Heading or path:10-40"),
+            parameter("outline", Shape::Flag, "List the symbols, not the text"),
+            parameter("known", Shape::Text, "An earlier reply's hash, to get one line if unchanged"),
+        ],
+        run: show,
+    },
+    Tool {
+        name: "refs",
+        description: "List where a name is declared and used, with the enclosing symbol. By name, not by type.",
+        parameters: &[
+            parameter("name", Shape::RequiredText, ""),
+            parameter("limit", Shape::Number { least: 1, most: 300, default: 50 }, ""),
+            WITHIN,
+        ],
+        run: refs,
+    },
+    Tool {
+        name: "pack",
+        description: "Gather the code that a task needs, in one reply within a token budget.",
+        parameters: &[
+            TASK,
+            parameter("budget", Shape::Number { least: 200, most: 14_000, default: 6000 }, ""),
+            WITHIN,
+        ],
+        run: pack,
+    },
+    Tool {
+        name: "recover",
+        description: "Say where interrupted work stands: next steps, changed symbols, facts, inferences, unknowns.",
+        parameters: &[
+            parameter("file", Shape::Text, "Give this file's claims and diffs instead"),
+            parameter("test_log", Shape::Text, "A saved test run in the repository"),
+        ],
+        run: recover,
+    },
+    Tool {
+        name: "expand",
+        description: "Get back output that `warlock run` left out.",
+        parameters: &[
+            parameter("handle", Shape::RequiredText, ""),
+            parameter("lines", Shape::Text, "Such as 10-40"),
+            parameter("grep", Shape::Text, "Only lines that match this regex"),
+            parameter("context", Shape::Number { least: 0, most: 50, default: 0 }, "Lines around each match"),
+        ],
+        run: expand,
+    },
+];
+
+/// What stays in memory between calls.
+pub struct Resident {
+    index: Index,
+    router: Mutex<Router>,
+}
+
+impl Resident {
+    pub fn new(index: Index) -> Self {
+        Self { router: Mutex::new(Router::new(&index)), index }
+    }
+
+    /// Builds the search index while the model is still reading its prompt. Outside git the folder
+    /// may be a whole home, which is not read until a tool asks.
+    pub fn warm_up(&self) {
+        if self.index.repo().git().is_some()
+            && let Err(error) = self.index.snapshot().and_then(|snapshot| self.router().prepare(&snapshot))
+        {
+            warnings::warn(error);
+        }
+    }
+
+    /// A call that panicked may have left the router half updated, so it is made anew.
+    fn router(&self) -> MutexGuard<'_, Router> {
+        self.router.lock().unwrap_or_else(|poisoned| {
+            self.router.clear_poison();
+            let mut router = poisoned.into_inner();
+            *router = Router::new(&self.index);
+            router
+        })
+    }
+
+    fn inside(&self, typed: &str) -> Result<RepoPath> {
+        let repo = self.index.repo();
+        repo.locate(&repo.root().join(Path::new(typed)))
+    }
+}
+
+fn route(resident: &Resident, arguments: &Arguments) -> Result<String> {
+    let (snapshot, scope) = (resident.index.snapshot()?, resident.inside(arguments.text("path"))?);
+    let hits = lookup::hits(
+        &mut resident.router(),
+        &snapshot,
+        &scope,
+        arguments.text("task"),
+        arguments.number("top"),
+    )?;
+    let mut lines = Vec::new();
+    for lookup::NotedHit { hit, notes } in &hits {
+        lines.push(hit.to_string().trim_end().to_owned());
+        lines.extend(notes.iter().map(|note| format!("  {}", lookup::note_line(note))));
+    }
+    Ok(if hits.is_empty() { lookup::NO_HITS.to_owned() } else { lines.join("\n") })
+}
+
+fn show(resident: &Resident, arguments: &Arguments) -> Result<String> {
+    let request = lookup::Request {
+        target: arguments.text("target").to_owned(),
+        outline: arguments.flag("outline"),
+        known: arguments.optional("known").map(str::to_owned),
+        limit: Some(lookup::Limit::Bytes(READ_BYTES)),
+        ..lookup::Request::default()
+    };
+    Ok(lookup::show(&resident.index, &request)?.to_string())
+}
+
+fn refs(resident: &Resident, arguments: &Arguments) -> Result<String> {
+    let scope = resident.inside(arguments.text("path"))?;
+    let references =
+        lookup::refs(&resident.index, arguments.text("name"), &scope, arguments.number("limit"))?;
+    Ok(references.advice(&scope).unwrap_or_else(|| references.to_string()))
+}
+
+fn pack(resident: &Resident, arguments: &Arguments) -> Result<String> {
+    let (snapshot, scope) = (resident.index.snapshot()?, resident.inside(arguments.text("path"))?);
+    lookup::check_scope(&resident.index, &snapshot, &scope)?;
+    let asked = arguments.number("budget");
+    let mut request = pack::Request::new(arguments.text("task"), asked);
+    request.paths_from_root = true;
+    if snapshot.file(&scope).is_some() {
+        request.scope = scope.parent().unwrap_or_default();
+        (request.pinned, request.dropped) = (vec![scope], vec![request.scope.clone()]);
+    } else {
+        request.scope = scope;
+    }
+    // A pack opens with what it holds, so one that is too large is made anew and never cut.
+    loop {
+        let pack = pack::build(&mut resident.router(), &snapshot, &request)?;
+        match text::printable(&pack.text).len() {
+            0 => return Ok("nothing fits; check `path`, or raise `budget`".to_owned()),
+            bytes if bytes > PACK_BYTES => request.budget = pack.used * PACK_BYTES / bytes * 19 / 20,
+            _ if request.budget == asked => return Ok(pack.text),
+            _ => {
+                return Ok(format!(
+                    "{}[the budget was lowered to {} to fit one reply]",
+                    pack.text, request.budget
+                ));
+            }
+        }
+    }
+}
+
+fn recover(resident: &Resident, arguments: &Arguments) -> Result<String> {
+    let mut options = recover::Options::default();
+    if let Some(typed) = arguments.optional("test_log") {
+        let path = resident.inside(typed)?;
+        if resident.index.snapshot()?.file(&path).is_none_or(|file| file.kind != FileKind::Regular) {
+            return Err(Error::path(format!(
+                "{path} is missing, ignored, secret or a link; for an ignored log, run `warlock recover --test-log`"
+            )));
+        }
+        options.test_logs.push(path.under(resident.index.repo().root()));
+    }
+    let file = arguments.optional("file").map(|typed| resident.inside(typed)).transpose()?;
+    let dossier = Dossier::capture(&resident.index, &options)?;
+    match file {
+        None => Ok(dossier.summary(SUMMARY_LINES)),
+        Some(path) => dossier.about(&path).ok_or_else(|| {
+            Error::path(format!("{path} is no part of the work in progress; leave `file` out to see what is"))
+        }),
+    }
+}
+
+fn expand(_: &Resident, arguments: &Arguments) -> Result<String> {
+    let lines = arguments.optional("lines").map(str::parse).transpose();
+    let selection = shrink::Selection {
+        lines: lines.map_err(|cause| Error::input(format!("`lines`: {cause}")))?,
+        pattern: arguments.optional("grep").map(str::to_owned),
+        context: arguments.number("context"),
+        max_bytes: Some(READ_BYTES),
+        mask_keys: true,
+    };
+    if selection.context > 0 && selection.pattern.is_none() {
+        return Err(Error::input("`context` is the lines around a match; give `grep` too"));
+    }
+    let mut output = Vec::new();
+    shrink::expand(arguments.text("handle"), &selection, &mut output)?;
+    if output.is_empty() {
+        return Ok("no line matches".to_owned());
+    }
+    let plain = anstream::adapter::strip_str(&String::from_utf8_lossy(&output)).to_string();
+    Ok(secrets::mask(&plain.replace("\r\n", "\n")).into_owned())
+}

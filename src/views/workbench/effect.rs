@@ -1,0 +1,139 @@
+//! What an update asks the runtime to do. This is the only way in which the workbench does I/O.
+
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::app::Msg;
+use super::desk::Desk;
+use super::pacting;
+use crate::base::{Cancel, Result};
+use crate::map::index::Index;
+use crate::search::route::Router;
+
+type Job = Box<dyn FnOnce(&Tools, &Cancel) -> Msg + Send>;
+type Work = Box<dyn FnOnce(&Tools) -> Msg + Send>;
+
+pub enum Effect {
+    /// Work that only reads. Within a lane the latest request wins.
+    Load(Lane, Job),
+    /// What the user asked to have done, such as a save. It runs in the order of asking, and to its end.
+    Perform(Work),
+    /// It runs beside all else. On the way out it is cancelled and waited for.
+    Pact(Work),
+    /// Only a pact and auto-refresh keep time.
+    After(Duration, pacting::Msg),
+    Edit(PathBuf, Option<usize>),
+    Rescan,
+    /// Scans again whenever this file changes, though it may be no part of the map.
+    Follow(PathBuf),
+    Suspend,
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lane {
+    Filter,
+    Page,
+    Plan,
+    Ask,
+    Preview,
+    Pack,
+    Recovery,
+    Bundle,
+    Usage,
+}
+
+/// What a job works with, on its own thread.
+pub struct Tools {
+    pub index: Index,
+    router: Mutex<Router>,
+    inbox: Sender<Msg>,
+}
+
+impl Tools {
+    pub fn new(index: Index, inbox: Sender<Msg>) -> Self {
+        Self { router: Mutex::new(Router::new(&index)), index, inbox }
+    }
+
+    pub fn router(&self) -> MutexGuard<'_, Router> {
+        self.router.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Reports progress before the job is over.
+    pub fn post(&self, message: Msg) {
+        _ = self.inbox.send(message);
+    }
+}
+
+pub struct Reply<K, T> {
+    key: K,
+    outcome: Result<T>,
+}
+
+/// A value that is worked out in the background from a key, and again whenever the key changes.
+/// The last answer stays in view until the next arrives, so nothing flickers.
+pub struct Remote<K, T> {
+    lane: Lane,
+    asked: Option<K>,
+    answer: Option<Reply<K, T>>,
+}
+
+impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Remote<K, T> {
+    pub fn new(lane: Lane) -> Self {
+        Self { lane, asked: None, answer: None }
+    }
+
+    /// `deliver` must lead the reply to [`Self::receive`].
+    pub fn want(
+        &mut self,
+        key: K,
+        desk: &mut Desk,
+        deliver: fn(Reply<K, T>) -> Msg,
+        work: impl FnOnce(&K, &Tools, &Cancel) -> Result<T> + Send + 'static,
+    ) {
+        if self.asked.as_ref() != Some(&key) {
+            self.asked = Some(key.clone());
+            let job = move |tools: &Tools, cancel: &Cancel| {
+                deliver(Reply { outcome: work(&key, tools, cancel), key })
+            };
+            desk.effects.push(Effect::Load(self.lane, Box::new(job)));
+        }
+    }
+
+    /// Whether the reply was taken. One that is out of date is still better than an older one,
+    /// unless it failed: it may have failed because it was cancelled.
+    pub fn receive(&mut self, reply: Reply<K, T>) -> bool {
+        let is_wanted = self.asked.as_ref().is_some_and(|asked| *asked == reply.key || reply.outcome.is_ok());
+        if is_wanted {
+            self.answer = Some(reply);
+        }
+        is_wanted
+    }
+
+    pub fn forget(&mut self) {
+        (self.asked, self.answer) = (None, None);
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.outcome().is_some_and(Result::is_err)
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.asked.as_ref() != self.key()
+    }
+
+    /// The key of the answer that is in view.
+    pub fn key(&self) -> Option<&K> {
+        self.answer.as_ref().map(|reply| &reply.key)
+    }
+
+    pub fn outcome(&self) -> Option<&Result<T>> {
+        self.answer.as_ref().map(|reply| &reply.outcome)
+    }
+
+    pub fn value(&self) -> Option<&T> {
+        self.outcome()?.as_ref().ok()
+    }
+}

@@ -1,0 +1,83 @@
+//! Carries out a pact that was agreed to, on the files as they are by then.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::Msg;
+use crate::base::{Cancel, Error, Result};
+use crate::map::index::{Freshness, Map};
+use crate::map::pact::{JobEvent, Options, Plan, Progress, Report, Summary};
+use crate::views::workbench::app;
+use crate::views::workbench::effect::Tools;
+
+/// The built-in describer finishes thousands of files a second, and the eye needs fewer reports.
+const REPORT_EVERY: Duration = Duration::from_millis(40);
+
+pub struct Order {
+    pub options: Options,
+    /// The plan that the user accepted, where a pact can cost money or a model's lines.
+    pub agreed: Option<Summary>,
+    /// By auto-refresh, which takes neither the screen nor the status line.
+    pub is_unasked: bool,
+}
+
+pub struct Ending {
+    pub outcome: Result<Report>,
+    /// Nothing failed, but files changed meanwhile, so the directory is not fresh.
+    pub is_overtaken: bool,
+}
+
+impl Order {
+    pub fn carry_out(self, tools: &Tools, cancel: &Cancel) -> Ending {
+        let run = || -> Result<(Report, bool)> {
+            let plan = self.plan(tools)?;
+            let report = run(&plan, tools, cancel)?;
+            let is_stale = |snapshot| {
+                Map::new(snapshot)
+                    .directory(&plan.options().scope)
+                    .is_some_and(|it| it.state == Freshness::Stale)
+            };
+            // A scan that fails is the watcher's to report.
+            let is_overtaken = report.is_complete() && tools.index.snapshot().is_ok_and(is_stale);
+            Ok((report, is_overtaken))
+        };
+        match run() {
+            Ok((report, is_overtaken)) => Ending { outcome: Ok(report), is_overtaken },
+            Err(cause) => Ending { outcome: Err(without_flags(&cause)), is_overtaken: false },
+        }
+    }
+
+    fn plan(&self, tools: &Tools) -> Result<Plan> {
+        let plan = Plan::new(&tools.index, self.options.clone())?;
+        if let Some(agreed) = &self.agreed {
+            let now = plan.summary()?;
+            if now.calls() > agreed.calls() || now.model_lines_replaced > agreed.model_lines_replaced {
+                return Err(Error::incomplete(
+                    "files changed and the plan has grown, so nothing was done; retry to see the new one",
+                ));
+            }
+        }
+        Ok(plan)
+    }
+}
+
+fn run(plan: &Plan, tools: &Tools, cancel: &Cancel) -> Result<Report> {
+    let next_report = Mutex::new(Instant::now());
+    let report = plan.run(cancel, &|event| {
+        if let JobEvent::Progress(Progress { done, total, spent: None, .. }) = event {
+            let mut next_report = next_report.lock().unwrap_or_else(PoisonError::into_inner);
+            if done < total && Instant::now() < *next_report {
+                return;
+            }
+            *next_report = Instant::now() + REPORT_EVERY;
+        }
+        tools.post(app::Msg::Pacting(Msg::Event(event)));
+    })?;
+    Ok(Report { stopped: report.stopped.as_ref().map(without_flags), ..report })
+}
+
+/// Here a cap is set in the plan, and not by a flag.
+fn without_flags(cause: &Error) -> Error {
+    let message = cause.to_string().replace("--max-calls", "the cap").replace("--max-cost", "the cap of");
+    cause.reworded(message)
+}

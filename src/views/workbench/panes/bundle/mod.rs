@@ -1,0 +1,239 @@
+//! The Bundle pane: one message at ten lengths, checked while its files are edited.
+
+mod draw;
+mod start;
+
+use std::path::{Path, PathBuf};
+
+use ratatui::layout::Rect;
+
+use super::{Hints, Pane};
+use crate::base::{Error, Result};
+use crate::bundle::{Existing, FillMissing, LEVELS, Ladder, Origin};
+use crate::views::workbench::app;
+use crate::views::workbench::desk::{Desk, Focus};
+use crate::views::workbench::effect::{Effect, Lane, Remote, Reply};
+use crate::views::workbench::export::{Export, Saving};
+use crate::views::workbench::keymap::Action;
+use crate::views::workbench::widgets::{Browser, Canvas, Pointer};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Files {
+    Sources { message: Option<PathBuf>, levels: Option<PathBuf> },
+    Bundle(PathBuf),
+}
+
+/// The files, how their gaps are treated, and the scan that the reading follows.
+type Reading = (Files, FillMissing, u64);
+
+pub enum Msg {
+    Read(Box<Reply<Reading, Ladder>>),
+    Start(start::Step),
+    Started(Files),
+}
+
+pub struct BundlePane {
+    files: Files,
+    fill: FillMissing,
+    ladder: Remote<Reading, Ladder>,
+    browser: Browser,
+}
+
+impl Files {
+    const NONE: Self = Self::Sources { message: None, levels: None };
+
+    fn is_complete(&self) -> bool {
+        matches!(self, Self::Bundle(_) | Self::Sources { message: Some(_), levels: Some(_) })
+    }
+
+    fn read(&self, fill: FillMissing) -> Result<Ladder> {
+        match self {
+            Self::Sources { message: Some(message), levels: Some(levels) } => {
+                Ladder::load(message, levels, fill)
+            }
+            Self::Sources { .. } => Err(Error::input("a bundle needs a message and its levels; pick both")),
+            Self::Bundle(bundle) => Ladder::open(bundle, None),
+        }
+    }
+
+    /// The file in which a level is written.
+    fn holding(&self, level: usize) -> Option<&Path> {
+        match self {
+            Self::Sources { message, .. } if level == 0 => message.as_deref(),
+            Self::Sources { levels, .. } => levels.as_deref(),
+            Self::Bundle(bundle) => Some(bundle),
+        }
+    }
+}
+
+/// From the root if it lies in the repository.
+fn shown(path: &Path, desk: &Desk) -> String {
+    path.strip_prefix(&desk.root).unwrap_or(path).display().to_string()
+}
+
+/// A fault's message, with the key that stands for the flag in it.
+fn with_keys(message: &str, desk: &Desk) -> String {
+    message
+        .replace("pass --fill-missing repeat-last", &format!("press {}", desk.keys.spell(Action::FillGaps)))
+}
+
+impl BundlePane {
+    pub fn new() -> Self {
+        Self {
+            files: Files::NONE,
+            fill: FillMissing::Error,
+            ladder: Remote::new(Lane::Bundle),
+            browser: Browser::default(),
+        }
+    }
+
+    pub fn receive(&mut self, message: Msg, desk: &mut Desk) {
+        match message {
+            Msg::Read(reply) => _ = self.ladder.receive(*reply),
+            Msg::Start(step) => step.take(desk),
+            Msg::Started(files) => {
+                desk.report(Ok(format!(
+                    "Created the files. Press {} to write the versions.",
+                    desk.keys.spell(Action::Edit)
+                )));
+                self.work_on(files, desk);
+            }
+        }
+    }
+
+    fn work_on(&mut self, files: Files, desk: &mut Desk) {
+        if files.is_complete() {
+            desk.focus = Focus::Pane;
+        }
+        desk.effects.extend(
+            [0, 1]
+                .into_iter()
+                .filter_map(|level| files.holding(level))
+                .map(|file| Effect::Follow(file.to_owned())),
+        );
+        self.files = files;
+        self.ladder.forget();
+        self.browser = Browser::default();
+        self.browser.list.at = 1;
+    }
+
+    fn pick(&mut self, action: Action, desk: &mut Desk) {
+        if desk.selected().is_none_or(|node| node.is_directory) {
+            return desk.say("Select a file in the tree first.");
+        }
+        let picked = desk.selection.under(&desk.root);
+        let (message, levels) = match self.files.clone() {
+            Files::Sources { message, levels } => (message, levels),
+            Files::Bundle(_) => (None, None),
+        };
+        let files = match action {
+            Action::PickMessage => Files::Sources { message: Some(picked), levels },
+            Action::PickLevels => Files::Sources { message, levels: Some(picked) },
+            _ => Files::Bundle(picked),
+        };
+        self.work_on(files, desk);
+    }
+
+    /// Goes to the first fault if there is one, and otherwise to the selected level.
+    fn edit(&self, desk: &mut Desk) -> Option<()> {
+        let (ladder, level) = (self.ladder.value(), self.browser.list.at);
+        let fault = ladder.and_then(|ladder| ladder.faults.first()).filter(|fault| fault.line.is_some());
+        let line = ladder.and_then(|ladder| match ladder.rungs.get(level)?.origin {
+            Origin::Given { line } => Some(line),
+            _ => None,
+        });
+        let (file, line) = fault
+            .map_or(Some((self.files.holding(level)?, line)), |fault| Some((&fault.file, fault.line)))?;
+        desk.effects.push(Effect::Edit(file.to_owned(), line));
+        Some(())
+    }
+
+    fn export(&self, level: usize) -> Export {
+        let (files, fill) = (self.files.clone(), self.fill);
+        Export::new(&format!("level {level}"), move |_| {
+            let rung =
+                files.read(fill)?.rungs.into_iter().nth(level).filter(|rung| rung.origin != Origin::Missing);
+            rung.map(|rung| rung.text)
+                .ok_or_else(|| Error::input(format!("level {level} is missing; write it first")))
+        })
+    }
+
+    fn write(&self, desk: &mut Desk) {
+        let (Files::Sources { message: Some(message), levels: Some(levels) }, fill) =
+            (self.files.clone(), self.fill)
+        else {
+            return desk.say("To write a bundle, pick a message and its levels.");
+        };
+        if let Some(fault) = self.ladder.value().and_then(|ladder| ladder.faults.first()) {
+            return desk.say(format!(
+                "Nothing is written while there is an error: {}",
+                with_keys(&fault.message, desk)
+            ));
+        }
+        let name = message.file_stem().unwrap_or_default().to_string_lossy();
+        let prefix = name.strip_suffix("message").map_or_else(|| format!("{name}."), str::to_owned);
+        let suggestion = shown(&message.with_file_name(format!("{prefix}bundle.json")), desk);
+        Saving::offer(desk, "Write the bundle", suggestion, move |_, output, may_replace| {
+            // Read again, since the files may have changed while the question was open.
+            let existing = if may_replace { Existing::Replace } else { Existing::Refuse };
+            Ladder::load(&message, &levels, fill)?.write(output, existing).map(drop)
+        });
+    }
+}
+
+impl Pane for BundlePane {
+    fn sync(&mut self, desk: &mut Desk) {
+        let Some(scan) = desk.atlas.as_ref().map(|atlas| atlas.scan).filter(|_| self.files.is_complete())
+        else {
+            return;
+        };
+        let deliver = |reply| app::Msg::Bundle(Msg::Read(Box::new(reply)));
+        self.ladder.want((self.files.clone(), self.fill, scan), desk, deliver, |(files, fill, _), _, _| {
+            files.read(*fill)
+        });
+    }
+
+    fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
+        let rung = self.ladder.value().and_then(|ladder| ladder.rungs.get(self.browser.list.at));
+        match (action, rung) {
+            (Action::PickMessage | Action::PickLevels | Action::OpenBundle, _) => self.pick(action, desk),
+            (Action::NewBundle, _) => start::offer(desk),
+            (Action::FillGaps, _) if self.fill == FillMissing::Error => self.fill = FillMissing::RepeatLast,
+            (Action::FillGaps, _) => self.fill = FillMissing::Error,
+            (Action::Write, _) => self.write(desk),
+            (Action::Edit, _) if desk.focus == Focus::Pane => return self.edit(desk).is_some(),
+            (Action::Copy, Some(rung)) if desk.focus == Focus::Pane => self.export(rung.level).copy(desk),
+            _ => return self.browser.step(action, rung.map(|_| LEVELS)),
+        }
+        true
+    }
+
+    fn point(&mut self, pointer: Pointer, _: &mut Desk) {
+        self.browser.point(pointer, Some(LEVELS));
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, desk: &Desk) {
+        draw::pane(self, canvas, area, desk);
+    }
+
+    fn hints(&self, desk: &Desk) -> Hints {
+        let picking =
+            [(Action::PickMessage, "message"), (Action::PickLevels, "levels"), (Action::OpenBundle, "open")];
+        let hints: &[_] = match (&self.files, desk.focus) {
+            (files, focus) if focus == Focus::Tree || !files.is_complete() => &picking,
+            (Files::Bundle(_), _) => &[(Action::Open, "compare"), (Action::Copy, "copy")],
+            _ => &[
+                (Action::Write, "write"),
+                (Action::Edit, "edit"),
+                (Action::FillGaps, "fill gaps"),
+                (Action::Open, "compare"),
+                (Action::Copy, "copy"),
+            ],
+        };
+        [hints, &[(Action::NewBundle, "create")]].concat()
+    }
+
+    fn needs_tree(&self) -> bool {
+        !self.files.is_complete()
+    }
+}

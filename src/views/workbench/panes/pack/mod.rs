@@ -1,0 +1,253 @@
+//! The Pack pane: a task's code inside a token budget, rebuilt on every key and every save.
+
+mod draw;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use ratatui::layout::Rect;
+
+use super::{Hints, Pane, Target};
+use crate::base::tokens::Tokenizer;
+use crate::base::{Error, RepoPath, Result, text};
+use crate::map::index::Snapshot;
+use crate::search::pack::{self, Pack, Request};
+use crate::views::budget;
+use crate::views::workbench::app;
+use crate::views::workbench::desk::{Desk, Focus, Lit};
+use crate::views::workbench::dialogs::Dialog;
+use crate::views::workbench::effect::{Lane, Remote, Reply, Tools};
+use crate::views::workbench::export::Export;
+use crate::views::workbench::keymap::Action;
+use crate::views::workbench::widgets::{Canvas, Field, Line, Pointer, Tabs, source};
+
+const BUDGETS: [usize; 13] =
+    [500, 1000, 2000, 4000, 6000, 8000, 12_000, 16_000, 32_000, 64_000, 128_000, 200_000, 1_000_000];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum View {
+    Included,
+    Excluded,
+    Preview,
+}
+
+/// What is asked for, and the scan that it was packed after.
+type Order = (Request, u64);
+
+pub struct Packed {
+    pack: Pack,
+    preview: Vec<Line>,
+    /// For each included file, its lines in the preview.
+    parts: Vec<std::ops::Range<usize>>,
+    lit: Lit,
+}
+
+pub enum Msg {
+    Packed(Box<Reply<Order, Packed>>),
+    Budget(usize),
+}
+
+pub struct PackPane {
+    task: Field,
+    budget: usize,
+    tokenizer: Tokenizer,
+    diff: bool,
+    dropped: BTreeSet<RepoPath>,
+    packed: Remote<Order, Packed>,
+    tabs: Tabs<View>,
+}
+
+impl PackPane {
+    pub fn new(budget: usize) -> Self {
+        Self {
+            task: Field::default(),
+            budget,
+            tokenizer: Tokenizer::default(),
+            diff: false,
+            dropped: BTreeSet::new(),
+            packed: Remote::new(Lane::Pack),
+            tabs: Tabs::new(&[
+                (View::Included, "Included"),
+                (View::Excluded, "Excluded"),
+                (View::Preview, "Preview"),
+            ]),
+        }
+    }
+
+    /// Starts from a task that was typed elsewhere, unless it has its own.
+    pub fn suggest(&mut self, task: String) {
+        if self.task.is_empty() {
+            self.task = Field::holding(task);
+        }
+    }
+
+    pub fn receive(&mut self, message: Msg, desk: &mut Desk) {
+        match message {
+            Msg::Packed(reply) => {
+                let task = |pane: &Self| pane.packed.key().map(|(request, _)| request.task.clone());
+                let asked = task(self);
+                self.packed.receive(*reply);
+                // The cursor stays on a file that a pin has moved.
+                let mut included = self.packed.value().into_iter().flat_map(|packed| &packed.pack.included);
+                let kept = included.position(|file| file.path == desk.selection);
+                let is_same_task = asked == task(self);
+                let list = &mut self.tabs.body_of(View::Included).list;
+                list.at = if is_same_task { kept.unwrap_or(list.at) } else { 0 };
+            }
+            Msg::Budget(budget) => self.budget = budget,
+        }
+    }
+
+    /// `None` while there is neither a task nor a mark.
+    fn request(&self, desk: &Desk) -> Option<Request> {
+        // A mark on a deleted file waits for its return.
+        let exists = |path: &&RepoPath| desk.atlas.as_ref().is_some_and(|atlas| atlas.find(path).is_some());
+        let request = Request {
+            tokenizer: self.tokenizer,
+            diff: self.diff,
+            pinned: desk.marks.iter().filter(exists).cloned().collect(),
+            pin_remedy: Some("unmark it in the tree"),
+            dropped: self.dropped.iter().cloned().collect(),
+            ..Request::new(self.task.text().trim(), self.budget)
+        };
+        (!request.task.is_empty() || !request.pinned.is_empty()).then_some(request)
+    }
+
+    /// The length of the open list. The preview is not one.
+    fn items(&self) -> Option<usize> {
+        let pack = &self.packed.value()?.pack;
+        match self.tabs.current() {
+            View::Included => Some(pack.included.len()),
+            View::Excluded => Some(pack.excluded.len()),
+            View::Preview => None,
+        }
+    }
+
+    fn toggle_drop(&mut self, desk: &mut Desk) {
+        let target = if desk.focus == Focus::Pane { self.target(desk) } else { Target::selection(desk) };
+        let Some(Target { path, .. }) = target else { return desk.say("No file is selected here.") };
+        if self.dropped.remove(&path) {
+            return desk.say(format!("{path} may be packed again."));
+        }
+        desk.marks.remove(&path);
+        desk.say(format!("Dropped {path}."));
+        self.dropped.insert(path);
+    }
+}
+
+impl Packed {
+    fn new(pack: Pack) -> Self {
+        let lines: Vec<&str> = pack.text.lines().collect();
+        let line_at = |offset: usize| pack.text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
+        let parts = pack
+            .included
+            .iter()
+            .map(|file| line_at(file.span.start)..line_at(file.span.end).min(lines.len()))
+            .collect();
+        let lit = pack.included.iter().map(|file| (file.path.clone(), text::grouped(file.tokens as u64)));
+        Self { preview: source::markdown(&pack.text), parts, lit: Arc::new(lit.collect()), pack }
+    }
+}
+
+fn build(tools: &Tools, snapshot: &Arc<Snapshot>, request: &Request) -> Result<Pack> {
+    // The pack's own error names a flag, which is no remedy here.
+    if request.diff && tools.index.repo().git().is_none() {
+        return Err(Error::input("without git there are no uncommitted changes; turn the diff off"));
+    }
+    pack::build(&mut tools.router(), snapshot, request)
+}
+
+fn export(request: Request) -> Export {
+    Export::new("the pack", move |tools| match build(tools, &tools.index.snapshot()?, &request)?.text {
+        text if text.is_empty() => Err(Error::input("the pack is empty; raise the budget")),
+        text => Ok(text),
+    })
+}
+
+impl Pane for PackPane {
+    fn sync(&mut self, desk: &mut Desk) {
+        // Marking a dropped file takes the drop back.
+        self.dropped.retain(|path| !desk.marks.contains(path));
+        let Some(atlas) = desk.atlas.clone() else { return };
+        let Some(request) = self.request(desk) else { return self.packed.forget() };
+        self.packed.want(
+            (request, atlas.scan),
+            desk,
+            |reply| app::Msg::Pack(Msg::Packed(Box::new(reply))),
+            move |(request, _), tools, _| build(tools, atlas.snapshot(), request).map(Packed::new),
+        );
+    }
+
+    fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
+        match action {
+            Action::MoreBudget => {
+                self.budget = BUDGETS.into_iter().find(|step| *step > self.budget).unwrap_or(self.budget)
+            }
+            Action::LessBudget => {
+                self.budget = BUDGETS.into_iter().rfind(|step| *step < self.budget).unwrap_or(self.budget)
+            }
+            Action::SetBudget => {
+                desk.dialog = Some(Dialog::prompt(
+                    "Budget",
+                    "How many tokens may the pack hold?",
+                    String::new(),
+                    |typed| Ok(app::Msg::Pack(Msg::Budget(budget::parse(typed)?))),
+                ));
+            }
+            Action::Drop => self.toggle_drop(desk),
+            Action::WithDiff => self.diff = !self.diff,
+            Action::Tokenizer if self.tokenizer == Tokenizer::O200k => self.tokenizer = Tokenizer::Estimate,
+            Action::Tokenizer => self.tokenizer = Tokenizer::O200k,
+            Action::Copy | Action::Write => match self.request(desk).map(export) {
+                Some(export) if action == Action::Copy => export.copy(desk),
+                Some(export) => export.save("pack.md", desk),
+                None => desk.say("The pack is empty. Type a task, or mark a file."),
+            },
+            Action::Retry if self.packed.has_failed() => self.packed.forget(),
+            _ => return self.tabs.step(action, self.items()),
+        }
+        true
+    }
+
+    fn point(&mut self, pointer: Pointer, _: &mut Desk) {
+        self.tabs.point(pointer, self.items());
+    }
+
+    fn target(&self, _: &Desk) -> Option<Target> {
+        let (pack, at) = (&self.packed.value()?.pack, self.tabs.cursor(self.items()?));
+        match self.tabs.current() {
+            View::Included => pack.included.get(at).map(|file| Target::whole(&file.path)),
+            _ => pack.excluded.get(at).map(|entry| Target::whole(&entry.path)),
+        }
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, desk: &Desk) {
+        draw::pane(self, canvas, area, desk);
+    }
+
+    fn hints(&self, _: &Desk) -> Hints {
+        let mut hints = vec![
+            (Action::Type, "task"),
+            (Action::MoreBudget, "more"),
+            (Action::LessBudget, "less"),
+            (Action::Mark, "pin"),
+        ];
+        if self.packed.value().is_some() {
+            hints.extend([(Action::Drop, "drop"), (Action::Copy, "copy"), (Action::Write, "save")]);
+        }
+        hints.extend([(Action::WithDiff, "diff"), (Action::Tokenizer, "tokenizer")]);
+        hints
+    }
+
+    fn field(&mut self) -> Option<&mut Field> {
+        Some(&mut self.task)
+    }
+
+    fn invites_typing(&self) -> bool {
+        self.task.is_empty()
+    }
+
+    fn lit(&self) -> Lit {
+        self.packed.value().map(|packed| Arc::clone(&packed.lit)).unwrap_or_default()
+    }
+}

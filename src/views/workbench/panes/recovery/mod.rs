@@ -1,0 +1,280 @@
+//! The Recovery pane: where interrupted work stands, from a step to its claims to their evidence.
+
+mod lines;
+
+use std::path::PathBuf;
+
+use ratatui::layout::Rect;
+
+use super::{Hints, Pane, Target};
+use crate::base::{Error, Result, files, text};
+use crate::recover::{ClaimKind, ClaimQuery, Dossier, Options};
+use crate::views::workbench::app;
+use crate::views::workbench::desk::{Desk, Focus};
+use crate::views::workbench::dialogs::Dialog;
+use crate::views::workbench::effect::{Effect, Lane, Remote, Reply, Tools};
+use crate::views::workbench::export::{self, Export};
+use crate::views::workbench::keymap::Action;
+use crate::views::workbench::theme::Tone;
+use crate::views::workbench::widgets::{Browser, Canvas, Field, Line, Pointer, Tabs, cells, take_top};
+
+const SUMMARY_LINES: usize = 40;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum View {
+    Overview,
+    Claims,
+    Changes,
+    Evidence,
+}
+
+/// The test logs, and the scan that the capture follows.
+type Capture = (Vec<PathBuf>, u64);
+
+pub enum Msg {
+    Captured(Box<Reply<Capture, Dossier>>),
+    /// The user named this test log, to add it or to remove it.
+    LogNamed(PathBuf),
+    LogAccepted(PathBuf),
+}
+
+pub struct RecoveryPane {
+    dossier: Remote<Capture, Dossier>,
+    search: Field,
+    query: ClaimQuery,
+    tabs: Tabs<View>,
+}
+
+/// A log that cannot be read now, as while the tests run again, is left out with a warning.
+pub fn capture(tools: &Tools, test_logs: &[PathBuf]) -> Result<Dossier> {
+    let (mut options, mut warnings) = (Options::default(), Vec::new());
+    for log in test_logs {
+        match files::read_text(log) {
+            Ok(_) => options.test_logs.push(log.clone()),
+            Err(cause) => warnings.push(format!("A test log is left out for now: {cause}")),
+        }
+    }
+    let mut dossier = Dossier::capture(&tools.index, &options)?;
+    dossier.warnings.extend(warnings);
+    Ok(dossier)
+}
+
+fn export(what: &str, desk: &Desk, render: fn(&Dossier) -> String) -> Export {
+    let test_logs = desk.test_logs.clone();
+    Export::new(what, move |tools| capture(tools, &test_logs).map(|dossier| render(&dossier)))
+}
+
+fn ask_for_log(desk: &mut Desk) {
+    let root = desk.root.clone();
+    let question = "Which file holds the output of a test run? Name one again to remove it.";
+    desk.dialog = Some(Dialog::prompt("Test log", question, String::new(), move |typed| {
+        let path = export::resolve(typed, &root).map_err(|error| error.to_string())?;
+        Ok(app::Msg::Recovery(Msg::LogNamed(path)))
+    }));
+}
+
+fn toggle_log(log: PathBuf, desk: &mut Desk) {
+    if desk.test_logs.contains(&log) {
+        desk.test_logs.retain(|known| *known != log);
+        return desk.report(Ok("Removed the test log.".to_owned()));
+    }
+    desk.perform(move |tools| {
+        // It would be read again after every change, which a pipe does not survive.
+        if log.exists() && !log.is_file() {
+            let refusal = format!("{} is not a regular file; name a test log", log.display());
+            return app::Msg::Done(Err(Error::path(refusal)));
+        }
+        match Dossier::capture(&tools.index, &Options { test_logs: vec![log.clone()], ..Options::default() })
+        {
+            Ok(_) => app::Msg::Recovery(Msg::LogAccepted(log)),
+            Err(error) => app::Msg::Done(Err(error)),
+        }
+    });
+}
+
+impl RecoveryPane {
+    pub fn new() -> Self {
+        Self {
+            dossier: Remote::new(Lane::Recovery),
+            search: Field::default(),
+            query: ClaimQuery::default(),
+            tabs: Tabs::new(&[
+                (View::Overview, "Overview"),
+                (View::Claims, "Claims"),
+                (View::Changes, "Changes"),
+                (View::Evidence, "Evidence"),
+            ]),
+        }
+    }
+
+    pub fn receive(&mut self, message: Msg, desk: &mut Desk) {
+        match message {
+            Msg::Captured(reply) => _ = self.dossier.receive(*reply),
+            Msg::LogNamed(log) => toggle_log(log, desk),
+            Msg::LogAccepted(log) => {
+                desk.test_logs.retain(|known| *known != log);
+                desk.effects.push(Effect::Follow(log.clone()));
+                desk.test_logs.push(log);
+                desk.report(Ok("Added the test log.".to_owned()));
+            }
+        }
+    }
+
+    /// The length of the open list. The overview is not one.
+    fn items(&self) -> Option<usize> {
+        let dossier = self.dossier.value()?;
+        match self.tabs.current() {
+            View::Overview => None,
+            View::Claims => Some(dossier.find_claims(&self.query).len()),
+            View::Changes => Some(dossier.changes.len()),
+            View::Evidence => Some(dossier.evidence.len()),
+        }
+    }
+
+    fn show_claims(&mut self) {
+        self.tabs.show(View::Claims);
+        *self.tabs.body_of(View::Claims) = Browser::default();
+    }
+
+    fn draw_claim_controls(&self, canvas: &mut Canvas, mut row: Rect) {
+        let kind = self.query.kind.map_or("all kinds", ClaimKind::label);
+        let controls = Line::of(self.query.kind.map_or(Tone::Muted, lines::tone_of), kind)
+            .and(Tone::Muted, format!(", by {}", self.query.order.label()));
+        canvas.line(row, &Line::blank().right(controls.clone()));
+        row.width = row.width.saturating_sub(cells(controls.width() + 1));
+        self.search.draw(canvas, row, "/", "search");
+    }
+}
+
+impl Pane for RecoveryPane {
+    fn sync(&mut self, desk: &mut Desk) {
+        if self.query.search != self.search.text() {
+            self.query.search = self.search.text();
+            self.show_claims();
+        }
+        let Some(scan) = desk.atlas.as_ref().map(|atlas| atlas.scan) else { return };
+        let deliver = |reply| app::Msg::Recovery(Msg::Captured(Box::new(reply)));
+        self.dossier
+            .want((desk.test_logs.clone(), scan), desk, deliver, |(logs, _), tools, _| capture(tools, logs));
+    }
+
+    fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
+        match action {
+            Action::TestLog => ask_for_log(desk),
+            Action::Write => {
+                export("the dossier as Markdown", desk, Dossier::markdown).save("recovery.md", desk)
+            }
+            Action::WriteJson => {
+                export("the dossier as JSON", desk, Dossier::json).save("recovery.json", desk)
+            }
+            Action::Copy => export("the summary", desk, |dossier| dossier.summary(SUMMARY_LINES)).copy(desk),
+            Action::Kind => {
+                self.query.kind = ClaimKind::ALL.into_iter().find(|kind| Some(*kind) > self.query.kind);
+                self.show_claims();
+            }
+            Action::Sort => {
+                self.query.order = self.query.order.next();
+                self.show_claims();
+            }
+            Action::Type | Action::Filter => {
+                self.show_claims();
+                return false;
+            }
+            Action::Open if self.tabs.current() == View::Overview => self.show_claims(),
+            Action::Back if !self.search.is_empty() && !self.tabs.body().reading => {
+                self.search = Field::default()
+            }
+            _ => return self.tabs.step(action, self.items()),
+        }
+        true
+    }
+
+    fn point(&mut self, pointer: Pointer, _: &mut Desk) {
+        self.tabs.point(pointer, self.items());
+    }
+
+    fn target(&self, _: &Desk) -> Option<Target> {
+        let (dossier, at) = (self.dossier.value()?, self.tabs.cursor(self.items()?));
+        let (path, line) = match self.tabs.current() {
+            View::Overview => None,
+            View::Claims => {
+                dossier.find_claims(&self.query).get(at).map(|claim| (claim.path.clone(), claim.line))
+            }
+            View::Changes => dossier
+                .changes
+                .get(at)
+                .map(|change| (Some(change.path.clone()), change.symbols.first().map(|symbol| symbol.line))),
+            View::Evidence => dossier.evidence.get(at).map(|record| (record.path.clone(), record.line)),
+        }?;
+        Some(Target { path: path?, line })
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, _: &Desk) {
+        let (view, at) = (self.tabs.current(), self.tabs.cursor(self.items().unwrap_or(0)));
+        let corner = match self.dossier.value() {
+            _ if self.dossier.is_pending() => "…".to_owned(),
+            dossier => dossier.map(|dossier| text::count(dossier.claims.len(), "claim")).unwrap_or_default(),
+        };
+        let mut inside =
+            canvas.frame(area, &Line::of(Tone::Strong, "Recovery"), &Line::of(Tone::Muted, corner));
+        let dossier = match self.dossier.outcome() {
+            Some(Ok(dossier)) => dossier,
+            Some(Err(error)) => return canvas.failure(inside, error),
+            None => return canvas.loading(inside, "Gathering evidence"),
+        };
+        let is_reading = self.tabs.draw(canvas, &mut inside).reading;
+        if view == View::Claims && !is_reading {
+            self.draw_claim_controls(canvas, take_top(&mut inside, 1));
+        }
+        let body = self.tabs.body_of(view);
+        let claims = dossier.find_claims(&self.query);
+        let mut nothing = |words: &str| canvas.notice(inside, Line::of(Tone::Muted, words), "", &[]);
+        match (view, claims.get(at), dossier.changes.get(at), dossier.evidence.get(at)) {
+            (View::Overview, ..) => body.reader.draw(canvas, inside, &lines::overview(dossier)),
+            (View::Claims, Some(claim), ..) => {
+                let heading = [Line::of(lines::tone_of(claim.kind), claim.kind.label()).ruled()];
+                let items = (claims.len(), |number: usize| [lines::claim_row(claims[number])]);
+                body.draw(canvas, inside, items, (&heading, &lines::claim(dossier, claim)));
+            }
+            (View::Changes, _, Some(change), _) => {
+                let heading = [Line::blank().and_path(&change.path).ruled()];
+                let items =
+                    (dossier.changes.len(), |number: usize| [lines::change_row(&dossier.changes[number])]);
+                body.draw(canvas, inside, items, (&heading, &lines::change(dossier, change)));
+            }
+            (View::Evidence, .., Some(record)) => {
+                let heading = [Line::of(Tone::Code, &record.id).ruled()];
+                let items =
+                    (dossier.evidence.len(), |number: usize| [lines::record_row(&dossier.evidence[number])]);
+                body.draw(canvas, inside, items, (&heading, &lines::record(record)));
+            }
+            (View::Claims, ..) => nothing("No claim matches."),
+            (View::Changes, ..) => nothing("Nothing is changed, staged or untracked."),
+            (View::Evidence, ..) => nothing("No evidence was found."),
+        }
+    }
+
+    fn hints(&self, desk: &Desk) -> Hints {
+        let of_view = match self.tabs.current() {
+            _ if desk.focus == Focus::Tree => vec![],
+            View::Overview => vec![(Action::Copy, "copy"), (Action::TestLog, "test log")],
+            View::Claims => vec![
+                (Action::Open, "evidence"),
+                (Action::Filter, "search"),
+                (Action::Kind, "kind"),
+                (Action::Sort, "sort"),
+            ],
+            View::Changes | View::Evidence => vec![(Action::Open, "read"), (Action::Edit, "edit")],
+        };
+        [
+            vec![(Action::NextView, "next view")],
+            of_view,
+            vec![(Action::Write, "Markdown"), (Action::WriteJson, "JSON")],
+        ]
+        .concat()
+    }
+
+    fn field(&mut self) -> Option<&mut Field> {
+        Some(&mut self.search)
+    }
+}

@@ -1,0 +1,178 @@
+//! The event loop. It sleeps until a message arrives, and carries out what each update asks for.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use crossterm::event;
+
+use super::app::{App, Msg};
+use super::atlas::Atlas;
+use super::effect::{Effect, Lane, Tools};
+use super::screen::{self, Screen};
+use super::settings::Settings;
+use super::signals::{self, Signal};
+use super::view;
+use crate::base::config::Config;
+use crate::base::{Exit, RepoPath, Result, warnings};
+use crate::live::{Latest, Watcher};
+use crate::map::index::Index;
+
+/// Progress is drawn no more often than this. A key is answered at once.
+const FRAME: Duration = Duration::from_millis(16);
+/// With no time at all, crossterm does not look for a key.
+const GLANCE: Duration = Duration::from_micros(50);
+
+pub fn run(index: Index, start: RepoPath) -> Result<Exit> {
+    let (inbox, messages) = mpsc::channel();
+    let post = |inbox: &Sender<Msg>| {
+        let inbox = inbox.clone();
+        move |message| _ = inbox.send(message)
+    };
+    let (warn, signal, scanned) = (post(&inbox), post(&inbox), post(&inbox));
+    warnings::listen(move |warning| warn(Msg::Warning(warning.to_owned())));
+    let config = Config::load()?;
+    let settings = Settings::read(&config)?;
+    let mouse = settings.mouse;
+    let app = App::new(index.repo().root().to_owned(), start, settings, &config);
+
+    signals::listen(move |received| signal(Msg::Signal(received)))?;
+    let screen = Screen::open(mouse)?;
+    let mut previous = None;
+    let watcher = Watcher::start(&index, move |scan| {
+        let atlas = Atlas::after(previous.as_deref(), scan).map(Arc::new);
+        previous = atlas.as_ref().ok().cloned().or(previous.take());
+        scanned(Msg::Scanned(atlas));
+    });
+    let mut runtime = Runtime {
+        app,
+        screen,
+        watcher,
+        read_on: read_input(inbox.clone()),
+        tools: Arc::new(Tools::new(index, inbox)),
+        lanes: BTreeMap::new(),
+        performer: None,
+        pact: None,
+        timers: Vec::new(),
+        exit: None,
+    };
+    let outcome = runtime.serve(&messages);
+    screen::release();
+    runtime.app.desk.closing.cancel();
+    runtime.performer.into_iter().chain(runtime.pact).for_each(|thread| _ = thread.join());
+    outcome
+}
+
+/// Reads on only when told to, so that it never takes a key that was meant for the editor.
+fn read_input(inbox: Sender<Msg>) -> Sender<()> {
+    let (read_on, permission) = mpsc::channel();
+    thread::spawn(move || {
+        while let Ok(event) = event::read()
+            && inbox.send(Msg::Input(event)).is_ok()
+            && permission.recv().is_ok()
+        {}
+        _ = inbox.send(Msg::Signal(Signal::End));
+    });
+    read_on
+}
+
+struct Runtime {
+    app: App,
+    screen: Screen,
+    watcher: Watcher,
+    read_on: Sender<()>,
+    tools: Arc<Tools>,
+    lanes: BTreeMap<Lane, Latest>,
+    /// The last in a chain of threads, each of which waits for the one before.
+    performer: Option<JoinHandle<()>>,
+    pact: Option<JoinHandle<()>>,
+    timers: Vec<(Instant, Msg)>,
+    exit: Option<Exit>,
+}
+
+impl Runtime {
+    fn serve(&mut self, messages: &Receiver<Msg>) -> Result<Exit> {
+        let (mut draw_at, mut drawn) = (Some(Instant::now()), Instant::now());
+        loop {
+            if draw_at.is_some_and(|due| due <= Instant::now()) {
+                self.screen.draw(|frame| view::draw(&mut self.app, frame))?;
+                (draw_at, drawn) = (None, Instant::now());
+            }
+            let Some(message) = self.next_message(messages, draw_at) else { continue };
+            let is_input = matches!(message, Msg::Input(_));
+            self.handle(message)?;
+            if let Some(exit) = self.exit {
+                return Ok(exit);
+            }
+            // While keys are queued, as when one is held down, they share a frame.
+            let is_urgent = is_input && !event::poll(GLANCE).unwrap_or(false);
+            draw_at = Some(if is_urgent { drawn } else { drawn + FRAME });
+            if is_input {
+                _ = self.read_on.send(());
+            }
+        }
+    }
+
+    fn next_message(&mut self, messages: &Receiver<Msg>, until: Option<Instant>) -> Option<Msg> {
+        let now = Instant::now();
+        if let Some(due) = self.timers.iter().position(|(due, _)| *due <= now) {
+            return Some(self.timers.remove(due).1);
+        }
+        let wake = self.timers.iter().map(|(due, _)| *due).chain(until).min();
+        messages.recv_timeout(wake.map_or(Duration::MAX, |wake| wake.saturating_duration_since(now))).ok()
+    }
+
+    fn handle(&mut self, message: Msg) -> Result<()> {
+        match message {
+            Msg::Signal(Signal::End) => self.exit = Some(Exit::Cancelled),
+            Msg::Signal(Signal::Suspend) => signals::suspend(),
+            Msg::Signal(Signal::Resumed) => {
+                self.screen.take()?;
+                self.watcher.rescan();
+            }
+            message => {
+                for effect in self.app.update(message, Instant::now()) {
+                    self.carry_out(effect)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn carry_out(&mut self, effect: Effect) -> Result<()> {
+        let tools = Arc::clone(&self.tools);
+        match effect {
+            Effect::Load(lane, job) => {
+                let worker = self.lanes.entry(lane).or_insert_with(Latest::start);
+                worker.submit(move |cancel| tools.post(job(&tools, cancel)));
+            }
+            Effect::Perform(work) => {
+                let earlier = self.performer.take();
+                self.performer = Some(thread::spawn(move || {
+                    _ = earlier.map(JoinHandle::join);
+                    tools.post(work(&tools));
+                }));
+            }
+            Effect::Pact(work) => self.pact = Some(thread::spawn(move || tools.post(work(&tools)))),
+            Effect::After(delay, message) => {
+                self.timers.push((Instant::now() + delay, Msg::Pacting(message)))
+            }
+            Effect::Edit(path, line) => {
+                screen::release();
+                if let Err(error) = screen::run_editor(&path, line) {
+                    tools.post(Msg::Done(Err(error)));
+                }
+                self.screen.take()?;
+                // The file may lie outside the repository, where nothing watches it.
+                self.watcher.rescan();
+            }
+            Effect::Rescan => self.watcher.rescan(),
+            Effect::Follow(file) => self.watcher.follow(file),
+            Effect::Suspend => signals::suspend(),
+            Effect::Quit => self.exit = Some(Exit::Done),
+        }
+        Ok(())
+    }
+}

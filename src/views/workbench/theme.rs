@@ -1,0 +1,275 @@
+//! Colours. Panes name a [`Tone`]; only a theme knows what it looks like.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::{env, fs};
+
+use ratatui::style::{Color, Modifier, Style};
+use serde::Deserialize;
+
+use crate::base::{Error, Result, config, files, folders, text};
+
+const VERSION: u32 = 1;
+const BUILT_IN: [(&str, &str); 4] = [
+    ("dark", include_str!("../../../themes/dark.toml")),
+    ("light", include_str!("../../../themes/light.toml")),
+    ("colourblind", include_str!("../../../themes/colourblind.toml")),
+    ("terminal", include_str!("../../../themes/terminal.toml")),
+];
+const COLOURS: [&str; 15] = [
+    "background",
+    "bar",
+    "selection",
+    "border",
+    "text",
+    "strong",
+    "muted",
+    "accent",
+    "code",
+    "literal",
+    "hit",
+    "fresh",
+    "stale",
+    "unpacted",
+    "error",
+];
+
+/// What a piece of text means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Text,
+    Strong,
+    Muted,
+    Border,
+    Accent,
+    /// Headings and keys.
+    Title,
+    Code,
+    Literal,
+    Hit,
+    Fresh,
+    Stale,
+    Unpacted,
+    Error,
+}
+
+/// What lies behind text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ground {
+    Page,
+    Bar,
+    /// The selected row of a list that has the focus.
+    Selected,
+    /// The selected row of any other list.
+    Resting,
+    /// The open tab.
+    Tab,
+}
+
+/// How many colours the terminal shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    None,
+    Indexed,
+    Full,
+}
+
+impl Depth {
+    pub fn detect() -> Self {
+        if env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+            Self::None
+        } else if env::var("COLORTERM").is_ok_and(|value| value == "truecolor" || value == "24bit") {
+            Self::Full
+        } else {
+            Self::Indexed
+        }
+    }
+
+    fn show(self, colour: Color) -> Color {
+        match (self, colour) {
+            (Self::None, _) => Color::Reset,
+            (Self::Indexed, Color::Rgb(red, green, blue)) => {
+                Color::Indexed(nearest_indexed([red, green, blue]))
+            }
+            _ => colour,
+        }
+    }
+}
+
+/// The closest of xterm's colour cube and grey ramp.
+fn nearest_indexed(wanted: [u8; 3]) -> u8 {
+    let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
+    let channels = |index: u8| match index - 16 {
+        cube @ ..216 => [cube / 36, cube / 6 % 6, cube % 6].map(level),
+        grey => [8 + 10 * (grey - 216); 3],
+    };
+    let distance = |index: &u8| -> u32 {
+        channels(*index).iter().zip(wanted).map(|(has, wants)| u32::from(has.abs_diff(wants)).pow(2)).sum()
+    };
+    (16..=255).min_by_key(distance).unwrap_or(16)
+}
+
+#[derive(Deserialize)]
+struct ThemeFile {
+    version: Option<u32>,
+    extends: Option<String>,
+    #[serde(flatten)]
+    colours: BTreeMap<String, toml::Value>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Theme {
+    pub name: String,
+    colours: BTreeMap<&'static str, Color>,
+}
+
+impl Theme {
+    /// The built-in themes, then those in `folder`. One of those may replace a built-in theme.
+    pub fn load_all(folder: &Path, depth: Depth) -> Vec<(String, Result<Self>)> {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let is_theme =
+            |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+        let mut paths: Vec<_> = entries.filter(|path| is_theme(path)).collect();
+        paths.sort();
+        let mut themes: Vec<_> =
+            BUILT_IN.iter().map(|(name, _)| (name.to_string(), Self::built_in(name, name, depth))).collect();
+        for path in paths {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let origin = folders::shown(&path);
+            let theme = files::read_text(&path).and_then(|text| Self::parse(&name, &origin, &text, depth));
+            themes.retain(|(known, _)| *known != name);
+            themes.push((name, theme));
+        }
+        themes
+    }
+
+    fn built_in(name: &str, origin: &str, depth: Depth) -> Result<Self> {
+        let Some((_, text)) = BUILT_IN.iter().find(|(known, _)| *known == name) else {
+            let known = text::list(&BUILT_IN.map(|(name, _)| name));
+            return Err(Error::input(format!(
+                "{origin}: cannot extend `{name}`; the built-in themes are {known}"
+            )));
+        };
+        Self::parse(name, name, text, depth)
+    }
+
+    fn parse(name: &str, origin: &str, text: &str, depth: Depth) -> Result<Self> {
+        let fault = |problem: String| Error::input(format!("{origin}: {problem}"));
+        let file: ThemeFile = config::parse_toml(text, origin)?;
+        if file.version.is_some_and(|version| version != VERSION) {
+            return Err(fault(format!("this warlock reads `version = {VERSION}` only; upgrade warlock")));
+        }
+        let is_complete = COLOURS.iter().all(|key| file.colours.contains_key(*key));
+        let mut colours = match file.extends.as_deref() {
+            None if is_complete => BTreeMap::new(),
+            base => Self::built_in(base.unwrap_or("dark"), origin, depth)?.colours,
+        };
+        for (key, value) in &file.colours {
+            let known = COLOURS.iter().find(|known| *known == key);
+            let key =
+                known.ok_or_else(|| fault(format!("unknown colour `{key}`; use {}", COLOURS.join(", "))))?;
+            let colour = parse_colour(value).ok_or_else(|| {
+                fault(format!("`{key}` is not a colour; write \"#rrggbb\", 0 to 255, a name such as \"red\", or \"default\""))
+            })?;
+            colours.insert(key, depth.show(colour));
+        }
+        Ok(Self { name: name.to_owned(), colours })
+    }
+
+    fn colour(&self, key: &str) -> Color {
+        self.colours.get(key).copied().unwrap_or(Color::Reset)
+    }
+
+    pub fn style(&self, tone: Tone) -> Style {
+        let (key, emphasis) = match tone {
+            Tone::Text => ("text", Modifier::empty()),
+            Tone::Strong => ("strong", Modifier::BOLD),
+            Tone::Muted => ("muted", Modifier::empty()),
+            Tone::Border if self.colour("border") == Color::Reset => ("border", Modifier::DIM),
+            Tone::Border => ("border", Modifier::empty()),
+            Tone::Accent => ("accent", Modifier::empty()),
+            Tone::Title => ("accent", Modifier::BOLD),
+            Tone::Code => ("code", Modifier::empty()),
+            Tone::Literal => ("literal", Modifier::empty()),
+            Tone::Hit => ("hit", Modifier::BOLD),
+            Tone::Fresh => ("fresh", Modifier::empty()),
+            Tone::Stale => ("stale", Modifier::empty()),
+            Tone::Unpacted => ("unpacted", Modifier::empty()),
+            Tone::Error => ("error", Modifier::empty()),
+        };
+        Style::new().fg(self.colour(key)).add_modifier(emphasis)
+    }
+
+    /// Where a theme gives a selection no colour, it is shown in reverse video.
+    pub fn ground(&self, ground: Ground) -> Style {
+        let (key, without_colour) = match ground {
+            Ground::Page => ("background", Modifier::empty()),
+            Ground::Bar => ("bar", Modifier::empty()),
+            Ground::Selected | Ground::Tab => ("selection", Modifier::REVERSED),
+            Ground::Resting => ("bar", Modifier::UNDERLINED),
+        };
+        match self.colour(key) {
+            // Reversed, the tones of a row would become a patchwork of backgrounds.
+            Color::Reset if without_colour == Modifier::REVERSED => {
+                Style::new().fg(Color::Reset).reversed().not_dim()
+            }
+            Color::Reset => Style::new().add_modifier(without_colour),
+            colour => Style::new().bg(colour),
+        }
+    }
+}
+
+pub struct Themes {
+    pub current: Theme,
+    /// In the order in which the theme key goes through them.
+    pub others: Vec<Theme>,
+}
+
+impl Themes {
+    pub fn advance(&mut self) -> &Theme {
+        self.others.push(self.current.clone());
+        self.current = self.others.remove(0);
+        &self.current
+    }
+}
+
+fn parse_colour(value: &toml::Value) -> Option<Color> {
+    match value {
+        toml::Value::Integer(index) => u8::try_from(*index).ok().map(Color::Indexed),
+        toml::Value::String(name) if name.eq_ignore_ascii_case("default") => Some(Color::Reset),
+        toml::Value::String(name) if name.is_ascii() => name.trim().parse().ok(),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn luminance(colour: Color) -> f64 {
+        let Color::Rgb(red, green, blue) = colour else { panic!("{colour} is not RGB") };
+        let linear = |channel: u8| ((f64::from(channel) / 255.0 + 0.055) / 1.055).powf(2.4);
+        0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue)
+    }
+
+    #[test]
+    fn every_built_in_colour_can_be_read_on_its_background() {
+        for name in ["dark", "light", "colourblind"] {
+            let theme = Theme::built_in(name, name, Depth::Full).unwrap();
+            for key in &COLOURS[4..] {
+                let [ink, paper] = [key, "background"].map(|key| luminance(theme.colour(key)) + 0.05);
+                assert!(ink.max(paper) / ink.min(paper) > 4.0, "{key} in {name}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_states_stay_apart_in_256_colours() {
+        for (name, _) in BUILT_IN {
+            let theme = Theme::built_in(name, name, Depth::Indexed).unwrap();
+            let [fresh, stale, unpacted] = ["fresh", "stale", "unpacted"].map(|key| theme.colour(key));
+            assert!(fresh != stale && stale != unpacted && fresh != unpacted, "{name}");
+        }
+        assert_eq!([[255, 0, 0], [18, 18, 20]].map(nearest_indexed), [196, 233]);
+    }
+}
