@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::findings::{Span, slice};
+use super::span::{Span, slice};
 use crate::base::words::is_identifier_char;
 
 const ELIDED: &str = "…";

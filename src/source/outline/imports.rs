@@ -1,6 +1,6 @@
 //! An import statement as the plain paths that it names.
 
-use super::findings::unquote;
+use super::span::unquote;
 
 /// More than anyone writes in one statement; it bounds the work that nested braces can cause.
 const LONGEST_STATEMENT: usize = 8_000;

@@ -1,10 +1,14 @@
 //! HTML, XML and single-file components, whose scripts and styles are languages of their own.
 
-use super::findings::{Findings, Span, covers};
-use super::syntax::{self, Syntax};
-use super::{Language, Parse, Role, lexer};
+use super::language::{Language, Role};
+use super::lexical::lexer;
+use super::lexical::syntax::{self, Syntax};
+use super::parse::Parse;
+use super::program;
+use super::raw::RawOutline;
+use super::span::{Span, covers};
 
-pub fn read(text: &str, language: &Language, found: &mut Findings) -> Parse {
+pub fn read(text: &str, language: &Language, found: &mut RawOutline) -> Parse {
     let lower = text.to_ascii_lowercase();
     lexer::scan(text, 0..text.len(), language.syntax, found);
     let markup_comments = found.comments.clone();
@@ -25,7 +29,7 @@ pub fn read(text: &str, language: &Language, found: &mut Findings) -> Parse {
         let is_typed = attributes.contains("lang=\"ts") || attributes.contains("lang='ts");
         match Language::with_pattern(if is_typed { ".ts" } else { ".js" }) {
             Some(script) if language.role == Role::Program && position < MOST_PARSED => {
-                parse = parse.max(super::read_program(text, span, script, found));
+                parse = parse.max(program::read(text, span, script, found));
             }
             _ => add_comments(text, span, syntax::JAVASCRIPT, found),
         }
@@ -33,7 +37,7 @@ pub fn read(text: &str, language: &Language, found: &mut Findings) -> Parse {
     parse
 }
 
-fn add_comments(text: &str, span: Span, syntax: Syntax, found: &mut Findings) {
+fn add_comments(text: &str, span: Span, syntax: Syntax, found: &mut RawOutline) {
     found.comments.extend(lexer::comments_behind_open_quotes(text, span, syntax));
 }
 

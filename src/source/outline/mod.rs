@@ -1,74 +1,33 @@
 //! What a file declares and imports, and where its comments are. It is given text and knows no disk.
 
 mod code;
-mod findings;
-mod headings;
+mod grammar;
 mod imports;
-mod keys;
-mod keywords;
 mod language;
-mod lexer;
+mod lexical;
 mod markup;
 mod notebook;
-mod parsed;
+mod parse;
 pub mod part;
-mod pattern;
+mod program;
+mod raw;
+mod span;
 mod symbol;
-mod syntax;
-mod table;
-mod tree;
-mod walk;
 
 use std::borrow::Cow;
-use std::fmt;
 
-use findings::{Findings, Span, blank_out, covers, merge, slice, unquote};
 use foldhash::HashSet;
 use language::Structure;
-pub use language::{Language, Role};
+pub use language::{Language, Role, is_source};
+use lexical::{headings, keys, lexer};
 use notebook::Notebook;
+pub use parse::Parse;
+use raw::RawOutline;
 use serde::de::IgnoredAny;
+use span::{Span, blank_out, covers, merge, slice, unquote};
 pub use symbol::{Kind, LISTED_NAMES, Symbol};
 
-use crate::base::{RepoPath, text};
-
-/// Whether the name alone says that this is program source, with or without a grammar.
-pub fn is_source(path: &RepoPath) -> bool {
-    Language::of_path(path).is_some_and(|language| language.role == Role::Program)
-}
-
-/// How far the names can be trusted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Parse {
-    /// No grammar was tried.
-    #[default]
-    Lexical,
-    Clean,
-    /// The grammar did not accept all of it. That is no proof that the code is wrong.
-    Errors,
-    /// The parser was stopped, and the names were read without it.
-    Limited(Limit),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Limit {
-    Size,
-    Work,
-    Nesting,
-}
-
-/// Completes "not parsed, because …".
-impl fmt::Display for Limit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Size => write!(f, "it is over the size limit of {}", text::size(tree::MAX_BYTES as u64)),
-            Self::Work => write!(f, "it is over the limit on parser work"),
-            Self::Nesting => {
-                write!(f, "it is over the nesting limit of {} levels", text::grouped(tree::MAX_DEPTH as u64))
-            }
-        }
-    }
-}
+use crate::base::RepoPath;
 
 /// The methods that take `text` need the text that the outline was made of.
 #[derive(Clone, Default)]
@@ -100,16 +59,16 @@ impl Outline {
     }
 
     fn in_language(language: &'static Language, text: &str) -> Self {
-        let mut found = Findings::default();
+        let mut found = RawOutline::default();
         let (mut parse, mut extract) = (Parse::Lexical, None);
-        let mut lexed = |read: fn(&str, &mut Findings)| {
+        let mut lexed = |read: fn(&str, &mut RawOutline)| {
             lexer::scan(text, 0..text.len(), language.syntax, &mut found);
             read(text, &mut found);
         };
         match language.structure {
             Structure::Notebook => return Self::of_notebook(language, text),
             Structure::Parsed(_) | Structure::Keywords => {
-                parse = read_program(text, 0..text.len(), language, &mut found)
+                parse = program::read(text, 0..text.len(), language, &mut found)
             }
             Structure::Markup => parse = markup::read(text, language, &mut found),
             Structure::Markdown => extract = Some(headings::markdown(text, &mut found)),
@@ -133,9 +92,10 @@ impl Outline {
             .collect();
         let mut symbols = found.take_symbols(text);
         if extract.is_some() {
-            found = Findings::default();
+            found = RawOutline::default();
         }
-        let Findings { comments, mut strings, bodies, mut imports, mut exports, bases, error_at, .. } = found;
+        let RawOutline { comments, mut strings, bodies, mut imports, mut exports, bases, error_at, .. } =
+            found;
         strings.retain(|string| !covers(&comments, string.start));
         strings.sort_unstable_by_key(|string| string.start);
         strings.dedup_by_key(|string| string.start);
@@ -292,12 +252,4 @@ pub struct Literal<'a> {
     pub text: &'a str,
     /// The code that leads up to it, back to the last comment.
     pub before: &'a str,
-}
-
-fn read_program(text: &str, span: Span, language: &Language, found: &mut Findings) -> Parse {
-    if let Structure::Parsed(grammar) = language.structure {
-        return parsed::read(text, span, grammar, language.syntax, found);
-    }
-    keywords::read(text, span, language.syntax, keywords::Dialect::Alone, found);
-    Parse::Lexical
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::Language;
-use super::findings::offset_in;
+use super::span::offset_in;
 
 #[derive(Deserialize)]
 struct File<'a> {

@@ -2,17 +2,18 @@
 
 use std::sync::OnceLock;
 
-use super::language::Role::{Build, Data, Document, Program, Style, Template};
-use super::language::Structure::*;
-use super::language::Visibility::{Assumed, Capitalised, Exported, Linkage, Marked};
-use super::language::{Grammar, Language, Role, Structure};
-use super::syntax::*;
+use super::definition::Role::{Build, Data, Document, Program, Style, Template};
+use super::definition::Structure::*;
+use super::definition::{Language, Role, Structure};
+use crate::source::outline::grammar::Grammar;
+use crate::source::outline::grammar::Visibility::{Assumed, Capitalised, Exported, Linkage, Marked};
+use crate::source::outline::lexical::syntax::*;
 
 macro_rules! grammar {
     ($language:expr, $visibility:expr, $($query:literal),+) => {{
         static GRAMMAR: Grammar = Grammar {
             language: || $language.into(),
-            query: &[$(include_str!(concat!("../../../assets/queries/", $query, ".scm"))),+],
+            query: &[$(include_str!(concat!("../../../../assets/queries/", $query, ".scm"))),+],
             visibility: $visibility,
             compiled: OnceLock::new(),
         };
@@ -146,14 +147,13 @@ pub static LANGUAGES: &[Language] = &[
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::outline::pattern::Query;
 
     #[test]
     fn every_query_is_valid_here_and_for_tree_sitter() {
         let mut faults = Vec::new();
         for language in LANGUAGES {
             let Parsed(grammar) = language.structure else { continue };
-            let ours = Query::compile((grammar.language)(), grammar.query).err();
+            let ours = grammar.compile().err();
             let theirs = tree_sitter::Query::new(&(grammar.language)(), &grammar.query.concat()).err();
             let found = ours.into_iter().chain(theirs.map(|fault| fault.to_string()));
             faults.extend(found.map(|fault| format!("{}: {fault}", language.name)));

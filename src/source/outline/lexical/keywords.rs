@@ -1,10 +1,13 @@
 //! Finds declarations by the words that open them, and their extent by indentation. It serves the
 //! languages that have no grammar, and the parts of a file where a grammar gave up.
 
-use super::findings::{Declaration, Findings, Span, offset_in, slice};
+use super::lexer;
+use super::nesting::Nesting;
 use super::syntax::Syntax;
-use super::{Kind, lexer};
 use crate::base::words::is_identifier_char;
+use crate::source::outline::Kind;
+use crate::source::outline::raw::{Declaration, RawOutline};
+use crate::source::outline::span::{Span, offset_in, slice};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -63,9 +66,9 @@ pub fn opens_rust_item(word: &str) -> bool {
 }
 
 /// Adds the comments, strings, declarations and imports in `span` of `text` to `found`.
-pub fn read(text: &str, span: Span, syntax: Syntax, dialect: Dialect, found: &mut Findings) {
+pub fn read(text: &str, span: Span, syntax: Syntax, dialect: Dialect, found: &mut RawOutline) {
     let (source, offset) = (slice(text, &span), span.start);
-    let mut lexed = Findings::default();
+    let mut lexed = RawOutline::default();
     lexer::scan(source, 0..source.len(), syntax, &mut lexed);
     let code = lexed.statements(source);
     let shift = |span: &Span| offset + span.start..offset + span.end;
@@ -109,7 +112,7 @@ pub fn read(text: &str, span: Span, syntax: Syntax, dialect: Dialect, found: &mu
 /// Cuts `span` before each declaration that stands at the margin, and before its attributes.
 pub fn top_level_pieces(text: &str, span: Span, syntax: Syntax) -> Vec<Span> {
     let source = slice(text, &span);
-    let mut lexed = Findings::default();
+    let mut lexed = RawOutline::default();
     lexer::scan(source, 0..source.len(), syntax, &mut lexed);
     let code = lexed.statements(source);
     let (mut cuts, mut attributes_at) = (vec![span.start], None);
@@ -128,50 +131,6 @@ pub fn top_level_pieces(text: &str, span: Span, syntax: Syntax) -> Vec<Span> {
     }
     cuts.push(span.end);
     cuts.windows(2).map(|pair| pair[0]..pair[1]).collect()
-}
-
-/// The declarations that are still open, each of which ends before the next line that is indented
-/// no further than itself.
-#[derive(Default)]
-pub struct Nesting {
-    /// An indentation, and an index into the declarations.
-    open: Vec<(usize, usize)>,
-    last_end: usize,
-}
-
-impl Nesting {
-    /// Takes in a line that is not blank. One that `closes` still belongs to a declaration at its own depth.
-    pub fn reach(&mut self, indent: usize, end: usize, closes: bool, found: &mut Findings) {
-        while let Some(&(depth, index)) = self.open.last()
-            && (indent < depth || indent == depth && !closes)
-        {
-            self.open.pop();
-            let declaration = &mut found.declarations[index];
-            if declaration.symbol.kind.is_callable() {
-                found.bodies.push(declaration.span.end..self.last_end);
-            }
-            declaration.span.end = self.last_end;
-        }
-        self.last_end = end;
-    }
-
-    pub fn depth(&self) -> usize {
-        self.open.len()
-    }
-
-    pub fn parent<'a>(&self, found: &'a Findings) -> Option<&'a Declaration> {
-        self.open.last().map(|&(_, index)| &found.declarations[index])
-    }
-
-    pub fn open(&mut self, indent: usize, mut declaration: Declaration, found: &mut Findings) {
-        declaration.symbol.parent = self.parent(found).map(|parent| parent.symbol.name.clone());
-        self.open.push((indent, found.declarations.len()));
-        found.declarations.push(declaration);
-    }
-
-    pub fn finish(mut self, found: &mut Findings) {
-        self.reach(0, 0, false, found);
-    }
 }
 
 fn declaration_in(statement: &str, indent: usize, dialect: Dialect) -> Option<(Kind, &str)> {

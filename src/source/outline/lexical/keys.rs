@@ -2,10 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::Kind;
-use super::findings::{Declaration, Findings, blank_out, offset_in, slice};
-use super::keywords::Nesting;
+use super::nesting::Nesting;
 use crate::base::words::is_identifier_char;
+use crate::source::outline::Kind;
+use crate::source::outline::raw::{Declaration, RawOutline};
+use crate::source::outline::span::{blank_out, offset_in, slice};
 
 /// Deeper keys are data, and no help in finding one's way.
 const DEEPEST: usize = 3;
@@ -13,7 +14,7 @@ const DEEPEST: usize = 3;
 const MOST_KEYS: usize = 2_000;
 
 /// Reads the keys from the strings that the lexer has found.
-pub fn json(text: &str, found: &mut Findings) {
+pub fn json(text: &str, found: &mut RawOutline) {
     let code = blank_out(text, found.comments.iter().chain(&found.strings));
     let strings = std::mem::take(&mut found.strings);
     let mut nesting = Nesting::default();
@@ -55,7 +56,7 @@ struct Line<'a> {
     key: Option<&'a str>,
 }
 
-fn by_line(text: &str, found: &mut Findings, mut read: impl FnMut(&str, usize) -> Line<'_>) {
+fn by_line(text: &str, found: &mut RawOutline, mut read: impl FnMut(&str, usize) -> Line<'_>) {
     let code = found.statements(text);
     let mut nesting = Nesting::default();
     for line in code.lines().filter(|line| !line.trim().is_empty()) {
@@ -78,7 +79,7 @@ fn is_key(key: &&str) -> bool {
     !key.is_empty() && key.chars().all(|c| is_identifier_char(c) || "-./$@{}".contains(c))
 }
 
-pub fn indented(text: &str, found: &mut Findings) {
+pub fn indented(text: &str, found: &mut RawOutline) {
     let mut text_block_at = None;
     by_line(text, found, |statement, indent| {
         if text_block_at.is_some_and(|depth| indent > depth) {
@@ -92,7 +93,7 @@ pub fn indented(text: &str, found: &mut Findings) {
     });
 }
 
-pub fn sections(text: &str, found: &mut Findings) {
+pub fn sections(text: &str, found: &mut RawOutline) {
     by_line(text, found, |statement, indent| {
         let is_header = indent == 0 && statement.starts_with('[') && statement.ends_with(']');
         if is_header {
@@ -105,7 +106,7 @@ pub fn sections(text: &str, found: &mut Findings) {
     });
 }
 
-pub fn targets(text: &str, found: &mut Findings) {
+pub fn targets(text: &str, found: &mut RawOutline) {
     by_line(text, found, |statement, indent| {
         let target = statement.split_once(':').filter(|(_, after)| indent == 0 && !after.starts_with('='));
         let name = target
@@ -117,7 +118,7 @@ pub fn targets(text: &str, found: &mut Findings) {
     });
 }
 
-pub fn selectors(text: &str, found: &mut Findings) {
+pub fn selectors(text: &str, found: &mut RawOutline) {
     let mut seen = HashSet::default();
     by_line(text, found, |statement, indent| {
         let rule = statement.strip_prefix("@mixin ").or_else(|| statement.strip_prefix("@keyframes "));

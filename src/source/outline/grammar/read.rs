@@ -6,28 +6,22 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use regex::Regex;
 
-use super::findings::{Findings, Span, blank_out, slice};
-use super::language::{Grammar, Visibility};
+use super::definition::{Grammar, Visibility};
 use super::pattern::Query;
-use super::syntax::Syntax;
 use super::tree::{Budget, Tree};
 use super::walk::{Scope, Walk};
-use super::{Parse, keywords, lexer};
-use crate::base::{warnings, words};
+use crate::base::words;
+use crate::source::outline::lexical::syntax::Syntax;
+use crate::source::outline::lexical::{keywords, lexer};
+use crate::source::outline::parse::Parse;
+use crate::source::outline::raw::RawOutline;
+use crate::source::outline::span::{Span, blank_out, slice};
 
 /// How deep macros that hold declarations are followed into one another.
 const MAX_MACRO_DEPTH: usize = 4;
 
-pub fn read(text: &str, span: Span, grammar: &Grammar, syntax: Syntax, found: &mut Findings) -> Parse {
-    let parse = match grammar.compiled.get_or_init(|| Query::compile((grammar.language)(), grammar.query)) {
-        Ok(query) => walk(text, span.clone(), grammar.visibility, query, syntax, found),
-        Err(fault) => {
-            warnings::warn(format!(
-                "a built-in query is broken, so names are read without a parser: {fault}"
-            ));
-            Parse::Lexical
-        }
-    };
+pub fn read(text: &str, span: Span, grammar: &Grammar, syntax: Syntax, found: &mut RawOutline) -> Parse {
+    let parse = walk(text, span.clone(), grammar.visibility, grammar.query(), syntax, found);
     if parse != Parse::Clean {
         recover(text, span, syntax, parse, found);
     }
@@ -41,13 +35,13 @@ fn walk(
     visibility: Visibility,
     query: &Query,
     syntax: Syntax,
-    found: &mut Findings,
+    found: &mut RawOutline,
 ) -> Parse {
     let source = slice(text, &span);
     let source =
         if visibility == Visibility::Linkage { without_decorating_macros(source) } else { source.into() };
     let budget = Budget::for_text(&source);
-    let tree = match Tree::parse(&source, span.start, query, &budget) {
+    let tree = match Tree::parse(&source, span.start, &query.shape, &budget) {
         Ok(tree) => tree,
         Err(limit) => return Parse::Limited(limit),
     };
@@ -58,7 +52,7 @@ fn walk(
         found.declarations.truncate(first);
         items.clear();
         for piece in keywords::top_level_pieces(text, span.clone(), syntax) {
-            match Tree::parse(slice(text, &piece), piece.start, query, &budget) {
+            match Tree::parse(slice(text, &piece), piece.start, &query.shape, &budget) {
                 Ok(tree) => items.extend(
                     Walk { text, tree: &tree, query, syntax, visibility, found }.run(Scope::default()),
                 ),
@@ -72,7 +66,7 @@ fn walk(
             if !words::identifiers(source).any(keywords::opens_rust_item) {
                 continue;
             }
-            let inner = match Tree::parse(source, span.start, query, &budget) {
+            let inner = match Tree::parse(source, span.start, &query.shape, &budget) {
                 Ok(inner) => inner,
                 Err(limit) => return Parse::Limited(limit),
             };
@@ -110,8 +104,8 @@ fn without_decorating_macros(source: &str) -> Cow<'_, str> {
 
 /// After a failed parse neither the tree nor the lexer can be trusted alone, so whatever either
 /// takes for a comment is one, and whatever either takes for a declaration is one.
-fn recover(text: &str, span: Span, syntax: Syntax, parse: Parse, found: &mut Findings) {
-    let mut lexed = Findings::default();
+fn recover(text: &str, span: Span, syntax: Syntax, parse: Parse, found: &mut RawOutline) {
+    let mut lexed = RawOutline::default();
     lexer::scan(text, span.clone(), syntax, &mut lexed);
     found.comments.extend(lexer::comments_behind_open_quotes(text, span.clone(), syntax));
     found.comments.append(&mut lexed.comments);
@@ -125,8 +119,8 @@ fn recover(text: &str, span: Span, syntax: Syntax, parse: Parse, found: &mut Fin
 }
 
 /// The parser's declarations for `span` are those from `first` on.
-fn add_missed_declarations(text: &str, span: Span, syntax: Syntax, first: usize, found: &mut Findings) {
-    let mut lexed = Findings::default();
+fn add_missed_declarations(text: &str, span: Span, syntax: Syntax, first: usize, found: &mut RawOutline) {
+    let mut lexed = RawOutline::default();
     keywords::read(text, span, syntax, keywords::Dialect::BesideGrammar, &mut lexed);
     let known = found.declarations.iter().enumerate().skip(first);
     let known: HashMap<usize, usize> = known.map(|(index, known)| (known.name_at, index)).collect();

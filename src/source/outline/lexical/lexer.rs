@@ -1,20 +1,21 @@
 //! Finds comments and strings without a grammar, in one pass that no input can derail.
 
-use super::findings::{Findings, Span};
 use super::syntax::{Form, Mark, Place, Syntax};
+use crate::source::outline::raw::RawOutline;
+use crate::source::outline::span::Span;
 
 /// How far a slash looks for its partner, so that a long line of them is not quadratic.
 const LONGEST_REGEX: usize = 400;
 
 /// Adds the comments and strings in `span` of `text` to `found`.
-pub fn scan(text: &str, span: Span, syntax: Syntax, found: &mut Findings) {
+pub fn scan(text: &str, span: Span, syntax: Syntax, found: &mut RawOutline) {
     Lexer::new(text, span, syntax, false).run(found);
 }
 
 /// The comments that show if every string is taken to end with its line. In a half-typed file an
 /// unclosed quote turns all later code into string and back, which would hide them.
 pub fn comments_behind_open_quotes(text: &str, span: Span, syntax: Syntax) -> Vec<Span> {
-    let mut found = Findings::default();
+    let mut found = RawOutline::default();
     Lexer::new(text, span, syntax, true).run(&mut found);
     found.comments
 }
@@ -51,7 +52,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn run(mut self, found: &mut Findings) {
+    fn run(mut self, found: &mut RawOutline) {
         let mut opens = [false; 256];
         self.syntax
             .iter()

@@ -7,9 +7,9 @@
 
 use std::iter::Peekable;
 
-use super::Kind;
-use super::findings::slice;
-use super::tree::Tree;
+use super::tree::{Shape, Tree};
+use crate::source::outline::Kind;
+use crate::source::outline::span::slice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Capture {
@@ -156,11 +156,10 @@ impl Pattern {
 }
 
 pub struct Query {
-    pub language: tree_sitter::Language,
+    pub shape: Shape,
     patterns: Vec<Pattern>,
     /// For each kind of node, the patterns that start at it, in the order of the query.
     starts: Vec<Vec<usize>>,
-    has_field_patterns: Vec<bool>,
 }
 
 impl Query {
@@ -191,16 +190,11 @@ impl Query {
             patterns.push(pattern);
         }
         drop(reader);
-        Ok(Self { language, patterns, starts, has_field_patterns })
+        Ok(Self { shape: Shape { language, has_field_patterns }, patterns, starts })
     }
 
     pub fn patterns_at(&self, kind: u16) -> impl Iterator<Item = &Pattern> {
         self.starts.get(usize::from(kind)).into_iter().flatten().map(|&index| &self.patterns[index])
-    }
-
-    /// Asking the parser for a node's field is slow, so it is asked only where a pattern cares.
-    pub fn reads_fields_of(&self, kind: u16) -> bool {
-        self.has_field_patterns.get(usize::from(kind)) == Some(&true)
     }
 }
 

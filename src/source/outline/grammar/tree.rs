@@ -6,12 +6,9 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
-use super::Limit;
-use super::findings::Span;
-use super::pattern::Query;
+use crate::source::outline::parse::{Limit, MAX_BYTES, MAX_DEPTH};
+use crate::source::outline::span::Span;
 
-pub const MAX_BYTES: usize = 2 << 20;
-pub const MAX_DEPTH: usize = 2_000;
 /// Sound code takes about one step a byte; error recovery can go on without end.
 const STEPS_PER_BYTE: usize = 10;
 const FREE_STEPS: usize = 100_000;
@@ -33,6 +30,19 @@ impl Budget {
     fn spend(&self, steps: usize) -> bool {
         self.0.set(self.0.get().and_then(|left| left.checked_sub(steps)));
         self.0.get().is_some()
+    }
+}
+
+/// The trees that a query wants.
+pub struct Shape {
+    pub language: tree_sitter::Language,
+    /// For each kind of node. Asking the parser for a child's field is slow, so it is asked only here.
+    pub has_field_patterns: Vec<bool>,
+}
+
+impl Shape {
+    fn reads_fields_of(&self, kind: u16) -> bool {
+        self.has_field_patterns.get(usize::from(kind)) == Some(&true)
     }
 }
 
@@ -72,7 +82,7 @@ thread_local! {
 
 impl Tree {
     /// Parses `source`, which stands at `offset` in its file.
-    pub fn parse(source: &str, offset: usize, query: &Query, budget: &Budget) -> Result<Self, Limit> {
+    pub fn parse(source: &str, offset: usize, shape: &Shape, budget: &Budget) -> Result<Self, Limit> {
         if offset + source.len() > MAX_BYTES {
             return Err(Limit::Size);
         }
@@ -86,23 +96,23 @@ impl Tree {
         };
         let tree = PARSER.with_borrow_mut(|parser| {
             // This also clears what an abandoned parse left behind.
-            parser.set_language(&query.language).ok()?;
+            parser.set_language(&shape.language).ok()?;
             parser.parse_with_options(
                 &mut read,
                 None,
                 Some(ParseOptions::new().progress_callback(&mut report)),
             )
         });
-        Self::flatten(&tree.filter(|_| budget.spend(0)).ok_or(Limit::Work)?, offset, query)
+        Self::flatten(&tree.filter(|_| budget.spend(0)).ok_or(Limit::Work)?, offset, shape)
     }
 
-    fn flatten(tree: &tree_sitter::Tree, offset: usize, query: &Query) -> Result<Self, Limit> {
+    fn flatten(tree: &tree_sitter::Tree, offset: usize, shape: &Shape) -> Result<Self, Limit> {
         let mut nodes: Vec<Node> = Vec::with_capacity(tree.root_node().descendant_count());
         let mut open: Vec<usize> = Vec::new();
         let mut cursor = tree.walk();
         loop {
             let node = cursor.node();
-            let asks_field = open.last().is_some_and(|&parent| query.reads_fields_of(nodes[parent].kind));
+            let asks_field = open.last().is_some_and(|&parent| shape.reads_fields_of(nodes[parent].kind));
             nodes.push(Node {
                 kind: node.kind_id(),
                 field: if asks_field { cursor.field_id().map_or(0, u16::from) } else { 0 },

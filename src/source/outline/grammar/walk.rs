@@ -1,12 +1,14 @@
-//! One walk of a tree, which turns what the query captures into findings.
+//! One walk of a tree, which turns what the query captures into declarations, comments and imports.
 
-use super::findings::{Declaration, Findings, Span, offset_in, slice, unquote};
-use super::language::Visibility;
+use super::definition::Visibility;
 use super::pattern::{Capture, Query};
-use super::syntax::Syntax;
 use super::tree::Tree;
-use super::{Kind, imports, lexer};
 use crate::base::words;
+use crate::source::outline::lexical::lexer;
+use crate::source::outline::lexical::syntax::Syntax;
+use crate::source::outline::raw::{Declaration, RawOutline};
+use crate::source::outline::span::{Span, offset_in, slice, unquote};
+use crate::source::outline::{Kind, imports};
 
 /// What holds for the declarations inside a node.
 #[derive(Clone, Default)]
@@ -29,7 +31,7 @@ pub struct Walk<'a> {
     pub query: &'a Query,
     pub syntax: Syntax,
     pub visibility: Visibility,
-    pub found: &'a mut Findings,
+    pub found: &'a mut RawOutline,
 }
 
 /// The nodes that one pattern captured.
@@ -215,7 +217,7 @@ impl<'a> Walk<'a> {
     fn header(&self, span: Span) -> String {
         const LONGEST: usize = 2_000;
         let span = span.start..self.text.floor_char_boundary(span.end.min(span.start + LONGEST));
-        let mut among = Findings::default();
+        let mut among = RawOutline::default();
         if slice(self.text, &span).contains(['/', '#']) {
             lexer::scan(self.text, span.clone(), self.syntax, &mut among);
         }
@@ -241,8 +243,9 @@ impl<'a> Walk<'a> {
 
     /// `*(*handlers[4])(int)` names a variable, and `*lookup(int)` a function.
     fn inside_declarator(&self, mut node: usize, declared: Kind) -> (&'a str, Kind) {
-        let kind_of =
-            |node: usize| self.query.language.node_kind_for_id(self.tree.nodes[node].kind).unwrap_or("");
+        let kind_of = |node: usize| {
+            self.query.shape.language.node_kind_for_id(self.tree.nodes[node].kind).unwrap_or("")
+        };
         let leads_on = |node: &usize| {
             ["declarator", "identifier", "_name", "_function"].iter().any(|end| kind_of(*node).ends_with(end))
         };

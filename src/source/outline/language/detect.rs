@@ -1,73 +1,16 @@
-//! What is known of a language, and how a file's language is told.
+//! How a file's language is told.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::pattern::Query;
-use super::syntax::Syntax;
+use super::definition::{Language, Role};
 use super::table::LANGUAGES;
 use crate::base::RepoPath;
 
-/// What files in a language are for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Program,
-    Build,
-    Data,
-    Document,
-    Style,
-    Template,
-}
-
-/// What makes a declaration public.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Visibility {
-    /// This word before its name.
-    Marked(&'static str),
-    Exported,
-    Capitalised,
-    /// Anything not marked private, by a word, a section or a leading underscore.
-    Assumed,
-    /// As `Assumed`, but `static` hides a function and a class starts out private.
-    Linkage,
-}
-
-pub(super) struct Grammar {
-    pub language: fn() -> tree_sitter::Language,
-    pub query: &'static [&'static str],
-    pub visibility: Visibility,
-    pub compiled: OnceLock<Result<Query, String>>,
-}
-
-/// How names are found.
-#[derive(Clone, Copy)]
-pub(super) enum Structure {
-    Parsed(&'static Grammar),
-    /// After words such as `fun` and `class`.
-    Keywords,
-    Markdown,
-    /// Headings with a rule below them, or with `=` before them.
-    RuledHeadings,
-    Json,
-    IndentedKeys,
-    /// `[section]` and `key = value`.
-    Sections,
-    Targets,
-    Selectors,
-    /// Markup, whose scripts and styles have their own comments.
-    Markup,
-    Notebook,
-    Plain,
-}
-
-pub struct Language {
-    pub name: &'static str,
-    pub role: Role,
-    /// Separated by spaces, in lower case: `.extension`, `filename`, or `!interpreter`.
-    pub(super) files: &'static str,
-    pub(super) syntax: Syntax,
-    pub(super) structure: Structure,
+/// Whether the name alone says that this is program source, with or without a grammar.
+pub fn is_source(path: &RepoPath) -> bool {
+    Language::of_path(path).is_some_and(|language| language.role == Role::Program)
 }
 
 static BY_PATTERN: LazyLock<HashMap<&str, &Language>> = LazyLock::new(|| {
@@ -115,12 +58,12 @@ impl Language {
         }
     }
 
-    pub(super) fn with_pattern(pattern: &str) -> Option<&'static Self> {
+    pub fn with_pattern(pattern: &str) -> Option<&'static Self> {
         BY_PATTERN.get(pattern).copied()
     }
 
     /// `python3.12` and `Python` both give Python.
-    pub(super) fn run_by(program: &str) -> Option<&'static Self> {
+    pub fn run_by(program: &str) -> Option<&'static Self> {
         let program = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
         Self::with_pattern(&format!("!{}", program.to_ascii_lowercase()))
     }

@@ -1,10 +1,7 @@
 //! What the readers of a text collect, in bytes, before it becomes an outline in lines.
 
-use std::ops::Range;
-
-use super::{Kind, Symbol};
-
-pub type Span = Range<usize>;
+use super::span::{Span, blank_out, covers, slice};
+use super::symbol::{Kind, Symbol};
 
 /// Longer than any name that a person wrote.
 const LONGEST_NAME: usize = 200;
@@ -26,7 +23,7 @@ impl Declaration {
 }
 
 #[derive(Default)]
-pub struct Findings {
+pub struct RawOutline {
     pub declarations: Vec<Declaration>,
     pub comments: Vec<Span>,
     /// With their quotes.
@@ -38,7 +35,7 @@ pub struct Findings {
     pub error_at: Option<usize>,
 }
 
-impl Findings {
+impl RawOutline {
     /// The text with its comments, and its strings that span lines, turned to spaces.
     pub fn statements(&self, text: &str) -> String {
         let long_strings = self.strings.iter().filter(|string| slice(text, string).contains('\n'));
@@ -62,52 +59,5 @@ impl Findings {
             Symbol { start: line(span.start), end: line(last.max(name_at)), line: line(name_at), ..symbol }
         };
         declarations.into_iter().map(place).collect()
-    }
-}
-
-/// Sorts the spans and joins those that overlap, as [`covers`] needs.
-pub fn merge(spans: &mut Vec<Span>) {
-    spans.sort_unstable_by_key(|span| span.start);
-    spans.dedup_by(|next, kept| {
-        let overlaps = next.start <= kept.end;
-        if overlaps {
-            kept.end = kept.end.max(next.end);
-        }
-        overlaps
-    });
-}
-
-/// `spans` are sorted and do not overlap.
-pub fn covers(spans: &[Span], at: usize) -> bool {
-    spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.start <= at)
-}
-
-/// Empty if the span does not fit the text.
-pub fn slice<'a>(text: &'a str, span: &Span) -> &'a str {
-    text.get(span.clone()).unwrap_or_default()
-}
-
-/// Where `part`, which must be a slice of `text`, starts.
-pub fn offset_in(text: &str, part: &str) -> usize {
-    part.as_ptr().addr().saturating_sub(text.as_ptr().addr())
-}
-
-/// The text with these spans turned to spaces, so that every offset and line stays where it was.
-pub fn blank_out<'a>(text: &str, spans: impl IntoIterator<Item = &'a Span>) -> String {
-    let mut bytes = text.as_bytes().to_vec();
-    for span in spans.into_iter().filter(|span| text.get((*span).clone()).is_some()) {
-        bytes[span.clone()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
-    }
-    String::from_utf8(bytes).unwrap_or_default()
-}
-
-/// A string literal without its prefix and quotes. Other text comes back as it is.
-pub fn unquote(literal: &str) -> &str {
-    let opened = literal.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "@$#".contains(c));
-    match opened.chars().next() {
-        Some(quote @ ('"' | '\'' | '`')) if literal.len() - opened.len() <= 4 => {
-            opened.trim_end_matches('#').trim_matches(quote)
-        }
-        _ => literal,
     }
 }

@@ -2,10 +2,11 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::Kind;
-use super::findings::{Declaration, Findings, blank_out, offset_in};
-use super::keywords::Nesting;
+use super::nesting::Nesting;
 use crate::base::text;
+use crate::source::outline::Kind;
+use crate::source::outline::raw::{Declaration, RawOutline};
+use crate::source::outline::span::{blank_out, offset_in};
 
 struct Heading {
     level: usize,
@@ -14,7 +15,7 @@ struct Heading {
 }
 
 /// Records the sections, and returns the headings alone, as Markdown.
-fn record(headings: Vec<Heading>, length: usize, found: &mut Findings) -> String {
+fn record(headings: Vec<Heading>, length: usize, found: &mut RawOutline) -> String {
     let mut nesting = Nesting::default();
     let mut listed = String::new();
     for Heading { level, title, start } in headings {
@@ -30,7 +31,7 @@ fn record(headings: Vec<Heading>, length: usize, found: &mut Findings) -> String
     listed
 }
 
-pub fn markdown(text: &str, found: &mut Findings) -> String {
+pub fn markdown(text: &str, found: &mut RawOutline) -> String {
     let options = Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
         | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS
         | Options::ENABLE_HEADING_ATTRIBUTES;
@@ -65,7 +66,7 @@ pub fn markdown(text: &str, found: &mut Findings) -> String {
 }
 
 /// A title over a rule, where each new kind of rule is a level deeper, or after `=` signs.
-pub fn ruled(text: &str, found: &mut Findings) -> String {
+pub fn ruled(text: &str, found: &mut RawOutline) -> String {
     let code = blank_out(text, &found.comments);
     let lines: Vec<&str> = code.lines().map(str::trim_end).collect();
     let rule = |line: &str| {

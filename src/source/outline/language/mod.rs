@@ -1,0 +1,8 @@
+//! The languages, and all that is true of each.
+
+mod definition;
+mod detect;
+mod table;
+
+pub use definition::{Language, Role, Structure};
+pub use detect::is_source;

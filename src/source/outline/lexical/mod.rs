@@ -1,0 +1,8 @@
+//! Readers that need no grammar.
+
+pub mod headings;
+pub mod keys;
+pub mod keywords;
+pub mod lexer;
+mod nesting;
+pub mod syntax;
