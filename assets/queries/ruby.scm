@@ -3,7 +3,7 @@
 
 (class name: (_) @name superclass: (superclass (_) @base)?) @class
 (module name: (_) @name) @module
-[(method name: (_) @name body: (_)? @body) (singleton_method name: (_) @name body: (_)? @body)] @function
+[(method name: (_) @name body: (_)? @body) (singleton_method name: (_) @name body: (_)? @body)] @method
 (assignment left: (constant) @name right: (_) @body) @constant
 (call
   method: (identifier) @_name
@@ -12,7 +12,7 @@
 (call
   method: (identifier) @_name
   arguments: (argument_list . (simple_symbol) @name)
-  (#any-of? @_name "define_method" "scope" "task")) @function
+  (#any-of? @_name "define_method" "scope" "task")) @method
 (call
   method: (identifier) @_name
   arguments: (argument_list . [(string) (constant) (scope_resolution)] @name)

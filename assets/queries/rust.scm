@@ -19,7 +19,7 @@
 (macro_definition name: (_) @name (macro_rule right: (_) @body)?) @macro
 (field_declaration name: (_) @name) @field
 (enum_variant name: (_) @name) @variant
-(impl_item trait: (_)? @base type: (_) @owner) @extension
+(impl_item trait: (_)? @base @export type: (_) @owner) @extension
 (closure_expression) @scope
 
 (macro_invocation (token_tree) @items)

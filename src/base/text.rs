@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 
 /// How far git looks for a NUL before it calls a file text.
 pub const BINARY_PROBE: usize = 8000;
@@ -11,26 +12,45 @@ pub fn has_nul_in_probe(bytes: &[u8]) -> bool {
     memchr::memchr(0, &bytes[..bytes.len().min(BINARY_PROBE)]).is_some()
 }
 
-/// Reads UTF-16 with a byte order mark, or else UTF-8 and Latin-1, with CRLF as LF. `None` is binary.
-pub fn decode(bytes: &[u8]) -> Option<String> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let bytes = &bytes[mark..];
-    let text = match str::from_utf8(bytes) {
-        _ if encoding != UTF_8 => encoding.decode_without_bom_handling(bytes).0,
-        Ok(text) => Cow::Borrowed(text),
-        Err(_) if has_nul_in_probe(bytes) => return None,
-        Err(_) => Cow::Owned(bytes.split_inclusive(|byte| *byte == b'\n').map(decode_line).collect()),
-    };
-    if has_nul_in_probe(text.as_bytes()) {
-        return None;
-    }
-    let has_cr = memchr::memchr(b'\r', text.as_bytes()).is_some();
-    Some(if has_cr { text.replace("\r\n", "\n") } else { text.into_owned() })
+pub struct Decoded {
+    /// With CRLF as LF.
+    pub text: String,
+    /// The name of the encoding, unless it is one of Unicode's, which are certain.
+    pub guess: Option<&'static str>,
 }
 
-/// One line that another editor pasted in must not garble the others.
-fn decode_line(line: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(line).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(line).0, Cow::Borrowed)
+impl Decoded {
+    /// `None` is binary.
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        if has_nul_in_probe(bytes) && Encoding::for_bom(bytes).is_none() {
+            return None;
+        }
+        // A byte order mark overrules the encoding that is given.
+        let (text, encoding, _) = likeliest_encoding(bytes).decode(bytes);
+        if has_nul_in_probe(text.as_bytes()) {
+            return None;
+        }
+        let has_cr = memchr::memchr(b'\r', text.as_bytes()).is_some();
+        let text = if has_cr { text.replace("\r\n", "\n") } else { text.into_owned() };
+        Some(Self { text, guess: (encoding.output_encoding() != UTF_8).then(|| encoding.name()) })
+    }
+}
+
+fn likeliest_encoding(bytes: &[u8]) -> &'static Encoding {
+    /// The detector takes its prior from a domain. A western one keeps a lone `£` or `µ` Latin-1.
+    const WESTERN_DOMAIN: &[u8] = b"fr";
+    // The detector would say the same, but only after it had scored every other encoding.
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow)
+}
+
+/// The text alone. `None` is binary.
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    Decoded::of(bytes).map(|decoded| decoded.text)
 }
 
 /// Control characters, and those that reorder or break the text around them.
@@ -127,8 +147,24 @@ mod tests {
         for bytes in ["café\n".as_bytes(), "\u{FEFF}café\r\n".as_bytes(), b"caf\xe9\n", &utf16] {
             assert_eq!(decode(bytes).as_deref(), Some("café\n"));
         }
-        assert_eq!(decode(b"caf\xc3\xa9\ncaf\xe9\n").as_deref(), Some("café\ncafé\n"));
         assert_eq!(decode(b"\x89PNG\r\n\x1a\n\0"), None);
+    }
+
+    #[test]
+    fn a_legacy_encoding_is_detected_and_named() {
+        for (encoding, comment) in [
+            (encoding_rs::WINDOWS_1252, "£5"),
+            (encoding_rs::WINDOWS_1252, "5 µs"),
+            (encoding_rs::WINDOWS_1252, "naïve"),
+            (encoding_rs::WINDOWS_1251, "Читает файл настроек"),
+            (encoding_rs::SHIFT_JIS, "設定ファイルを読み込む機能"),
+            (encoding_rs::GBK, "读取配置文件并返回结果"),
+            (encoding_rs::EUC_KR, "설정 파일을 읽습니다"),
+        ] {
+            let source = format!("// {comment}\nint read_settings(void);\n");
+            let decoded = Decoded::of(&encoding.encode(&source).0).unwrap();
+            assert_eq!((decoded.text, decoded.guess), (source, Some(encoding.name())));
+        }
     }
 
     #[test]

@@ -108,6 +108,9 @@ fn file_part(
     if let Parse::Limited(limit) = outline.parse {
         shown.remarks.push(format!("not parsed, because {limit}; names and lines are a best guess"));
     }
+    if let Some(encoding) = content.guessed_encoding {
+        shown.remarks.push(format!("not UTF-8; read as {encoding}, which is a guess"));
+    }
     let stretches = shown.ranges.clone();
     let is_shown = |line: usize| stretches.iter().any(|it| (it.start..=it.end).contains(&line));
     if request.outline {
@@ -151,6 +154,10 @@ impl Shown {
             }
         }
         (self.view, self.kind, self.symbol) = (View::Symbol, Some(first.kind), Some(first.qualified()));
+        if chosen.iter().any(|symbol| symbol.guessed_end) {
+            self.remarks
+                .push("its end is a guess, since no closing mark was read; it may go on below".to_owned());
+        }
         let is_apart = |symbol: &&Symbol| {
             symbol.parent.as_ref() == Some(&first.name)
                 && !chosen.iter().any(|it| (it.start..=it.end).contains(&symbol.line))

@@ -8,7 +8,7 @@ use super::terms::{Counts, FIELD_COUNT, Field, Lexicon, PREFIX_LENGTHS, Term, st
 use crate::base::{Digest, RepoPath};
 use crate::map::describe::builtin;
 use crate::source::outline::part::{self, Part};
-use crate::source::outline::{LISTED_NAMES, Outline, Symbol};
+use crate::source::outline::{self, LISTED_NAMES, Outline, Symbol};
 use crate::source::repo::{Body, Content, Unread};
 
 /// The first line of a pack.
@@ -28,9 +28,9 @@ impl Source {
     }
 }
 
-/// Another release may outline the same content differently, so it indexes it anew.
+/// Another release may read the same content differently, so it indexes it anew.
 fn key(path: &RepoPath, digest: Digest) -> u64 {
-    stable_hash(path.as_str()) ^ digest.prefix() ^ stable_hash(env!("CARGO_PKG_VERSION"))
+    stable_hash(path.as_str()) ^ digest.prefix() ^ stable_hash(outline::EDITION)
 }
 
 /// Why a file is found by its path alone.

@@ -4,6 +4,9 @@ use super::span::unquote;
 
 /// More than anyone writes in one statement; it bounds the work that nested braces can cause.
 const LONGEST_STATEMENT: usize = 8_000;
+const OPENING_WORDS: [&str; 4] = ["import ", "use const ", "use function ", "use "];
+/// Endings that stand for a module itself, or for all that is in it.
+const WILDCARDS: [&str; 5] = ["::self", "::*", ".*", "._", ".given"];
 
 /// `a::{b, c::d as e}` gives `a::b` and `a::c::d`; `a` with the member `b` gives `a.b`.
 pub fn paths(written: &str, members: &[&str]) -> Vec<String> {
@@ -15,6 +18,9 @@ pub fn paths(written: &str, members: &[&str]) -> Vec<String> {
     if module.len() != written.len() {
         return vec![module.to_owned()];
     }
+    // A query captures the whole statement where the grammar has no node for the path.
+    let module = OPENING_WORDS.iter().find_map(|words| module.strip_prefix(words)).unwrap_or(module);
+    let module = module.trim_end_matches(';');
     let module = &module[..module.floor_char_boundary(LONGEST_STATEMENT)];
     let code =
         module.lines().map(|line| line.split("//").next().unwrap_or(line)).collect::<Vec<_>>().join(" ");
@@ -29,7 +35,8 @@ pub fn paths(written: &str, members: &[&str]) -> Vec<String> {
         }
         if !path.is_empty() {
             let full = prefixes.concat() + path;
-            paths.push(full.trim_end_matches("::self").trim_end_matches("::*").to_owned());
+            let whole = WILDCARDS.iter().find_map(|wildcard| full.strip_suffix(wildcard));
+            paths.push(whole.unwrap_or(&full).to_owned());
         }
         if piece.ends_with('}') {
             prefixes.pop();

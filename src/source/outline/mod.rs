@@ -19,7 +19,7 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 use language::Structure;
 pub use language::{Language, Role, is_source};
-use lexical::{headings, keys, lexer};
+use lexical::{headings, keys, lexer, sql};
 use notebook::Notebook;
 pub use parse::Parse;
 use raw::RawOutline;
@@ -28,6 +28,9 @@ use span::{Span, blank_out, covers, merge, slice, unquote};
 pub use symbol::{Kind, LISTED_NAMES, Symbol};
 
 use crate::base::RepoPath;
+
+/// Part of the key of whatever is cached from an outline. Raise the number when a file may read differently.
+pub const EDITION: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
 
 /// The methods that take `text` need the text that the outline was made of.
 #[derive(Clone, Default)]
@@ -55,7 +58,13 @@ pub struct Outline {
 
 impl Outline {
     pub fn of(path: &RepoPath, text: &str) -> Self {
-        Language::of(path, text).map_or_else(Self::default, |language| Self::in_language(language, text))
+        let Some(language) = Language::of(path, text) else { return Self::default() };
+        let outline = Self::in_language(language, text);
+        if outline.parse != Parse::Errors {
+            return outline;
+        }
+        let retried = language.superset_for(path).map(|superset| Self::in_language(superset, text));
+        retried.filter(|retried| retried.parse == Parse::Clean).unwrap_or(outline)
     }
 
     fn in_language(language: &'static Language, text: &str) -> Self {
@@ -67,7 +76,8 @@ impl Outline {
         };
         match language.structure {
             Structure::Notebook => return Self::of_notebook(language, text),
-            Structure::Parsed(_) | Structure::Keywords => {
+            Structure::Sql => sql::read(text, &mut found),
+            Structure::Parsed(_) | Structure::Keywords | Structure::PowerShell => {
                 parse = program::read(text, 0..text.len(), language, &mut found)
             }
             Structure::Markup => parse = markup::read(text, language, &mut found),

@@ -15,9 +15,19 @@ pub struct Declaration {
 impl Declaration {
     /// Public and at the top level, until the caller says otherwise.
     pub fn new(name: &str, kind: Kind, name_at: usize, span: Span) -> Self {
-        let (name, parent) = (name.to_owned(), None);
-        let symbol =
-            Symbol { name, kind, start: 0, end: 0, line: 0, parent, public: true, test: false, local: false };
+        let symbol = Symbol {
+            name: name.to_owned(),
+            kind,
+            start: 0,
+            end: 0,
+            line: 0,
+            parent: None,
+            public: true,
+            test: false,
+            local: false,
+            keyword: false,
+            guessed_end: false,
+        };
         Self { symbol, span, name_at }
     }
 }

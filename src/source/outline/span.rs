@@ -17,8 +17,12 @@ pub fn merge(spans: &mut Vec<Span>) {
 }
 
 /// `spans` are sorted and do not overlap.
+pub fn covering(spans: &[Span], at: usize) -> Option<&Span> {
+    spans.get(spans.partition_point(|span| span.end <= at)).filter(|span| span.start <= at)
+}
+
 pub fn covers(spans: &[Span], at: usize) -> bool {
-    spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.start <= at)
+    covering(spans, at).is_some()
 }
 
 /// Empty if the span does not fit the text.

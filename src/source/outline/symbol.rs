@@ -95,14 +95,22 @@ pub struct Symbol {
     pub test: bool,
     /// Declared inside a function's body.
     pub local: bool,
+    /// Named by a word or an operator of the language, as Swift's `init` is.
+    pub keyword: bool,
+    /// No closing mark was read, and `end` comes from the indentation or from what follows.
+    pub guessed_end: bool,
 }
 
 /// How many names a page lists for one file.
 pub const LISTED_NAMES: usize = 16;
 
 /// Names that so many types share that they say nothing about any one.
-const COMMONPLACE: [&str; 30] = [
+const COMMONPLACE: [&str; 34] = [
     "_",
+    "M",
+    "_M",
+    "__construct",
+    "__toString",
     "new",
     "fmt",
     "default",
@@ -146,7 +154,8 @@ impl Symbol {
     pub fn is_telling(&self) -> bool {
         let name = self.name.as_str();
         let is_constructor = self.kind == Kind::Method && self.parent.as_deref() == Some(name);
-        let is_special = name.starts_with("__") && name.ends_with("__")
+        let is_special = self.keyword
+            || name.starts_with("__") && name.ends_with("__")
             || name.starts_with('~')
             || name.strip_prefix("operator").is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
             || !name.contains(char::is_alphabetic);

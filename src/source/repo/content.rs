@@ -19,6 +19,8 @@ pub struct Content {
     pub signal: &'static str,
     /// The masked text of a lock, generated or minified file, for whoever asks for it by name.
     pub noisy_text: Option<String>,
+    /// The encoding that the text was read in, if that was a guess.
+    pub guessed_encoding: Option<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -81,7 +83,9 @@ impl Content {
         let unread = |why, signal| Self::unread(digest, size, why, signal);
         let too_large = size > Self::SIZE_LIMIT;
         let read = if too_large { &bytes[..bytes.len().min(text::BINARY_PROBE)] } else { bytes };
-        let Some(text) = text::decode(read) else { return unread(Unread::Binary, "NUL bytes") };
+        let Some(text::Decoded { text, guess: guessed_encoding }) = text::Decoded::of(read) else {
+            return unread(Unread::Binary, "NUL bytes");
+        };
         let noise = noise::detect(path, &text);
         if let Some((why @ (Unread::Binary | Unread::Empty), signal)) = noise {
             return unread(why, signal);
@@ -94,8 +98,10 @@ impl Content {
             std::borrow::Cow::Borrowed(_) => text,
         };
         match noise {
-            Some((why, signal)) => Self { noisy_text: Some(text), ..unread(why, signal) },
-            None => Self { digest, size, body: Body::Text(text), signal: "", noisy_text: None },
+            Some((why, signal)) => Self { noisy_text: Some(text), guessed_encoding, ..unread(why, signal) },
+            None => {
+                Self { digest, size, body: Body::Text(text), signal: "", noisy_text: None, guessed_encoding }
+            }
         }
     }
 
@@ -114,7 +120,7 @@ impl Content {
     }
 
     fn unread(digest: Digest, size: u64, why: Unread, signal: &'static str) -> Self {
-        Self { digest, size, body: Body::Unread(why), signal, noisy_text: None }
+        Self { digest, size, body: Body::Unread(why), signal, noisy_text: None, guessed_encoding: None }
     }
 
     pub fn text(&self) -> Option<&str> {

@@ -1,30 +1,68 @@
 //! A grammar, and what its reader must know of the language.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::pattern::Query;
+use super::visibility::Visibility;
+use crate::source::outline::lexical::openers::{self, Openers};
 
-/// What makes a declaration public.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Visibility {
-    /// This word before its name.
-    Marked(&'static str),
-    Exported,
-    Capitalised,
-    /// Anything not marked private, by a word, a section or a leading underscore.
-    Assumed,
-    /// As `Assumed`, but `static` hides a function and a class starts out private.
-    Linkage,
-}
+/// Gives the texts to parse in place of a source, each with all of its offsets. The first decides
+/// whether the source is sound.
+pub type Preprocessor = fn(&str) -> Vec<Cow<'_, str>>;
 
 pub struct Grammar {
     pub language: fn() -> tree_sitter::Language,
     pub query: &'static [&'static str],
-    pub visibility: Visibility,
-    pub compiled: OnceLock<Query>,
+    pub(super) visibility: Visibility,
+    /// The attributes that make a test of what they stand before, separated by spaces.
+    pub(super) test_marks: &'static str,
+    pub(super) preprocessor: Preprocessor,
+    /// What still shows a declaration where the parser has failed.
+    pub(super) openers: &'static Openers,
+    /// Whether each declaration at the margin can be parsed without the rest of its file.
+    pub(super) parses_in_pieces: bool,
+    compiled: OnceLock<Query>,
 }
 
 impl Grammar {
+    pub const fn new(
+        language: fn() -> tree_sitter::Language,
+        query: &'static [&'static str],
+        visibility: Visibility,
+    ) -> Self {
+        Self {
+            language,
+            query,
+            visibility,
+            test_marks: "",
+            preprocessor: |source| vec![source.into()],
+            openers: &openers::COMMON,
+            parses_in_pieces: true,
+            compiled: OnceLock::new(),
+        }
+    }
+
+    pub const fn test_marks(mut self, marks: &'static str) -> Self {
+        self.test_marks = marks;
+        self
+    }
+
+    pub const fn preprocessor(mut self, preprocessor: Preprocessor) -> Self {
+        self.preprocessor = preprocessor;
+        self
+    }
+
+    pub const fn openers(mut self, openers: &'static Openers) -> Self {
+        self.openers = openers;
+        self
+    }
+
+    pub const fn only_whole(mut self) -> Self {
+        self.parses_in_pieces = false;
+        self
+    }
+
     pub fn compile(&self) -> Result<Query, String> {
         Query::compile((self.language)(), self.query)
     }

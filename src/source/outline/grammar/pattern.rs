@@ -23,9 +23,14 @@ pub enum Capture {
     Base,
     /// A block that adds members to a type declared elsewhere.
     Extension,
-    /// A nameless function.
+    /// A nameless function, or any other block whose declarations are local.
     Scope,
+    /// What it holds is public. Inside an extension, it makes that one's members so.
     Export,
+    /// What it is or holds is private, if a later pattern declares that.
+    Private,
+    /// A constructor's parameter that is also a field of its class.
+    Promoted,
     Reexport,
     /// A word such as `private` that holds for what follows it.
     Section,
@@ -38,6 +43,8 @@ pub enum Capture {
     String,
     /// Text that the grammar does not look into, which may end in a comment.
     Opaque,
+    /// HTML around the code.
+    Markup,
     /// The arguments of a macro, which may be declarations.
     Items,
 }
@@ -53,6 +60,8 @@ impl Capture {
             "extension" => Self::Extension,
             "scope" => Self::Scope,
             "export" => Self::Export,
+            "private" => Self::Private,
+            "promoted" => Self::Promoted,
             "reexport" => Self::Reexport,
             "section" => Self::Section,
             "attribute" => Self::Attribute,
@@ -62,6 +71,7 @@ impl Capture {
             "comment" => Self::Comment,
             "string" => Self::String,
             "opaque" => Self::Opaque,
+            "markup" => Self::Markup,
             "items" => Self::Items,
             _ => Self::Declares(Kind::named(name)?),
         })

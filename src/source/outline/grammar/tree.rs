@@ -139,6 +139,12 @@ impl Tree {
         }
     }
 
+    /// Whether the node ends in a token that the parser had to make up, such as a closing brace.
+    pub fn is_unclosed(&self, index: usize) -> bool {
+        let last = &self.nodes[self.nodes[index].after() - 1];
+        self.error_at.is_some() && !last.named && last.span().is_empty()
+    }
+
     pub fn children(&self, parent: usize) -> impl Iterator<Item = usize> {
         let end = self.nodes[parent].after();
         let within = move |index: usize| (index < end).then_some(index);

@@ -1,11 +1,12 @@
 //! One walk of a tree, which turns what the query captures into declarations, comments and imports.
 
-use super::definition::Visibility;
+use super::header::Header;
+use super::names;
 use super::pattern::{Capture, Query};
 use super::tree::Tree;
-use crate::base::words;
+use super::visibility::{Access, Candidate, Visibility};
 use crate::source::outline::lexical::lexer;
-use crate::source::outline::lexical::syntax::Syntax;
+use crate::source::outline::lexical::syntax::{self, Syntax};
 use crate::source::outline::raw::{Declaration, RawOutline};
 use crate::source::outline::span::{Span, offset_in, slice, unquote};
 use crate::source::outline::{Kind, imports};
@@ -19,10 +20,7 @@ pub struct Scope {
     is_type: bool,
     local: bool,
     test: bool,
-    /// Members need no mark to be public, as in a trait or after `export`.
-    open: bool,
-    /// After `private:`.
-    closed: bool,
+    access: Access,
 }
 
 pub struct Walk<'a> {
@@ -31,6 +29,7 @@ pub struct Walk<'a> {
     pub query: &'a Query,
     pub syntax: Syntax,
     pub visibility: Visibility,
+    pub test_marks: &'static str,
     pub found: &'a mut RawOutline,
 }
 
@@ -65,25 +64,44 @@ impl<'a> Walk<'a> {
                     match capture {
                         Capture::Declares(kind) if inner.is_none() => {
                             let start = self.start_with(attributes.as_ref(), span.start);
-                            inner = Some(self.declare(kind, start..span.end, &found, &scope));
+                            inner = Some(self.declare(kind, at, start, &found, &scope));
                         }
-                        Capture::Extension => {
-                            let header = self.start_with(attributes.as_ref(), span.start)..span.start;
-                            inner = Some(self.extend(&header, &found, &scope));
+                        Capture::Promoted => {
+                            self.declare(
+                                Kind::Field,
+                                at,
+                                span.start,
+                                &found,
+                                enclosing.last().unwrap_or(&scope),
+                            );
                         }
-                        Capture::Scope => {
+                        Capture::Extension if inner.is_none() => {
+                            let start = self.start_with(attributes.as_ref(), span.start);
+                            inner = Some(self.extend(start, &found, &scope));
+                        }
+                        Capture::Scope if inner.is_none() => {
                             self.note_bodies(&found);
-                            inner = Some(Scope { local: true, is_type: false, open: false, ..scope.clone() });
+                            inner = Some(Scope { local: true, is_type: false, ..scope.clone() });
                         }
-                        Capture::Export => inner = Some(Scope { open: true, ..scope.clone() }),
+                        Capture::Export if at == index => {
+                            inner = Some(Scope { access: Access::Open, ..scope.clone() });
+                        }
+                        Capture::Private if inner.is_none() => {
+                            let closed =
+                                Scope { after: node.after(), access: Access::Closed, ..scope.clone() };
+                            enclosing.push(std::mem::replace(&mut scope, closed));
+                        }
                         Capture::Ignore if inner.is_none() => inner = Some(scope.clone()),
-                        Capture::Section if !scope.local => scope.closed = self.text_of(at) != "public",
+                        Capture::Section if !scope.local => {
+                            let is_public = self.text_of(at) == "public";
+                            scope.access = if is_public { Access::Unstated } else { Access::Closed };
+                        }
                         Capture::Attribute => {
                             attributes = Some(self.start_with(attributes.as_ref(), span.start)..span.end);
                         }
                         Capture::Items if !scope.local => {
                             let header = self.start_with(attributes.as_ref(), node.span().start)..span.start;
-                            let test = scope.test || marks_test(slice(self.text, &header));
+                            let test = scope.test || self.header(header).has_attribute(self.test_marks);
                             items.push((
                                 span.start + 1..span.end.saturating_sub(1),
                                 Scope { test, ..scope.clone() },
@@ -129,6 +147,7 @@ impl<'a> Walk<'a> {
             Capture::Comment => self.found.comments.push(span.start..span.start + text.trim_end().len()),
             Capture::String => self.found.strings.push(span),
             Capture::Opaque => lexer::scan(self.text, span, self.syntax, self.found),
+            Capture::Markup => lexer::scan(self.text, span, syntax::HTML, self.found),
             Capture::Import => {
                 let members: Vec<&str> =
                     captured(found, Capture::Member).map(|node| self.text_of(node)).collect();
@@ -136,7 +155,9 @@ impl<'a> Walk<'a> {
             }
             Capture::Reexport => {
                 let paths = imports::paths(text, &[]);
-                self.found.exports.extend(paths.iter().filter_map(|path| last_name(path)).map(str::to_owned));
+                self.found
+                    .exports
+                    .extend(paths.iter().filter_map(|path| names::last(path)).map(str::to_owned));
             }
             _ => {}
         }
@@ -150,60 +171,74 @@ impl<'a> Walk<'a> {
         for node in captured(found, Capture::Base) {
             self.found
                 .bases
-                .extend(last_name(self.text_of(node)).map(|base| (name.to_owned(), base.to_owned())));
+                .extend(names::last(self.text_of(node)).map(|base| (name.to_owned(), base.to_owned())));
         }
     }
 
     fn owner(&self, found: &Match) -> Option<&'a str> {
         let owner = self.text_of(captured(found, Capture::Owner).next()?);
-        last_name(owner.trim_end_matches(".prototype"))
+        names::last(owner.trim_end_matches(".prototype"))
     }
 
-    fn extend(&mut self, header: &Span, found: &Match, scope: &Scope) -> Scope {
+    fn header(&self, span: Span) -> Header {
+        Header::read(self.text, span, self.syntax)
+    }
+
+    /// The scope inside a block that adds members to a type.
+    fn extend(&mut self, start: usize, found: &Match, scope: &Scope) -> Scope {
         let name = self.owner(found);
-        let test = scope.test || marks_test(slice(self.text, header));
+        let owner_at = captured(found, Capture::Owner).next().map_or(start, |node| self.span(node).start);
+        let header = self.header(start..owner_at);
+        let test = scope.test || header.has_attribute(self.test_marks);
         if !test {
             self.note_bases(name.unwrap_or_default(), found);
         }
-        let open = captured(found, Capture::Base).next().is_some();
-        Scope { name: name.map(str::to_owned), is_type: true, open, test, ..scope.clone() }
+        let is_open = captured(found, Capture::Export).next().is_some();
+        let access = if is_open { Access::Open } else { self.visibility.access_in_extension(&header) };
+        Scope { name: name.map(str::to_owned), is_type: true, access, test, ..scope.clone() }
     }
 
     /// Records each name that the match declares, and returns the scope inside the declaration.
-    fn declare(&mut self, kind: Kind, span: Span, found: &Match, scope: &Scope) -> Scope {
+    fn declare(&mut self, kind: Kind, node: usize, start: usize, found: &Match, scope: &Scope) -> Scope {
         let mut inner = scope.clone();
         self.note_bodies(found);
-        for &(capture, node) in found {
-            let (written, kind) = match capture {
-                Capture::Name => (self.text_of(node), kind),
-                Capture::Declarator => self.inside_declarator(node, kind),
+        for &(capture, named) in found {
+            let (kind, (qualifier, name)) = match capture {
+                Capture::Name if kind == Kind::Test => (kind, (None, unquote(self.text_of(named)))),
+                Capture::Name => (kind, names::split(self.text_of(named))),
+                Capture::Declarator => {
+                    let (written, kind) = self.inside_declarator(named, kind);
+                    (kind, names::split_declarator(written))
+                }
                 _ => continue,
             };
             if scope.local && kind.is_value() {
                 continue;
             }
-            let (qualifier, name) =
-                if kind == Kind::Test { (None, unquote(written)) } else { split_name(written) };
             let name_at = offset_in(self.text, name);
-            let header = self.header(span.start..name_at);
+            let header = self.header(start..name_at);
             let owner = self.owner(found).or(qualifier);
             let is_export = owner == Some("exports");
             let parent = owner.filter(|_| !is_export).map(str::to_owned).or_else(|| scope.name.clone());
-            let kind = refine(kind, name, !is_export && (scope.is_type || owner.is_some()), parent.is_some());
-            let mut declaration = Declaration::new(name, kind, name_at, span.clone());
+            let is_member = scope.is_type || capture == Capture::Declarator && qualifier.is_some();
+            let kind = refine(kind, name, is_member, parent.is_some());
+            let candidate = Candidate { name, kind, header: &header, access: scope.access, is_member };
+
+            let mut declaration = Declaration::new(name, kind, name_at, start..self.span(node).end);
             let symbol = &mut declaration.symbol;
-            symbol.public = is_export || self.is_public(name, kind, &header, scope, owner.is_some());
-            symbol.test = scope.test || kind == Kind::Test || marks_test(&header);
+            symbol.public = is_export || !scope.local && self.visibility.is_public(candidate);
+            symbol.test = scope.test || kind == Kind::Test || header.has_attribute(self.test_marks);
             symbol.local = scope.local && kind != Kind::Test;
+            symbol.keyword = !self.tree.nodes[named].named;
+            symbol.guessed_end = self.tree.is_unclosed(node);
             symbol.parent = parent;
             inner = Scope {
                 after: 0,
                 name: Some(name.to_owned()),
-                is_type: kind.is_type() || kind == Kind::Module && self.visibility == Visibility::Assumed,
+                is_type: kind.is_type(),
                 local: scope.local || kind.is_callable() || kind == Kind::Test,
                 test: symbol.test,
-                open: symbol.public && matches!(kind, Kind::Trait | Kind::Interface | Kind::Enum),
-                closed: kind == Kind::Class && self.visibility == Visibility::Linkage,
+                access: self.visibility.access_in(kind, symbol.public),
             };
             if !symbol.test && !symbol.local {
                 self.note_bases(name, found);
@@ -211,34 +246,6 @@ impl<'a> Walk<'a> {
             self.found.declarations.push(declaration);
         }
         inner
-    }
-
-    /// The attributes and modifiers before a name, without the comments among them.
-    fn header(&self, span: Span) -> String {
-        const LONGEST: usize = 2_000;
-        let span = span.start..self.text.floor_char_boundary(span.end.min(span.start + LONGEST));
-        let mut among = RawOutline::default();
-        if slice(self.text, &span).contains(['/', '#']) {
-            lexer::scan(self.text, span.clone(), self.syntax, &mut among);
-        }
-        let starts = [span.start].into_iter().chain(among.comments.iter().map(|comment| comment.end));
-        let ends = among.comments.iter().map(|comment| comment.start).chain([span.end]);
-        starts.zip(ends).map(|(start, end)| slice(self.text, &(start..end))).collect()
-    }
-
-    fn is_public(&self, name: &str, kind: Kind, header: &str, scope: &Scope, is_owned: bool) -> bool {
-        let says = |word: &str| words::identifiers(header).any(|written| written == word);
-        let hidden = || scope.closed || name.starts_with(['_', '#']) || says("private") || says("protected");
-        match self.visibility {
-            _ if scope.local => false,
-            Visibility::Marked(word) => says(word) || says("macro_export") || scope.open && !hidden(),
-            Visibility::Exported => {
-                (scope.open || scope.is_type || is_owned || kind == Kind::Method) && !hidden()
-            }
-            Visibility::Capitalised => name.starts_with(char::is_uppercase),
-            Visibility::Assumed => !hidden(),
-            Visibility::Linkage => !hidden() && (scope.is_type || !says("static")),
-        }
     }
 
     /// `*(*handlers[4])(int)` names a variable, and `*lookup(int)` a function.
@@ -276,42 +283,4 @@ fn refine(kind: Kind, name: &str, is_member: bool, has_parent: bool) -> Kind {
         Kind::Variable if is_member => Kind::Field,
         kind => kind,
     }
-}
-
-/// Whether attributes such as `#[test]`, `#[cfg(test)]`, `@Test` or `[Fact]` are among these.
-fn marks_test(header: &str) -> bool {
-    const MARKS: [&str; 12] = [
-        "[test]",
-        ":test]",
-        ":test(",
-        "cfg(test)",
-        "cfg(all(test",
-        "[bench]",
-        "@Test",
-        "@ParameterizedTest",
-        "[Fact",
-        "[Theory",
-        "[Test",
-        "[rstest",
-    ];
-    header.contains(['[', '@']) && MARKS.iter().any(|mark| header.contains(mark))
-}
-
-/// `a::Cache<T>::get` gives `Cache` and `get`.
-fn split_name(written: &str) -> (Option<&str>, &str) {
-    let written = unquote(written);
-    if let Some(at) =
-        written.find("operator").filter(|&at| !written[at + 8..].starts_with(words::is_identifier_char))
-    {
-        return (last_name(&written[..at]), &written[at..]);
-    }
-    let (qualifier, name) = written.rsplit_once("::").unwrap_or(("", written));
-    let name = name.trim_start_matches(':').trim();
-    let without_generics = name.split(['<', '[']).next().filter(|bare| !bare.is_empty());
-    (last_name(qualifier), without_generics.unwrap_or(name))
-}
-
-/// `&'a mut io::Reader<T>` gives `Reader`.
-fn last_name(written: &str) -> Option<&str> {
-    words::identifiers(written.split(['<', '[', '(']).next()?).last()
 }

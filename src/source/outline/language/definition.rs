@@ -18,8 +18,10 @@ pub enum Role {
 #[derive(Clone, Copy)]
 pub enum Structure {
     Parsed(&'static Grammar),
-    /// After words such as `fun` and `class`.
+    /// After words such as `sub` and `class`.
     Keywords,
+    PowerShell,
+    Sql,
     Markdown,
     /// Headings with a rule below them, or with `=` before them.
     RuledHeadings,

@@ -58,6 +58,12 @@ impl Language {
         }
     }
 
+    /// What to try if the file does not parse in this language. A header may be C++ and show no sign of it.
+    pub fn superset_for(&self, path: &RepoPath) -> Option<&'static Self> {
+        let cpp = Self::with_pattern(".cpp").filter(|cpp| !std::ptr::eq(*cpp, self))?;
+        (path.extension()? == "h").then_some(cpp)
+    }
+
     pub fn with_pattern(pattern: &str) -> Option<&'static Self> {
         BY_PATTERN.get(pattern).copied()
     }
@@ -74,6 +80,20 @@ impl Language {
     }
 }
 
+const CPP_OPENINGS: &[&str] = &[
+    "class ",
+    "enum class ",
+    "explicit ",
+    "namespace ",
+    "private:",
+    "protected:",
+    "public:",
+    "template <",
+    "template<",
+    "using ",
+    "virtual ",
+];
+
 /// C, C++ and Objective-C all name their headers `.h`.
 fn header_dialect(text: &str) -> &'static str {
     let opens = |line: &str, words: &[&str]| words.iter().any(|word| line.trim_start().starts_with(word));
@@ -81,8 +101,9 @@ fn header_dialect(text: &str) -> &'static str {
         if opens(line, &["@interface ", "@protocol "]) {
             return Some(".m");
         }
-        let words = ["namespace ", "class ", "template <", "template<", "public:", "using "];
-        (opens(line, &words) || line.contains("std::")).then_some(".cpp")
+        let has_base = opens(line, &["struct "])
+            && line.split(['{', ';', '/']).next().is_some_and(|head| head.contains(':'));
+        (opens(line, CPP_OPENINGS) || has_base || line.contains("std::")).then_some(".cpp")
     };
     text.lines().find_map(dialect).unwrap_or(".c")
 }

@@ -1,25 +1,10 @@
 //! Every language that warlock knows. Adding one is a row here and, for a grammar, a query.
 
-use std::sync::OnceLock;
-
 use super::definition::Role::{Build, Data, Document, Program, Style, Template};
 use super::definition::Structure::*;
 use super::definition::{Language, Role, Structure};
-use crate::source::outline::grammar::Grammar;
-use crate::source::outline::grammar::Visibility::{Assumed, Capitalised, Exported, Linkage, Marked};
+use crate::source::outline::grammar::table as grammar;
 use crate::source::outline::lexical::syntax::*;
-
-macro_rules! grammar {
-    ($language:expr, $visibility:expr, $($query:literal),+) => {{
-        static GRAMMAR: Grammar = Grammar {
-            language: || $language.into(),
-            query: &[$(include_str!(concat!("../../../../assets/queries/", $query, ".scm"))),+],
-            visibility: $visibility,
-            compiled: OnceLock::new(),
-        };
-        Parsed(&GRAMMAR)
-    }};
-}
 
 const fn row(
     name: &'static str,
@@ -33,45 +18,40 @@ const fn row(
 
 #[rustfmt::skip]
 pub static LANGUAGES: &[Language] = &[
-    row("Rust", Program, RUST, grammar!(tree_sitter_rust::LANGUAGE, Marked("pub"), "rust"),
-        ".rs !rust-script !cargo !rust"),
-    row("Python", Program, PYTHON, grammar!(tree_sitter_python::LANGUAGE, Assumed, "python"),
+    row("Rust", Program, RUST, Parsed(&grammar::RUST), ".rs !rust-script !cargo !rust"),
+    row("Python", Program, PYTHON, Parsed(&grammar::PYTHON),
         ".py .pyi .pyw sconstruct sconscript !python !pypy !uv !ipython"),
-    row("TypeScript", Program, JAVASCRIPT,
-        grammar!(tree_sitter_typescript::LANGUAGE_TYPESCRIPT, Exported, "ecmascript", "typescript"),
+    row("TypeScript", Program, JAVASCRIPT, Parsed(&grammar::TYPESCRIPT),
         ".ts .mts .cts !deno !bun !ts-node !tsx !typescript"),
-    row("TSX", Program, JAVASCRIPT,
-        grammar!(tree_sitter_typescript::LANGUAGE_TSX, Exported, "ecmascript", "typescript"),
-        ".tsx"),
-    row("JavaScript", Program, JAVASCRIPT,
-        grammar!(tree_sitter_javascript::LANGUAGE, Exported, "ecmascript", "javascript"),
+    row("TSX", Program, JAVASCRIPT, Parsed(&grammar::TSX), ".tsx"),
+    row("JavaScript", Program, JAVASCRIPT, Parsed(&grammar::JAVASCRIPT),
         ".js .jsx .mjs .cjs !node !nodejs !zx !javascript"),
-    row("Go", Program, GO, grammar!(tree_sitter_go::LANGUAGE, Capitalised, "go"),
-        ".go !gorun"),
-    row("Java", Program, JAVA, grammar!(tree_sitter_java::LANGUAGE, Marked("public"), "java"),
-        ".java !java !jbang"),
-    row("C", Program, C, grammar!(tree_sitter_c::LANGUAGE, Linkage, "c"),
-        ".c .h"),
-    row("C++", Program, C, grammar!(tree_sitter_cpp::LANGUAGE, Linkage, "c", "cpp"),
+    row("Go", Program, GO, Parsed(&grammar::GO), ".go !gorun"),
+    row("Java", Program, JAVA, Parsed(&grammar::JAVA), ".java !java !jbang"),
+    row("C", Program, C, Parsed(&grammar::C), ".c .h"),
+    row("C++", Program, C, Parsed(&grammar::CPP),
         ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .cppm .ixx .cu .cuh .ino"),
-    row("C#", Program, C_SHARP, grammar!(tree_sitter_c_sharp::LANGUAGE, Marked("public"), "c-sharp"),
-        ".cs .csx !dotnet !dotnet-script !c#"),
-    row("Ruby", Program, RUBY, grammar!(tree_sitter_ruby::LANGUAGE, Assumed, "ruby"),
+    row("C#", Program, C_SHARP, Parsed(&grammar::C_SHARP), ".cs .csx !dotnet !dotnet-script !c#"),
+    row("Ruby", Program, RUBY, Parsed(&grammar::RUBY),
         ".rb .rake .gemspec .ru .podspec .jbuilder rakefile gemfile podfile vagrantfile fastfile !ruby !jruby"),
+    row("Kotlin", Program, KOTLIN, Parsed(&grammar::KOTLIN), ".kt .kts !kotlin"),
+    row("Swift", Program, KOTLIN, Parsed(&grammar::SWIFT), ".swift !swift"),
+    row("Scala", Program, KOTLIN, Parsed(&grammar::SCALA), ".scala .sc .sbt !scala"),
+    row("Dart", Program, KOTLIN, Parsed(&grammar::DART), ".dart !dart"),
+    row("PHP", Program, PHP, Parsed(&grammar::PHP), ".php .phtml !php"),
+    row("shell", Program, SHELL, Parsed(&grammar::BASH),
+        ".sh .bash .zsh .ksh .bats .bashrc .zshrc !sh !bash !zsh !dash !ksh"),
+    row("Lua", Program, LUA, Parsed(&grammar::LUA), ".lua .luau !lua !luajit"),
+    row("Elixir", Program, ELIXIR, Parsed(&grammar::ELIXIR), ".ex .exs !elixir"),
 
     row("notebook", Program, NONE, Notebook, ".ipynb"),
     row("Vue", Program, XML, Markup, ".vue"),
     row("Svelte", Program, XML, Markup, ".svelte"),
     row("Astro", Program, XML, Markup, ".astro"),
-    row("Kotlin", Program, KOTLIN, Keywords, ".kt .kts !kotlin"),
-    row("Swift", Program, KOTLIN, Keywords, ".swift !swift"),
-    row("Scala", Program, KOTLIN, Keywords, ".scala .sc .sbt !scala"),
-    row("Dart", Program, KOTLIN, Keywords, ".dart !dart"),
     row("Groovy", Program, BRACES, Keywords, ".groovy !groovy"),
     row("Objective-C", Program, C, Keywords, ".m .mm"),
-    row("PHP", Program, PHP, Keywords, ".php .phtml !php"),
-    row("Zig", Program, BRACES, Keywords, ".zig"),
-    row("Gleam", Program, BRACES, Keywords, ".gleam"),
+    row("Zig", Program, ZIG, Keywords, ".zig"),
+    row("Gleam", Program, GLEAM, Keywords, ".gleam"),
     row("Solidity", Program, BRACES, Keywords, ".sol"),
     row("Verilog", Program, BRACES, Keywords, ".v .sv .svh"),
     row("shader", Program, BRACES, Keywords, ".glsl .hlsl .wgsl .vert .frag .metal .shader"),
@@ -80,20 +60,18 @@ pub static LANGUAGES: &[Language] = &[
     row("GraphQL", Program, PYTHON, Keywords, ".graphql .gql"),
     row("Cython", Program, PYTHON, Keywords, ".pyx .pxd"),
     row("GDScript", Program, PYTHON, Keywords, ".gd"),
-    row("shell", Program, SHELL, Keywords,
-        ".sh .bash .zsh .ksh .fish .bats .nu .bashrc .zshrc !sh !bash !zsh !dash !ksh !fish !nu"),
-    row("PowerShell", Program, POWERSHELL, Keywords, ".ps1 .psm1 .psd1 !pwsh"),
+    row("fish", Program, FISH, Keywords, ".fish !fish"),
+    row("Nushell", Program, FISH, Keywords, ".nu !nu"),
+    row("PowerShell", Program, POWERSHELL, PowerShell, ".ps1 .psm1 .psd1 !pwsh"),
     row("batch", Program, BATCH, Plain, ".bat .cmd"),
     row("Perl", Program, PERL, Keywords, ".pl .pm .t !perl"),
-    row("Lua", Program, LUA, Keywords, ".lua .luau !lua !luajit"),
-    row("R", Program, HASHES, Keywords, ".r !rscript !r"),
+    row("R", Program, R, Keywords, ".r !rscript !r"),
     row("Julia", Program, JULIA, Keywords, ".jl !julia"),
-    row("Elixir", Program, ELIXIR, Keywords, ".ex .exs !elixir"),
-    row("Erlang", Program, PERCENT, Keywords, ".erl .hrl !escript"),
+    row("Erlang", Program, ERLANG, Keywords, ".erl .hrl !escript"),
     row("Crystal", Program, RUBY, Keywords, ".cr"),
     row("Nim", Program, NIM, Keywords, ".nim"),
     row("CoffeeScript", Program, COFFEE, Keywords, ".coffee"),
-    row("Tcl", Program, SHELL, Keywords, ".tcl !tclsh !expect"),
+    row("Tcl", Program, SPACED_HASHES, Keywords, ".tcl !tclsh !expect"),
     row("AWK", Program, HASHES, Keywords, ".awk !awk !gawk"),
     row("Haskell", Program, HASKELL, Keywords, ".hs .purs !runghc !runhaskell"),
     row("Elm", Program, HASKELL, Keywords, ".elm"),
@@ -108,26 +86,26 @@ pub static LANGUAGES: &[Language] = &[
     row("Visual Basic", Program, BASIC, Keywords, ".vb .vbs .bas"),
     row("Vim script", Program, VIM, Keywords, ".vim .vimrc"),
     row("assembly", Program, ASSEMBLY, Targets, ".s .asm"),
-    row("SQL", Program, SQL, Keywords, ".sql .psql .ddl"),
+    row("SQL", Program, SQL, Sql, ".sql .psql .ddl"),
     row("Terraform", Program, HCL, Keywords, ".tf .hcl"),
     row("Nix", Program, NIX, Sections, ".nix"),
 
     row("Make", Build, HASHES, Targets, ".mk .mak .am makefile gnumakefile justfile .justfile !make !just"),
     row("CMake", Build, CMAKE, Keywords, ".cmake cmakelists.txt"),
-    row("Docker", Build, SHELL, Plain, ".dockerfile dockerfile containerfile"),
+    row("Docker", Build, SPACED_HASHES, Plain, ".dockerfile dockerfile containerfile"),
     row("Gradle", Build, BRACES, Keywords, ".gradle jenkinsfile"),
     row("Starlark", Build, PYTHON, Keywords, ".bzl .bazel .star meson.build tiltfile"),
-    row("Autoconf", Build, SHELL, Plain, ".ac .m4"),
+    row("Autoconf", Build, SPACED_HASHES, Plain, ".ac .m4"),
     row("Go module", Build, GO, Plain, "go.mod go.work"),
     row("MSBuild", Build, XML, Markup, ".csproj .fsproj .vbproj .vcxproj .props .targets"),
 
     row("JSON", Data, JSON, Json, ".json .jsonc .json5 .webmanifest .babelrc .eslintrc .prettierrc .swcrc"),
-    row("YAML", Data, SHELL, IndentedKeys, ".yaml .yml .cff .clang-format .clang-tidy"),
+    row("YAML", Data, SPACED_HASHES, IndentedKeys, ".yaml .yml .cff .clang-format .clang-tidy"),
     row("TOML", Data, TOML, Sections, ".toml pipfile"),
     row("INI", Data, INI, Sections,
         ".ini .cfg .conf .properties .editorconfig .env .service .desktop .tfvars .flake8 .coveragerc .gitmodules"),
     row("XML", Data, XML, Markup, ".xml .xsd .xsl .xslt .svg .plist .resx .xaml .config .nuspec .storyboard"),
-    row("list", Data, SHELL, Plain,
+    row("list", Data, SPACED_HASHES, Plain,
         ".gitignore .gitattributes .dockerignore codeowners manifest.in requirements.txt requirements-dev.txt constraints.txt robots.txt"),
     row("gettext", Data, HASHES, Plain, ".po .pot"),
     row("table", Data, NONE, Plain, ".csv .tsv"),

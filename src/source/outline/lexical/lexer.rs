@@ -6,6 +6,8 @@ use crate::source::outline::span::Span;
 
 /// How far a slash looks for its partner, so that a long line of them is not quadratic.
 const LONGEST_REGEX: usize = 400;
+/// How many tags may look for their closing one in vain, for the same reason.
+const MOST_UNCLOSED_TAGS: usize = 32;
 
 /// Adds the comments and strings in `span` of `text` to `found`.
 pub fn scan(text: &str, span: Span, syntax: Syntax, found: &mut RawOutline) {
@@ -19,6 +21,8 @@ pub fn comments_behind_open_quotes(text: &str, span: Span, syntax: Syntax) -> Ve
     Lexer::new(text, span, syntax, true).run(&mut found);
     found.comments
 }
+
+const BACKSLASH: Option<u8> = Some(b'\\');
 
 enum Token {
     Comment(Span),
@@ -37,6 +41,9 @@ struct Lexer<'a> {
     substitutions: Vec<usize>,
     /// For each mark, the offset before which it is known never to be closed.
     unclosed_until: Vec<usize>,
+    /// Where the here-documents that this line has opened end.
+    heredoc_end: Option<usize>,
+    unclosed_tags: usize,
 }
 
 impl<'a> Lexer<'a> {
@@ -49,6 +56,8 @@ impl<'a> Lexer<'a> {
             brackets: 0,
             substitutions: Vec::new(),
             unclosed_until: vec![0; syntax.len()],
+            heredoc_end: None,
+            unclosed_tags: 0,
         }
     }
 
@@ -82,6 +91,7 @@ impl<'a> Lexer<'a> {
                 self.substitutions.pop();
                 return self.template(at + 1);
             }
+            (b'\n', _) => return self.heredoc_end.take().filter(|end| *end > at).map(Token::String),
             (b'{', Some(depth)) => *depth += 1,
             (b'}', Some(depth)) => *depth -= 1,
             (b'(' | b'[' | b'{', _) => self.brackets += 1,
@@ -99,7 +109,11 @@ impl<'a> Lexer<'a> {
                 return None;
             }
             let token = self.read(mark, at);
-            if token.is_none() && !matches!(mark.form, Form::Character | Form::Regex | Form::FencedString) {
+            let may_be_code = matches!(
+                mark.form,
+                Form::Character | Form::Regex | Form::FencedString | Form::Heredoc | Form::DollarString
+            );
+            if token.is_none() && !may_be_code {
                 let one_line = mark.form == Form::String || self.distrusts_quotes;
                 self.unclosed_until[index] = if one_line { self.line_end(at) } else { self.text.len() };
             }
@@ -115,16 +129,31 @@ impl<'a> Lexer<'a> {
             Form::LineComment => Some(Token::Comment(at..self.line_end(at))),
             Form::BlockComment => Some(Token::Comment(at..self.block_end(inside, close))),
             Form::NestedComment => Some(Token::Comment(at..self.nested_end(inside, mark))),
-            Form::String => self.string_end(inside, close, true, false).map(Token::String),
-            Form::MultilineString => self.string_end(inside, close, true, spans_lines).map(Token::String),
-            Form::RawString => self.string_end(inside, close, false, spans_lines).map(Token::String),
+            Form::String => self.string_end(inside, close, BACKSLASH, false).map(Token::String),
+            Form::MultilineString => {
+                self.string_end(inside, close, BACKSLASH, spans_lines).map(Token::String)
+            }
+            Form::RawString => self.string_end(inside, close, None, spans_lines).map(Token::String),
+            Form::BacktickString => {
+                self.string_end(inside, close, Some(b'`'), spans_lines).map(Token::String)
+            }
+            Form::LineString => Some(Token::String(self.line_end(at))),
+            Form::Heredoc => self.open_heredoc(inside, mark.open == "<<<").map(Token::Code),
+            Form::DollarString if self.unclosed_tags == MOST_UNCLOSED_TAGS => None,
+            Form::DollarString => {
+                let tag_end = inside + self.word_length(inside);
+                let quote = self.text.get(at..=tag_end).filter(|quote| quote.ends_with(close))?;
+                let length = memchr::memmem::find(&self.text[tag_end + 1..], quote);
+                self.unclosed_tags += usize::from(length.is_none());
+                Some(Token::String(tag_end + 1 + length? + quote.len()))
+            }
             Form::Docstring => self.docstring(mark, at),
             Form::Character => self.character_end(inside).map(Token::Code),
             Form::FencedString => self.fenced(at),
             Form::TaggedString => {
                 let length = self.text[inside..].iter().take(17).position(|&byte| byte == b'(')?;
                 let close = [b")", &self.text[inside..inside + length], close].concat();
-                self.string_end(inside, &close, false, spans_lines).map(Token::String)
+                self.string_end(inside, &close, None, spans_lines).map(Token::String)
             }
             Form::Template => self.template(inside),
             Form::Regex => self.regex_end(at).map(Token::Code),
@@ -138,6 +167,7 @@ impl<'a> Lexer<'a> {
             Place::WordStart => previous.is_none_or(|byte| byte.is_ascii_whitespace() || *byte == b';'),
             Place::OutsideWord => previous.is_none_or(|byte| !byte.is_ascii_alphanumeric()),
             Place::LineStart => self.before_spaces(at).last().is_none_or(|byte| *byte == b'\n'),
+            Place::Value => [b"= ", b"> "].iter().any(|mark| self.text[self.start..at].ends_with(*mark)),
             Place::Margin => previous.is_none_or(|byte| *byte == b'\n'),
         }
     }
@@ -173,17 +203,49 @@ impl<'a> Lexer<'a> {
         at
     }
 
-    fn string_end(&self, mut at: usize, close: &[u8], escapes: bool, spans_lines: bool) -> Option<usize> {
+    fn string_end(
+        &self,
+        mut at: usize,
+        close: &[u8],
+        escape: Option<u8>,
+        spans_lines: bool,
+    ) -> Option<usize> {
         loop {
             match *self.text.get(at)? {
                 byte if Some(&byte) == close.first() && self.text[at..].starts_with(close) => {
                     return Some(at + close.len());
                 }
-                b'\\' if escapes => at += 2,
+                byte if Some(byte) == escape => at += 2,
                 b'\n' if !spans_lines => return None,
                 _ => at += 1,
             }
         }
+    }
+
+    fn word_length(&self, at: usize) -> usize {
+        self.text[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count()
+    }
+
+    /// Returns where the tag ends, since the rest of its line is code. In PHP, code may follow the closing tag.
+    fn open_heredoc(&mut self, inside: usize, may_go_on: bool) -> Option<usize> {
+        let text = self.text;
+        let start =
+            inside + text[inside..].iter().take(3).take_while(|byte| b"-~ \\'\"".contains(byte)).count();
+        let tag = &text[start..start + self.word_length(start)];
+        if tag.first().is_none_or(u8::is_ascii_digit) || self.unclosed_tags == MOST_UNCLOSED_TAGS {
+            return None;
+        }
+        let from = self.heredoc_end.unwrap_or(start);
+        let closing = memchr::memchr_iter(b'\n', &text[from..]).find_map(|line_end| {
+            let line = from + line_end + 1;
+            let at = line + text[line..].iter().take_while(|byte| b" \t".contains(byte)).count();
+            let end = at + self.word_length(at);
+            (&text[at..end] == tag && (may_go_on || end == self.line_end(end))).then_some(end)
+        });
+        self.unclosed_tags += usize::from(closing.is_none());
+        self.heredoc_end = Some(closing?);
+        let is_quoted = b"'\"".contains(&text[start - 1]);
+        Some(start + tag.len() + usize::from(is_quoted))
     }
 
     fn docstring(&self, mark: Mark, at: usize) -> Option<Token> {
@@ -192,7 +254,7 @@ impl<'a> Lexer<'a> {
             self.text[self.start..at].iter().rev().take(2).take_while(|b| b"rRuUbB".contains(b)).count();
         let before = self.before_spaces(at - prefix);
         let opens_line = before.last().is_none_or(|byte| *byte == b'\n');
-        let end = self.string_end(inside, mark.close.as_bytes(), true, true);
+        let end = self.string_end(inside, mark.close.as_bytes(), BACKSLASH, true);
         let stands_alone = if self.distrusts_quotes {
             // Quotes that close a string are followed by nothing; those that open a docstring, by
             // words, or else they follow the colon of a definition.
@@ -227,7 +289,7 @@ impl<'a> Lexer<'a> {
             return None;
         }
         let close = [b"\"", &self.text[at + 1..at + 1 + fence]].concat();
-        let end = self.string_end(at + fence + 2, &close, false, !self.distrusts_quotes);
+        let end = self.string_end(at + fence + 2, &close, None, !self.distrusts_quotes);
         Some(match end {
             Some(end) => Token::String(end),
             None if self.distrusts_quotes => Token::Code(at + fence + 2),

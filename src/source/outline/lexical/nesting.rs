@@ -35,6 +35,15 @@ impl Nesting {
         self.open.last().map(|&(_, index)| &found.declarations[index])
     }
 
+    /// The open declaration that has this depth.
+    pub fn opened_at<'a>(&self, indent: usize, found: &'a RawOutline) -> Option<&'a Declaration> {
+        self.open
+            .iter()
+            .rfind(|(depth, _)| *depth <= indent)
+            .filter(|(depth, _)| *depth == indent)
+            .map(|&(_, index)| &found.declarations[index])
+    }
+
     pub fn open(&mut self, indent: usize, mut declaration: Declaration, found: &mut RawOutline) {
         declaration.symbol.parent = self.parent(found).map(|parent| parent.symbol.name.clone());
         self.open.push((indent, found.declarations.len()));

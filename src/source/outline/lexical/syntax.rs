@@ -12,6 +12,8 @@ pub enum Place {
     LineStart,
     /// First on its line, and not indented.
     Margin,
+    /// After `= ` or `=> `, where a quote cannot be part of a regular expression.
+    Value,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,6 +26,14 @@ pub enum Form {
     MultilineString,
     /// A backslash escapes nothing.
     RawString,
+    /// PowerShell's, where a backtick escapes.
+    BacktickString,
+    /// The lines below `<<TAG`, down to the one that holds the tag.
+    Heredoc,
+    /// `$tag$…$tag$`.
+    DollarString,
+    /// Runs to the end of its line.
+    LineString,
     /// A multiline string that is documentation when it is a statement of its own.
     Docstring,
     /// One character; the same quote may also start a lifetime or a symbol.
@@ -90,6 +100,8 @@ const TRIPLE: Mark = quote(Form::MultilineString, "\"\"\"");
 const TRIPLE_SINGLE: Mark = quote(Form::MultilineString, "'''");
 const SHEBANG: Mark = line("#!/").at(Place::Margin);
 const TEMPLATE: Mark = quote(Form::Template, "`");
+const HEREDOC: Mark = pair(Form::Heredoc, "<<", "");
+const LONG_DOUBLE: Mark = quote(Form::MultilineString, "\"");
 const URL: Mark = pair(Form::Code, "://", "");
 
 pub const NONE: Syntax = &[];
@@ -115,15 +127,29 @@ pub const C_SHARP: Syntax = &[
     DOUBLE,
     CHARACTER,
 ];
-pub const RUBY: Syntax = &[block("=begin", "\n=end").at(Place::Margin), HASH, DOUBLE, LOOSE_SINGLE];
+pub const RUBY: Syntax = &[block("=begin", "\n=end").at(Place::Margin), HASH, HEREDOC, DOUBLE, LOOSE_SINGLE];
 /// Kotlin, Swift, Scala, Dart and their like, whose block comments nest.
 pub const KOTLIN: Syntax =
     &[SLASHES, nested("/*", "*/"), SHEBANG, TRIPLE, TRIPLE_SINGLE, DOUBLE, LOOSE_SINGLE];
-pub const BRACES: Syntax = &[SLASHES, STARS, SHEBANG, TRIPLE, DOUBLE, LOOSE_SINGLE];
-pub const PHP: Syntax = &[SLASHES, STARS, TAG, pair(Form::Code, "#[", ""), HASH, DOUBLE, LOOSE_SINGLE];
-pub const HCL: Syntax = &[SLASHES, STARS, HASH, DOUBLE];
-pub const NIX: Syntax = &[STARS, SPACED_HASH, DOUBLE];
-pub const SHELL: Syntax = &[SPACED_HASH, DOUBLE, LOOSE_SINGLE];
+pub const BRACES: Syntax = &[SLASHES, STARS, SHEBANG, TRIPLE, TRIPLE_SINGLE, DOUBLE, LOOSE_SINGLE];
+pub const ZIG: Syntax = &[SLASHES, pair(Form::LineString, "\\\\", ""), DOUBLE, CHARACTER];
+pub const GLEAM: Syntax = &[SLASHES, LONG_DOUBLE];
+pub const PHP: Syntax = &[
+    SLASHES,
+    STARS,
+    TAG,
+    pair(Form::Code, "#[", ""),
+    HASH,
+    pair(Form::Heredoc, "<<<", ""),
+    DOUBLE,
+    LOOSE_SINGLE,
+];
+pub const HCL: Syntax = &[SLASHES, STARS, HASH, HEREDOC, DOUBLE];
+pub const NIX: Syntax = &[STARS, SPACED_HASH, quote(Form::RawString, "''"), LONG_DOUBLE];
+pub const SHELL: Syntax = &[SPACED_HASH, pair(Form::Code, "<<<", ""), HEREDOC, DOUBLE, LOOSE_SINGLE];
+pub const SPACED_HASHES: Syntax = &[SPACED_HASH, DOUBLE, LOOSE_SINGLE];
+pub const FISH: Syntax = &[pair(Form::Code, "\\\"", ""), SPACED_HASH, LONG_DOUBLE, LOOSE_SINGLE];
+pub const R: Syntax = &[HASH, LONG_DOUBLE, quote(Form::MultilineString, "'"), quote(Form::String, "`")];
 pub const HASHES: Syntax = &[pair(Form::Code, "\\#", ""), HASH, DOUBLE, LOOSE_SINGLE];
 pub const PERL: Syntax = &[
     block("=pod", "\n=cut").at(Place::Margin),
@@ -132,12 +158,25 @@ pub const PERL: Syntax = &[
     block("=item", "\n=cut").at(Place::Margin),
     block("=begin", "\n=cut").at(Place::Margin),
     block("=encoding", "\n=cut").at(Place::Margin),
+    block("__END__", "\0").at(Place::Margin),
     pair(Form::Code, "$#", ""),
     HASH,
+    HEREDOC,
+    LONG_DOUBLE.at(Place::Value),
+    quote(Form::MultilineString, "'").at(Place::Value),
     DOUBLE,
     LOOSE_SINGLE,
 ];
-pub const POWERSHELL: Syntax = &[block("<#", "#>"), SPACED_HASH, DOUBLE, LOOSE_SINGLE];
+pub const POWERSHELL: Syntax = &[
+    block("<#", "#>"),
+    SPACED_HASH,
+    pair(Form::RawString, "@\"", "\n\"@"),
+    pair(Form::RawString, "@'", "\n'@"),
+    pair(Form::Code, "`\"", ""),
+    pair(Form::Code, "`'", ""),
+    quote(Form::BacktickString, "\""),
+    quote(Form::RawString, "'").at(Place::OutsideWord),
+];
 pub const BATCH: Syntax = &[
     line("::").at(Place::LineStart),
     line("REM ").at(Place::WordStart),
@@ -161,10 +200,19 @@ pub const ELIXIR: Syntax = &[
     DOUBLE,
     LOOSE_SINGLE,
 ];
-pub const JULIA: Syntax = &[nested("#=", "=#"), HASH, quote(Form::Docstring, "\"\"\""), DOUBLE, CHARACTER];
+pub const JULIA: Syntax =
+    &[nested("#=", "=#"), HASH, quote(Form::Docstring, "\"\"\""), LONG_DOUBLE, CHARACTER];
 pub const NIM: Syntax = &[nested("#[", "]#"), HASH, TRIPLE, DOUBLE, CHARACTER];
-pub const COFFEE: Syntax = &[block("###\n", "###"), HASH, TRIPLE, DOUBLE, LOOSE_SINGLE];
-pub const CMAKE: Syntax = &[block("#[[", "]]"), block("#[=[", "]=]"), HASH, DOUBLE];
+pub const COFFEE: Syntax = &[block("###\n", "###"), HASH, TRIPLE, TRIPLE_SINGLE, DOUBLE, LOOSE_SINGLE];
+pub const CMAKE: Syntax = &[
+    block("#[[", "]]"),
+    block("#[=[", "]=]"),
+    HASH,
+    pair(Form::RawString, "[[", "]]"),
+    pair(Form::RawString, "[=[", "]=]"),
+    pair(Form::Code, "\\\"", ""),
+    LONG_DOUBLE,
+];
 pub const LUA: Syntax = &[
     block("--[[", "]]"),
     block("--[=[", "]=]"),
@@ -175,13 +223,28 @@ pub const LUA: Syntax = &[
     DOUBLE,
     SINGLE,
 ];
-pub const SQL: Syntax = &[DASHES, STARS, line("# ").at(Place::WordStart), DOUBLE, LOOSE_SINGLE];
-pub const HASKELL: Syntax = &[nested("{-", "-}"), DASHES, DOUBLE, CHARACTER];
+pub const SQL: Syntax = &[
+    DASHES,
+    STARS,
+    line("# ").at(Place::WordStart),
+    pair(Form::MultilineString, "E'", "'").at(Place::OutsideWord),
+    quote(Form::RawString, "'"),
+    quote(Form::DollarString, "$").at(Place::OutsideWord),
+    DOUBLE,
+    quote(Form::String, "`"),
+    pair(Form::String, "[", "]"),
+];
+pub const MYSQL: Syntax =
+    &[DASHES, STARS, SPACED_HASH, quote(Form::MultilineString, "'"), LONG_DOUBLE, quote(Form::String, "`")];
+pub const HASKELL: Syntax = &[nested("{-", "-}"), DASHES, TRIPLE, DOUBLE, CHARACTER];
 pub const ADA: Syntax = &[DASHES, STARS, DOUBLE, CHARACTER];
-pub const ML: Syntax = &[pair(Form::Code, "(*)", ""), nested("(*", "*)"), SLASHES, TRIPLE, DOUBLE, CHARACTER];
+pub const ML: Syntax =
+    &[pair(Form::Code, "(*)", ""), nested("(*", "*)"), SLASHES, TRIPLE, LONG_DOUBLE, CHARACTER];
 pub const PASCAL: Syntax = &[block("(*", "*)"), block("{", "}"), SLASHES, SINGLE];
 pub const LISP: Syntax = &[nested("#|", "|#"), line(";"), quote(Form::Docstring, "\"")];
 pub const PERCENT: Syntax = &[pair(Form::Code, "\\%", ""), block("%{\n", "%}"), line("%"), DOUBLE];
+pub const ERLANG: Syntax =
+    &[pair(Form::Code, "$\"", ""), pair(Form::Code, "$%", ""), line("%"), TRIPLE, LONG_DOUBLE, SINGLE];
 pub const FORTRAN: Syntax = &[line("!"), DOUBLE, SINGLE];
 pub const BASIC: Syntax = &[line("'"), line("REM ").at(Place::WordStart), DOUBLE];
 pub const VIM: Syntax = &[line("\"").at(Place::LineStart), line("\" ").at(Place::WordStart), DOUBLE, SINGLE];
