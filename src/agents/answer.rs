@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Handoff;
 use super::{Hook, plan, refresh};
-use crate::base::Result;
+use crate::base::{Result, Warnings};
 use crate::map::index::Index;
 use crate::source::repo::Repo;
 use crate::tokens::shrink::{self, Invocation};
@@ -16,18 +16,22 @@ const UNSHRINKABLE: [&str; 4] = ["backgroundTaskId", "interrupted", "isImage", "
 
 impl Hook {
     /// The reply to the agent's `event`, if there is anything to say.
-    pub fn answer(self, event: &Value) -> Result<Option<Value>> {
+    pub fn answer(self, event: &Value, warnings: &Warnings) -> Result<Option<Value>> {
         let current = Path::new(event["cwd"].as_str().unwrap_or("."));
         let reply = |key: &str, value: Value| json!({"hookSpecificOutput": {"hookEventName": self.event(), key: value}});
         let open = || Index::open(&project(current)).map(|(index, _)| index);
         Ok(match self {
-            Self::Shrink => shrunk_result(event, current)?.map(|result| reply("updatedToolOutput", result)),
+            Self::Shrink => {
+                shrunk_result(event, current, warnings)?.map(|result| reply("updatedToolOutput", result))
+            }
             Self::Handoff => {
                 let index = open()?;
-                plan::debit_block(index.repo());
-                Some(reply("additionalContext", Handoff::write(&index, Handoff::DEFAULT_BUDGET)?.text.into()))
+                plan::debit_block(index.repo(), warnings);
+                let snapshot = index.snapshot(warnings)?;
+                let handoff = Handoff::write(&index, &snapshot, Handoff::DEFAULT_BUDGET, warnings)?;
+                Some(reply("additionalContext", handoff.text.into()))
             }
-            Self::Refresh => refresh::refresh(&open()?)?
+            Self::Refresh => refresh::refresh(&open()?, warnings)?
                 .map(|why| json!({"systemMessage": format!("warlock left pages stale: {why}")})),
         })
     }
@@ -48,7 +52,7 @@ fn project(current: &Path) -> PathBuf {
 }
 
 /// The agent ignores a replacement of another shape, so every other member is passed back as it came.
-fn shrunk_result(event: &Value, folder: &Path) -> Result<Option<Value>> {
+fn shrunk_result(event: &Value, folder: &Path, warnings: &Warnings) -> Result<Option<Value>> {
     let response = &event["tool_response"];
     let command = event["tool_input"]["command"].as_str().unwrap_or_default();
     let invocation = Invocation::of_script(command, folder);
@@ -60,7 +64,7 @@ fn shrunk_result(event: &Value, folder: &Path) -> Result<Option<Value>> {
     let mut result = response.clone();
     for stream in ["stdout", "stderr"] {
         if let Some(output) = response[stream].as_str()
-            && let Some(shrunk) = shrink::shorten(output, &invocation)?
+            && let Some(shrunk) = shrink::shorten(output, &invocation, warnings)?
         {
             result[stream] = shrunk.into();
         }

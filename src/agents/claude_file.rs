@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Edit;
 use super::block::{Block, Instructions};
-use crate::base::warnings::warn;
-use crate::base::{RepoPath, Result, text};
+use crate::base::{RepoPath, Result, Warnings, text};
 use crate::source::repo::Repo;
 use crate::tokens::lint::{self, Agent};
 
@@ -13,10 +12,12 @@ const AT_ROOT: &str = "CLAUDE.md";
 const IN_FOLDER: &str = ".claude/CLAUDE.md";
 
 /// The one at the root comes first, whether or not it exists.
-pub fn open_all(repo: &Repo) -> Result<Vec<Edit>> {
+pub fn open_all(repo: &Repo, warnings: &Warnings) -> Result<Vec<Edit>> {
     let mut files = vec![Edit::open(repo, AT_ROOT)?];
     if repo.root().join(IN_FOLDER).is_file() {
-        files.extend(Edit::open(repo, IN_FOLDER).inspect_err(|cause| warn(format!("skipped: {cause}"))));
+        files.extend(
+            Edit::open(repo, IN_FOLDER).inspect_err(|cause| warnings.add(format!("skipped: {cause}"))),
+        );
     }
     files.dedup_by(|one, other| one.path == other.path);
     Ok(files)

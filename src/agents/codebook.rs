@@ -3,9 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::base::warnings::warn;
-use crate::base::{RepoPath, Result, text};
-use crate::map::index::Index;
+use crate::base::{RepoPath, Warnings, text};
+use crate::map::index::{Index, Snapshot};
 
 const OPENING: &str = "In replies, but never in code, commands or tool calls, you may shorten these paths:";
 const ALIASES: usize = 6;
@@ -15,8 +14,7 @@ const LEAST_CHARACTERS_SAVED: usize = 10;
 const LEAST_MENTIONS: usize = 5;
 
 /// One line, or `None` where no path would earn its alias.
-pub fn choose(index: &Index) -> Result<Option<String>> {
-    let snapshot = index.snapshot()?;
+pub fn choose(index: &Index, snapshot: &Snapshot, warnings: &Warnings) -> Option<String> {
     let mut mentions = touched_lately(index);
     if mentions.is_empty() {
         mentions = snapshot.files().iter().map(|file| file.path.clone()).collect();
@@ -45,11 +43,11 @@ pub fn choose(index: &Index) -> Result<Option<String>> {
         }
     }
     if chosen.is_empty() {
-        warn("no path here is long and frequent enough to earn an alias, so there is no codebook");
-        return Ok(None);
+        warnings.add("no path here is long and frequent enough to earn an alias, so there is no codebook");
+        return None;
     }
     let entries: Vec<String> = chosen.iter().map(|(alias, path)| format!("{alias} = `{path}`")).collect();
-    Ok(Some(format!("{OPENING} {}.", entries.join(", "))))
+    Some(format!("{OPENING} {}.", entries.join(", ")))
 }
 
 /// The codebook in a block's text, where a formatter may have wrapped it.

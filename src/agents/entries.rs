@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::splice::Document;
 use super::{Edit, Hook};
 use crate::base::Result;
-use crate::base::warnings::warn;
+use crate::base::Warnings;
 
 pub const MCP_FILE: &str = ".mcp.json";
 pub const SETTINGS_FILE: &str = ".claude/settings.json";
@@ -45,14 +45,16 @@ impl<'a> Entries<'a> {
         }
     }
 
-    pub fn remove_server(&mut self) {
+    pub fn remove_server(&mut self, warnings: &Warnings) {
         match self.document.get(&SERVER) {
             _ if self.found.contains(&self.place(&SERVER)) => {}
             Some(entry) if without_defaults(&entry) == server() => {
                 self.remove(&SERVER);
                 self.tell('-', &SERVER, &server());
             }
-            Some(_) => warn(format!("the warlock entry in {} has been edited, so it stays", self.name)),
+            Some(_) => {
+                warnings.add(format!("the warlock entry in {} has been edited, so it stays", self.name))
+            }
             None => {}
         }
     }
@@ -64,7 +66,7 @@ impl<'a> Entries<'a> {
         }
     }
 
-    pub fn remove_hook(&mut self, hook: Hook) {
+    pub fn remove_hook(&mut self, hook: Hook, warnings: &Warnings) {
         while let Some([group, handler]) = self.find_hook(hook, |command| command == hook.command()) {
             let path = ["hooks", hook.event(), &group, "hooks", &handler];
             let handlers = self.document.get(&path[..4]);
@@ -74,7 +76,7 @@ impl<'a> Entries<'a> {
             self.tell('-', &path[..2], &hook.entry());
         }
         if self.find_hook(hook, |command| hook.is_run_by(command)).is_some() {
-            warn(format!("the {} hook in {} has been edited, so it stays", hook.event(), self.name));
+            warnings.add(format!("the {} hook in {} has been edited, so it stays", hook.event(), self.name));
         }
     }
 

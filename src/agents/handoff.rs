@@ -1,10 +1,11 @@
 //! What the next conversation needs to know, within a budget.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
-use crate::base::warnings::warn;
-use crate::base::{Error, RepoPath, Result, text, tokens};
-use crate::map::index::{Freshness, Index, Map};
+use crate::base::{Error, RepoPath, Result, Warnings, text, tokens};
+use crate::map::index::{Freshness, Index, Map, Snapshot};
 use crate::map::notes::{self, Note, NoteState};
 use crate::recover::{self, Dossier};
 use crate::tokens::usage::savings::{self, Kind};
@@ -25,17 +26,25 @@ impl Handoff {
     pub const DEFAULT_BUDGET: usize = 800;
 
     /// It is written to be read by an agent, so it is debited in the savings ledger.
-    pub fn write(index: &Index, budget: usize) -> Result<Self> {
+    pub fn write(
+        index: &Index,
+        snapshot: &Arc<Snapshot>,
+        budget: usize,
+        warnings: &Warnings,
+    ) -> Result<Self> {
         if budget < LEAST_BUDGET {
             return Err(Error::input(format!(
                 "a handoff needs a budget of at least {LEAST_BUDGET} tokens; raise it"
             )));
         }
-        let map = Map::new(index.snapshot()?);
-        let notes = notes::list(index, map.snapshot())?;
-        let text = fit(&[recovery(index), stale_pacts(&map), fresh_notes(&notes, budget)], budget);
+        let map = Map::new(snapshot.clone());
+        let notes = notes::list(index, snapshot, warnings)?;
+        let text = fit(
+            &[recovery(index, snapshot, warnings), stale_pacts(&map), fresh_notes(&notes, budget)],
+            budget,
+        );
         let used = tokens::estimate(&text);
-        savings::record(index.repo().root(), Kind::Injected, "handoff", used);
+        savings::record(index.repo().root(), Kind::Injected, "handoff", used, warnings);
         Ok(Self { text, budget, used })
     }
 }
@@ -64,11 +73,11 @@ fn fit(parts: &[Lengths], budget: usize) -> String {
     join(&steps)
 }
 
-fn recovery(index: &Index) -> Lengths {
+fn recovery(index: &Index, snapshot: &Arc<Snapshot>, warnings: &Warnings) -> Lengths {
     if index.repo().git().is_none() {
         return vec!["This is not a git repository, so there is no record of work in progress.\n".to_owned()];
     }
-    match Dossier::capture(index, &recover::Options::default()) {
+    match Dossier::capture(index, snapshot, &recover::Options::default()) {
         Ok(dossier) => {
             let summary = |lines| {
                 format!("Where the work stands (`warlock recover` has more):\n{}", dossier.summary(lines))
@@ -76,7 +85,7 @@ fn recovery(index: &Index) -> Lengths {
             (1..=MOST_RECOVERY_LINES).map(summary).collect()
         }
         Err(cause) => {
-            warn(format!("the handoff has no recovery summary: {cause}"));
+            warnings.add(format!("the handoff has no recovery summary: {cause}"));
             Vec::new()
         }
     }

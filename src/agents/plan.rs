@@ -8,8 +8,7 @@ use clap::ValueEnum;
 use super::block::{Block, Instructions};
 use super::entries::{Entries, MCP_FILE, SETTINGS_FILE};
 use super::{Edit, Hook, Scout, claude_file, codebook, scout};
-use crate::base::warnings::warn;
-use crate::base::{Error, Result, folders, tokens};
+use crate::base::{Error, Result, Warnings, folders, tokens};
 use crate::map::index::Index;
 use crate::source::repo::Repo;
 use crate::tokens::usage::savings::{self, Kind};
@@ -44,19 +43,20 @@ pub struct Plan<'a> {
     /// The instruction file that holds the record, and those of Claude Code.
     agents: Edit,
     claude: Vec<Edit>,
+    warnings: &'a Warnings,
 }
 
 impl<'a> Plan<'a> {
     /// The block, the MCP entry and `extras`. Extras that were added before stay.
-    pub fn add(index: &'a Index, extras: &Extras) -> Result<Self> {
-        let mut plan = Self::start(index.repo())?;
+    pub fn add(index: &'a Index, extras: &Extras, warnings: &'a Warnings) -> Result<Self> {
+        let mut plan = Self::start(index.repo(), warnings)?;
         let has_block = |file: &Edit| Instructions::of(file).is_ok_and(|it| it.block().is_some());
         let first_time = plan.block.is_none() && !plan.claude.iter().any(has_block);
         let block = plan.block.get_or_insert_default();
         block.terse |= extras.terse;
         block.guards |= extras.guards;
         if extras.codebook && block.codebook.is_none() {
-            block.codebook = codebook::choose(index)?;
+            block.codebook = codebook::choose(index, &*index.snapshot(warnings)?, warnings);
         }
         plan.edit_entries(MCP_FILE, |entries| entries.add_server(first_time))?;
         if !extras.hooks.is_empty() {
@@ -72,14 +72,16 @@ impl<'a> Plan<'a> {
         };
         plan.found.extend(FOLDERS.into_iter().filter(is_empty).map(str::to_owned));
         if plan.repo.root().join(CODEX_OVERRIDE).is_file() {
-            warn(format!("Codex reads {CODEX_OVERRIDE} in place of {AGENTS_FILE}; copy the advice there"));
+            warnings.add(format!(
+                "Codex reads {CODEX_OVERRIDE} in place of {AGENTS_FILE}; copy the advice there"
+            ));
         }
         plan.finish()
     }
 
     /// Only `extras`, or everything if none is named.
-    pub fn remove(index: &'a Index, extras: &Extras) -> Result<Self> {
-        let mut plan = Self::start(index.repo())?;
+    pub fn remove(index: &'a Index, extras: &Extras, warnings: &'a Warnings) -> Result<Self> {
+        let mut plan = Self::start(index.repo(), warnings)?;
         let everything = extras.is_empty();
         plan.block = plan.block.filter(|_| !everything).map(|block| Block {
             terse: block.terse && !extras.terse,
@@ -89,14 +91,14 @@ impl<'a> Plan<'a> {
         });
         if everything && plan.may_hold_warlock(MCP_FILE) {
             plan.edit_entries(MCP_FILE, |entries| {
-                entries.remove_server();
+                entries.remove_server(warnings);
                 Ok(())
             })?;
         }
         let hooks = if everything { Hook::value_variants() } else { &extras.hooks };
         if !hooks.is_empty() && plan.may_hold_warlock(SETTINGS_FILE) {
             plan.edit_entries(SETTINGS_FILE, |entries| {
-                hooks.iter().for_each(|hook| entries.remove_hook(*hook));
+                hooks.iter().for_each(|hook| entries.remove_hook(*hook, warnings));
                 Ok(())
             })?;
         }
@@ -106,7 +108,8 @@ impl<'a> Plan<'a> {
         plan.finish()
     }
 
-    fn start(repo: &'a Repo) -> Result<Self> {
+    fn start(repo: &'a Repo, warnings: &'a Warnings) -> Result<Self> {
+        warnings.add_all(repo.caveats());
         if folders::home().is_ok_and(|home| home.canonicalize().is_ok_and(|home| home == repo.root())) {
             return Err(Error::path(
                 "this is your home folder, whose agent settings are global; run init in a project",
@@ -115,7 +118,15 @@ impl<'a> Plan<'a> {
         let agents = Edit::open(repo, AGENTS_FILE)?;
         let block = Instructions::of(&agents)?.block().cloned();
         let found = block.as_ref().map(|block| block.found.clone()).unwrap_or_default();
-        Ok(Self { repo, edits: Vec::new(), block, found, agents, claude: claude_file::open_all(repo)? })
+        Ok(Self {
+            repo,
+            edits: Vec::new(),
+            block,
+            found,
+            agents,
+            claude: claude_file::open_all(repo, warnings)?,
+            warnings,
+        })
     }
 
     /// A file that is broken or out of reach, but was never wired, must not stand in the way of removal.
@@ -125,7 +136,7 @@ impl<'a> Plan<'a> {
                 edit.before.is_some_and(|content| memchr::memmem::find(&content, b"warlock").is_some())
             }
             Err(cause) => {
-                warn(format!("skipped: {cause}"));
+                self.warnings.add(format!("skipped: {cause}"));
                 false
             }
         }
@@ -148,7 +159,7 @@ impl<'a> Plan<'a> {
             edit.after = wanted.map(|scout| scout.render(edit.before.as_deref())).transpose()?;
             self.edits.push(edit);
         } else {
-            warn(format!("{} has been edited, so it stays as it is", scout::PATH));
+            self.warnings.add(format!("{} has been edited, so it stays as it is", scout::PATH));
         }
         Ok(())
     }
@@ -162,9 +173,9 @@ impl<'a> Plan<'a> {
         for file in self.claude.iter().filter(|file| file.path != self.agents.path) {
             let block =
                 for_claude.as_ref().filter(|(holder, _)| *holder == file.path).map(|(_, block)| block);
-            self.edits.insert(0, with_block(file, block)?);
+            self.edits.insert(0, with_block(file, block, self.warnings)?);
         }
-        self.agents = with_block(&self.agents, block.as_ref())?;
+        self.agents = with_block(&self.agents, block.as_ref(), self.warnings)?;
         // The block records how to undo the rest, so it is the first to come and the last to go.
         self.edits.insert(if self.block.is_some() { 0 } else { self.edits.len() }, self.agents.clone());
         self.edits.retain(Edit::is_change);
@@ -194,21 +205,21 @@ impl<'a> Plan<'a> {
             .filter(emptied)
             .for_each(|folder| _ = fs::remove_dir(self.repo.root().join(folder)));
         if self.agents.is_change() {
-            debit_block(self.repo);
+            debit_block(self.repo, self.warnings);
         }
         Ok(())
     }
 }
 
 /// The edit that gives `file` this block, or none.
-fn with_block(file: &Edit, block: Option<&Block>) -> Result<Edit> {
+fn with_block(file: &Edit, block: Option<&Block>, warnings: &Warnings) -> Result<Edit> {
     let instructions = Instructions::of(file)?;
     if instructions.is_edited() {
         let outcome = match block {
             Some(_) => "its text stays as it is; to have it written anew, move your text out and empty it",
             None => "any lines in it that are not warlock's stay",
         };
-        warn(format!("the block in {} has been edited, so {outcome}", file.path));
+        warnings.add(format!("the block in {} has been edited, so {outcome}", file.path));
     }
     let after =
         block.map_or_else(|| instructions.without_block(), |block| Some(instructions.with_block(block)));
@@ -220,8 +231,8 @@ fn block_tokens(file: &Edit) -> Option<usize> {
 }
 
 /// Counts the block, if there is one, as read once more.
-pub fn debit_block(repo: &Repo) {
+pub fn debit_block(repo: &Repo, warnings: &Warnings) {
     if let Some(tokens) = Edit::open(repo, AGENTS_FILE).ok().as_ref().and_then(block_tokens) {
-        savings::record(repo.root(), Kind::Injected, AGENTS_FILE, tokens);
+        savings::record(repo.root(), Kind::Injected, AGENTS_FILE, tokens, warnings);
     }
 }

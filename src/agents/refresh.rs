@@ -1,6 +1,6 @@
 //! A pact that nobody asked for or watches, so it does only what needs no decision.
 
-use crate::base::{Cancel, Error, RepoPath, Result};
+use crate::base::{Cancel, Error, RepoPath, Result, Warnings};
 use crate::map::index::{Author, Change, ChangeKind, Freshness, Index, Map, PageFile};
 use crate::map::pact;
 use crate::recover;
@@ -14,8 +14,8 @@ struct Hold {
 }
 
 /// Never calls a model, so a hook cannot spend. Says why, if it left a page stale.
-pub fn refresh(index: &Index) -> Result<Option<String>> {
-    let map = Map::new(index.snapshot()?);
+pub fn refresh(index: &Index, warnings: &Warnings) -> Result<Option<String>> {
+    let map = Map::new(index.snapshot(warnings)?);
     let directories = map.snapshot().directories().iter().zip(map.directories());
     let stale = directories.filter(|(directory, status)| {
         matches!(directory.page, PageFile::Ours(_)) && status.state == Freshness::Stale
@@ -35,7 +35,7 @@ pub fn refresh(index: &Index) -> Result<Option<String>> {
             Some(Hold { path, why }) => reason = reason.or_else(|| Some(format!("`{path}` {why}"))),
             None if covered.is_some_and(|above| scope.is_within(above)) => {}
             None => {
-                pact(index, scope)?;
+                pact(index, scope, warnings)?;
                 covered = Some(scope);
             }
         }
@@ -95,9 +95,10 @@ fn untracked(map: &Map, change: &Change) -> Option<RepoPath> {
     files.iter().find(|file| !file.tracked).map(|file| file.path.clone())
 }
 
-fn pact(index: &Index, scope: &RepoPath) -> Result<()> {
+fn pact(index: &Index, scope: &RepoPath, warnings: &Warnings) -> Result<()> {
     let options = pact::Options { scope: scope.clone(), ..Default::default() };
-    let report = pact::Plan::new(index, options)?.run(&Cancel::new(), &|_| {})?;
+    let report =
+        pact::Plan::new(index, index.snapshot(warnings)?, options, warnings)?.run(&Cancel::new(), &|_| {})?;
     if let Some(trouble) = report.failed.first() {
         return Err(Error::incomplete(format!(
             "cannot refresh {}: {}; run `warlock pact`",

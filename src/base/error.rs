@@ -1,8 +1,10 @@
 //! One-line errors, each tied to the exit code that scripts rely on.
 
+use std::any::Any;
 use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -50,23 +52,44 @@ pub enum Stop {
 }
 
 /// What failed, on which path, and what to do about it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Error {
     #[serde(skip)]
     exit: Exit,
     kind: Stop,
     #[serde(rename = "reason")]
     message: String,
+    #[serde(skip)]
+    reason: Option<Arc<dyn Any + Send + Sync>>,
 }
+
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        (self.exit, self.kind, &self.message) == (other.exit, other.kind, &other.message)
+    }
+}
+
+impl Eq for Error {}
 
 impl Error {
     pub fn new(exit: Exit, message: impl Display) -> Self {
         let kind = if exit == Exit::Cancelled { Stop::Cancelled } else { Stop::Other };
-        Self { exit, kind, message: text::one_line(&message.to_string()) }
+        Self { exit, kind, message: text::one_line(&message.to_string()), reason: None }
+    }
+
+    /// For a failure that a caller acts on, or that another view words in its own way. `Display` on the
+    /// reason is the command line's wording.
+    pub fn because(exit: Exit, reason: impl Display + Any + Send + Sync) -> Self {
+        let error = Self::new(exit, &reason);
+        Self { reason: Some(Arc::new(reason)), ..error }
     }
 
     pub fn stopped(kind: Stop, message: impl Display) -> Self {
-        Self { kind, ..Self::incomplete(message) }
+        Self::incomplete(message).of_kind(kind)
+    }
+
+    pub fn of_kind(self, kind: Stop) -> Self {
+        Self { kind, ..self }
     }
 
     pub fn input(message: impl Display) -> Self {
@@ -99,8 +122,16 @@ impl Error {
         Self::new(exit, format!("cannot {action} {}: {explanation}", path.as_ref().display()))
     }
 
-    pub fn reworded(&self, message: impl Display) -> Self {
-        Self { kind: self.kind, ..Self::new(self.exit, message) }
+    pub fn reason<R: Any>(&self) -> Option<&R> {
+        self.reason.as_ref()?.downcast_ref()
+    }
+
+    /// The same failure, worded by `word` if its reason is an `R`.
+    pub fn worded<R: Any>(self, word: impl FnOnce(&R) -> String) -> Self {
+        match self.reason().map(word) {
+            Some(message) => Self { message: text::one_line(&message), ..self },
+            None => self,
+        }
     }
 
     pub fn kind(&self) -> Stop {

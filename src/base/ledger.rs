@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Result, files, folders, text, warnings};
+use super::{Error, Result, Warnings, files, folders, text};
 
 /// A kind of record, and the file that holds all of its kind.
 pub trait Record: Serialize + DeserializeOwned {
@@ -51,7 +51,7 @@ fn ends_mid_line(file: &mut File) -> io::Result<bool> {
 }
 
 /// Streams the records, oldest first. Rows that cannot be read stay in the file and are reported.
-pub fn for_each<R: Record>(mut visit: impl FnMut(R)) -> Result<()> {
+pub fn for_each<R: Record>(warnings: &Warnings, mut visit: impl FnMut(R)) -> Result<()> {
     let path = path::<R>()?;
     let file = match File::open(&path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
@@ -67,7 +67,7 @@ pub fn for_each<R: Record>(mut visit: impl FnMut(R)) -> Result<()> {
     }
     if unread > 0 {
         let rows = text::count(unread, "row");
-        warnings::warn(format!("skipped {rows} in {}: torn, or written by a newer warlock", path.display()));
+        warnings.add(format!("skipped {rows} in {}: torn, or written by a newer warlock", path.display()));
     }
     Ok(())
 }

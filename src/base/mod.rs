@@ -13,15 +13,17 @@ mod path;
 mod process_group;
 pub mod runtime;
 pub mod secrets;
+pub mod sqlite;
 pub mod stats;
 pub mod text;
 pub mod tokens;
-pub mod warnings;
+mod warnings;
 pub mod words;
 
 pub use digest::{Digest, Hasher};
 pub use error::{Error, Exit, Result, Stop};
-pub use path::RepoPath;
+pub use path::{RepoPath, directory_order};
 pub use process_group::ProcessGroup;
 /// Asks long work to stop. Clones share one flag, and it works with or without an async runtime.
 pub use tokio_util::sync::CancellationToken as Cancel;
+pub use warnings::Warnings;

@@ -199,6 +199,17 @@ impl<'de> Deserialize<'de> for RepoPath {
     }
 }
 
+/// The order of directories: that of their paths with a final slash.
+pub fn directory_order(a: &str, b: &str) -> std::cmp::Ordering {
+    fn slashed(path: &str) -> impl Iterator<Item = u8> {
+        path.bytes().chain((!path.is_empty()).then_some(b'/'))
+    }
+    let shared = a.len().min(b.len());
+    a.as_bytes()[..shared]
+        .cmp(&b.as_bytes()[..shared])
+        .then_with(|| slashed(a).skip(shared).cmp(slashed(b).skip(shared)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,6 @@
 //! Runs async work for callers that block.
 
-use super::{Error, Result};
+use super::{Cancel, Error, Result};
 
 /// Threads that block on the same one take turns to drive it.
 pub struct Runtime(Option<tokio::runtime::Runtime>);
@@ -15,6 +15,10 @@ impl Runtime {
 
     pub fn block_on<T>(&self, work: impl Future<Output = T>) -> T {
         self.0.as_ref().expect("only dropping takes the runtime").block_on(work)
+    }
+
+    pub fn block_on_unless<T>(&self, cancel: &Cancel, work: impl Future<Output = T>) -> Result<T> {
+        self.block_on(cancel.run_until_cancelled(work)).ok_or_else(Error::cancelled)
     }
 }
 

@@ -1,36 +1,69 @@
-//! Says that something was skipped or degraded, wherever the user is looking.
+//! What one operation skipped or degraded, for its view to show beside the result.
 
-use std::collections::BTreeSet;
-use std::fmt::Display;
-use std::io::Write;
-use std::sync::{Mutex, PoisonError};
+use std::fmt::{self, Display};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use foldhash::HashSet;
 
 use super::text;
 
-type Listener = Box<dyn Fn(&str) + Send>;
-
-static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-static LISTENER: Mutex<Option<Listener>> = Mutex::new(None);
-
-/// Each distinct warning is given once: to the listener, or else on stderr.
-pub fn warn(message: impl Display) {
-    let message = message.to_string();
-    warn_once(&message, &message);
+/// A view makes one for each operation and hands it down, so warnings outlast an error and no
+/// operation silences another's. Clones share their contents.
+#[derive(Clone, Default)]
+pub struct Warnings {
+    said: Arc<Mutex<Said>>,
+    listener: Option<Arc<Listener>>,
 }
 
-/// For one trouble that shows in several places: only the first message on `topic` is given.
-pub fn warn_once(topic: &str, message: impl Display) {
-    if !SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(topic.to_owned()) {
-        return;
+type Listener = dyn Fn(&str) + Send + Sync;
+
+#[derive(Default)]
+struct Said {
+    topics: HashSet<String>,
+    messages: Vec<String>,
+}
+
+impl Warnings {
+    /// For work that takes long, whose warnings are to be seen as they arise.
+    pub fn heard_by(listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { said: Arc::default(), listener: Some(Arc::new(listener)) }
     }
-    let message = text::one_line(&message.to_string());
-    match &*LISTENER.lock().unwrap_or_else(PoisonError::into_inner) {
-        Some(listener) => listener(&message),
-        None => _ = writeln!(std::io::stderr(), "warning: {message}"),
+
+    /// A repeat is dropped.
+    pub fn add(&self, message: impl Display) {
+        let message = message.to_string();
+        self.add_once(&message, &message);
+    }
+
+    /// For one trouble that shows in several places: only the first message on `topic` is kept.
+    pub fn add_once(&self, topic: &str, message: impl Display) {
+        let mut said = self.said();
+        if !said.topics.insert(topic.to_owned()) {
+            return;
+        }
+        let message = text::one_line(&message.to_string());
+        if let Some(listener) = &self.listener {
+            listener(&message);
+        }
+        said.messages.push(message);
+    }
+
+    pub fn add_all(&self, messages: impl IntoIterator<Item = impl Display>) {
+        messages.into_iter().for_each(|message| self.add(message));
+    }
+
+    /// Gives the warnings so far, oldest first, and forgets them.
+    pub fn take(&self) -> Vec<String> {
+        std::mem::take(&mut *self.said()).messages
+    }
+
+    fn said(&self) -> MutexGuard<'_, Said> {
+        self.said.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// For a view that owns the screen, where a stray line on stderr would tear it.
-pub fn listen(listener: impl Fn(&str) + Send + 'static) {
-    *LISTENER.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(listener));
+impl fmt::Debug for Warnings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(&self.said().messages).finish()
+    }
 }

@@ -12,42 +12,65 @@ pub struct Fault {
     pub file: PathBuf,
     /// From 1. A fault of the whole file has none.
     pub line: Option<usize>,
-    /// The problem and its remedy, on one line.
-    pub message: String,
+    /// On one line, and with the remedy unless filling the gaps is one.
+    problem: String,
+    /// Levels are missing, which each view has its own way to fill.
+    is_fillable: bool,
+}
+
+impl Fault {
+    /// `how_to_fill` completes "write each, or …".
+    pub fn message(&self, how_to_fill: &str) -> String {
+        if self.is_fillable {
+            format!("{}; write each, or {how_to_fill}", self.problem)
+        } else {
+            self.problem.clone()
+        }
+    }
 }
 
 impl Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let file = text::one_line(&self.file.to_string_lossy());
+        let message = self.message("pass --fill-missing repeat-last");
         match self.line {
-            Some(line) => write!(f, "{file}, line {line}: {}", self.message),
-            None => write!(f, "{file}: {}", self.message),
+            Some(line) => write!(f, "{file}, line {line}: {message}"),
+            None => write!(f, "{file}: {message}"),
         }
     }
 }
 
 /// Gathers what is found in one file, so that a single attempt shows all of it.
-pub struct Findings<'a> {
+pub struct Diagnostics<'a> {
     file: &'a Path,
     pub faults: Vec<Fault>,
     pub warnings: Vec<Fault>,
 }
 
-impl<'a> Findings<'a> {
+impl<'a> Diagnostics<'a> {
     pub fn new(file: &'a Path) -> Self {
         Self { file, faults: Vec::new(), warnings: Vec::new() }
     }
 
     pub fn fault(&mut self, line: impl Into<Option<usize>>, message: impl Display) {
-        self.faults.push(self.finding(line.into(), message));
+        self.faults.push(self.diagnostic(line.into(), message));
+    }
+
+    pub fn fillable_fault(&mut self, problem: impl Display) {
+        self.faults.push(Fault { is_fillable: true, ..self.diagnostic(None, problem) });
     }
 
     pub fn warn(&mut self, line: usize, message: impl Display) {
-        self.warnings.push(self.finding(Some(line), message));
+        self.warnings.push(self.diagnostic(Some(line), message));
     }
 
-    fn finding(&self, line: Option<usize>, message: impl Display) -> Fault {
-        Fault { file: self.file.to_owned(), line, message: text::one_line(&message.to_string()) }
+    fn diagnostic(&self, line: Option<usize>, message: impl Display) -> Fault {
+        Fault {
+            file: self.file.to_owned(),
+            line,
+            problem: text::one_line(&message.to_string()),
+            is_fillable: false,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::fault::{Findings, quoted};
+use super::fault::{Diagnostics, quoted};
 
 /// A value that is still a slice of the file that holds it.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub struct Member<'a> {
 }
 
 impl<'a> Node<'a> {
-    pub fn parse(source: &'a str, findings: &mut Findings) -> Option<Self> {
+    pub fn parse(source: &'a str, diagnostics: &mut Diagnostics) -> Option<Self> {
         match serde_json::from_str::<&RawValue>(source) {
             Ok(root) => Some(Self { raw: source, line: 1 }.advanced_to(root.get())),
             Err(cause) => {
@@ -32,7 +32,7 @@ impl<'a> Node<'a> {
                 let problem = cause.to_string();
                 let problem = problem.split(" at line ").next().unwrap_or_default();
                 let column = cause.column().max(1);
-                findings
+                diagnostics
                     .fault(cause.line(), format!("invalid JSON at column {column}: {problem}; correct it"));
                 None
             }
@@ -73,7 +73,7 @@ impl<'a> Node<'a> {
     }
 
     /// `None` unless this is an object. A repeated key is a fault, and only its first value is given.
-    pub fn members(self, findings: &mut Findings) -> Option<Vec<Member<'a>>> {
+    pub fn members(self, diagnostics: &mut Diagnostics) -> Option<Vec<Member<'a>>> {
         let Pairs(pairs) = serde_json::from_str(self.raw).ok()?;
         let mut first_lines = HashMap::default();
         let mut members = Vec::new();
@@ -83,7 +83,7 @@ impl<'a> Node<'a> {
             rest = rest.advanced_to(&self.raw[offset..]);
             let key = rest.advanced_to(raw_key.get()).text().unwrap_or_else(|| raw_key.get().to_owned());
             if let Some(first) = first_lines.get(&key) {
-                findings.fault(
+                diagnostics.fault(
                     rest.line,
                     format!("duplicate member {}, first on line {first}; keep one", quoted(&key)),
                 );

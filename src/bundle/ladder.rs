@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::fault::{self, Findings};
+use super::fault::{self, Diagnostics};
 use super::sources::{self, Given, GivenLevels};
-use super::{Bundle, Existing, Fault, LEVELS, Summary, char_count, drift, stored, write};
+use super::stored::{self, Bundle};
+use super::write::{self, Existing, Summary};
+use super::{Fault, LEVELS, char_count, drift};
 use crate::base::{Exit, Result, files, text, tokens};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -53,14 +55,16 @@ impl Ladder {
     pub fn load(message_file: &Path, levels_file: &Path, fill: FillMissing) -> Result<Self> {
         let (message_source, levels_source) =
             (files::read_text(message_file)?, files::read_text(levels_file)?);
-        let (mut in_message, mut in_levels) = (Findings::new(message_file), Findings::new(levels_file));
+        let (mut in_message, mut in_levels) = (Diagnostics::new(message_file), Diagnostics::new(levels_file));
         let message = sources::message(&message_source, &mut in_message);
         let mut levels = GivenLevels::default();
         if let Some(given) = sources::levels(&levels_source, &mut in_levels) {
             levels = given;
             check_level_zero(&levels, message.as_ref(), "remove it, or make it the same", &mut in_levels);
-            if fill == FillMissing::Error {
-                check_complete(&levels, 1, "write each, or pass --fill-missing repeat-last", &mut in_levels);
+            if fill == FillMissing::Error
+                && let Some(gaps) = gaps(&levels, 1)
+            {
+                in_levels.fillable_fault(gaps);
             }
         }
         levels[0] = message;
@@ -76,16 +80,18 @@ impl Ladder {
     pub fn open(bundle_file: &Path, message_file: Option<&Path>) -> Result<Self> {
         let source = files::read_text(bundle_file)?;
         let message = message_file.map(read_message).transpose()?;
-        let mut findings = Findings::new(bundle_file);
-        let levels = stored::levels(&source, &mut findings);
+        let mut diagnostics = Diagnostics::new(bundle_file);
+        let levels = stored::levels(&source, &mut diagnostics);
         if let Some(levels) = &levels {
-            check_level_zero(levels, message.as_ref(), stored::REMEDY, &mut findings);
-            check_complete(levels, 0, stored::REMEDY, &mut findings);
+            check_level_zero(levels, message.as_ref(), stored::REMEDY, &mut diagnostics);
+            if let Some(gaps) = gaps(levels, 0) {
+                diagnostics.fault(None, format!("{gaps}; {}", stored::REMEDY));
+            }
         }
         Ok(Self {
             rungs: rungs(levels.unwrap_or_default(), FillMissing::Error),
-            faults: findings.faults,
-            remarks: findings.warnings,
+            faults: diagnostics.faults,
+            remarks: diagnostics.warnings,
             inputs: message_file.map(Path::to_owned).into_iter().collect(),
         })
     }
@@ -113,31 +119,41 @@ impl Ladder {
     }
 }
 
-fn read_message(file: &Path) -> Result<Given> {
-    let mut findings = Findings::new(file);
-    let message = sources::message(&files::read_text(file)?, &mut findings);
-    message
-        .filter(|_| findings.faults.is_empty())
-        .ok_or_else(|| fault::as_error(&findings.faults, Exit::BadInput))
+impl Bundle {
+    /// Refuses a file that `bundle verify` would.
+    pub fn read(file: &Path) -> Result<Self> {
+        Ladder::open(file, None)?.bundle(Exit::BadInput)
+    }
 }
 
-fn check_level_zero(levels: &GivenLevels, message: Option<&Given>, remedy: &str, findings: &mut Findings) {
+fn read_message(file: &Path) -> Result<Given> {
+    let mut diagnostics = Diagnostics::new(file);
+    let message = sources::message(&files::read_text(file)?, &mut diagnostics);
+    message
+        .filter(|_| diagnostics.faults.is_empty())
+        .ok_or_else(|| fault::as_error(&diagnostics.faults, Exit::BadInput))
+}
+
+fn check_level_zero(
+    levels: &GivenLevels,
+    message: Option<&Given>,
+    remedy: &str,
+    diagnostics: &mut Diagnostics,
+) {
     if let Some(Given { text: Some(zero), line }) = &levels[0]
         && let Some(Given { text: Some(message), .. }) = message
         && zero != message
     {
         let how = if zero.trim() == message.trim() { " in the white space around it" } else { "" };
-        findings.fault(*line, format!("level \"0\" differs from the message{how}; {remedy}"));
+        diagnostics.fault(*line, format!("level \"0\" differs from the message{how}; {remedy}"));
     }
 }
 
-fn check_complete(levels: &GivenLevels, first: usize, remedy: &str, findings: &mut Findings) {
+fn gaps(levels: &GivenLevels, first: usize) -> Option<String> {
     let missing: Vec<String> =
         (first..LEVELS).filter(|level| levels[*level].is_none()).map(|level| level.to_string()).collect();
-    if !missing.is_empty() {
-        let noun = if missing.len() == 1 { "level" } else { "levels" };
-        findings.fault(None, format!("missing {noun} {}; {remedy}", missing.join(", ")));
-    }
+    let noun = if missing.len() == 1 { "level" } else { "levels" };
+    (!missing.is_empty()).then(|| format!("missing {noun} {}", missing.join(", ")))
 }
 
 fn rungs(mut levels: GivenLevels, fill: FillMissing) -> [Rung; LEVELS] {

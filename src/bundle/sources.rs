@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::LEVELS;
-use super::fault::{Findings, quoted};
+use super::fault::{Diagnostics, quoted};
 use super::json::{Member, Node};
 
 const WRAPPERS: [&str; 2] = ["levels", "versions"];
@@ -18,98 +18,98 @@ pub struct Given {
 
 pub type GivenLevels = [Option<Given>; LEVELS];
 
-pub fn message(source: &str, findings: &mut Findings) -> Option<Given> {
+pub fn message(source: &str, diagnostics: &mut Diagnostics) -> Option<Given> {
     const SHAPE: &str = r#"write {"message": "your text"}"#;
     if !source.trim_start().starts_with('{') {
-        findings.fault(1, format!("this is not a JSON object; {SHAPE}"));
+        diagnostics.fault(1, format!("this is not a JSON object; {SHAPE}"));
         return None;
     }
-    let root = Node::parse(source, findings)?;
-    let members = root.members(findings)?;
+    let root = Node::parse(source, diagnostics)?;
+    let members = root.members(diagnostics)?;
     let Some(member) = members.iter().find(|member| member.key == "message") else {
-        findings.fault(root.line(), format!("there is no \"message\"; {SHAPE}"));
+        diagnostics.fault(root.line(), format!("there is no \"message\"; {SHAPE}"));
         return None;
     };
     let text = member.value.text();
     if text.is_none() {
-        findings.fault(member.line, format!("\"message\" is {}, not text; {SHAPE}", member.value.kind()));
+        diagnostics.fault(member.line, format!("\"message\" is {}, not text; {SHAPE}", member.value.kind()));
     }
     Some(Given { text, line: member.line })
 }
 
 /// `None` when the file is too broken to say which levels it holds.
-pub fn levels(source: &str, findings: &mut Findings) -> Option<GivenLevels> {
+pub fn levels(source: &str, diagnostics: &mut Diagnostics) -> Option<GivenLevels> {
     if source.trim_start().starts_with(['{', '[']) {
-        json_levels(source, findings)
+        json_levels(source, diagnostics)
     } else {
-        Some(marked_levels(source, findings))
+        Some(marked_levels(source, diagnostics))
     }
 }
 
-pub fn level_of(key: &str, line: usize, findings: &mut Findings) -> Option<usize> {
+pub fn level_of(key: &str, line: usize, diagnostics: &mut Diagnostics) -> Option<usize> {
     if let [digit @ b'0'..=b'9'] = key.as_bytes() {
         return Some(usize::from(digit - b'0'));
     }
-    findings.fault(line, format!("{} is not a level; use one ASCII digit, 1 to 9", quoted(key)));
+    diagnostics.fault(line, format!("{} is not a level; use one ASCII digit, 1 to 9", quoted(key)));
     None
 }
 
-pub fn root_members<'a>(source: &'a str, findings: &mut Findings) -> Option<Vec<Member<'a>>> {
-    let root = Node::parse(source, findings)?;
-    let members = root.members(findings);
+pub fn root_members<'a>(source: &'a str, diagnostics: &mut Diagnostics) -> Option<Vec<Member<'a>>> {
+    let root = Node::parse(source, diagnostics)?;
+    let members = root.members(diagnostics);
     if members.is_none() {
-        findings.fault(root.line(), format!("this is {}; write an object keyed by level", root.kind()));
+        diagnostics.fault(root.line(), format!("this is {}; write an object keyed by level", root.kind()));
     }
     members
 }
 
-fn json_levels(source: &str, findings: &mut Findings) -> Option<GivenLevels> {
+fn json_levels(source: &str, diagnostics: &mut Diagnostics) -> Option<GivenLevels> {
     let mut levels = GivenLevels::default();
-    for member in unwrapped(root_members(source, findings)?, findings)? {
-        if let Some(level) = level_of(&member.key, member.line, findings) {
-            levels[level] = Some(Given { text: json_version(&member, findings), line: member.line });
+    for member in unwrapped(root_members(source, diagnostics)?, diagnostics)? {
+        if let Some(level) = level_of(&member.key, member.line, diagnostics) {
+            levels[level] = Some(Given { text: json_version(&member, diagnostics), line: member.line });
         }
     }
     Some(levels)
 }
 
-fn unwrapped<'a>(members: Vec<Member<'a>>, findings: &mut Findings) -> Option<Vec<Member<'a>>> {
+fn unwrapped<'a>(members: Vec<Member<'a>>, diagnostics: &mut Diagnostics) -> Option<Vec<Member<'a>>> {
     let (wrappers, others): (Vec<_>, Vec<_>) =
         members.into_iter().partition(|member| WRAPPERS.contains(&member.key.as_str()));
     let wrapper = match wrappers.as_slice() {
         [] => return Some(others),
         [wrapper] => wrapper,
         [_, second, ..] => {
-            findings.fault(second.line, r#"both "levels" and "versions" are given; keep one"#);
+            diagnostics.fault(second.line, r#"both "levels" and "versions" are given; keep one"#);
             return None;
         }
     };
     let name = quoted(&wrapper.key);
     for other in others {
-        findings.fault(other.line, format!("unknown key {} beside {name}; remove it", quoted(&other.key)));
+        diagnostics.fault(other.line, format!("unknown key {} beside {name}; remove it", quoted(&other.key)));
     }
-    let inner = wrapper.value.members(findings);
+    let inner = wrapper.value.members(diagnostics);
     if inner.is_none() {
         let kind = wrapper.value.kind();
-        findings.fault(wrapper.line, format!("{name} is {kind}; write an object keyed by level"));
+        diagnostics.fault(wrapper.line, format!("{name} is {kind}; write an object keyed by level"));
     }
     inner
 }
 
-fn json_version(level: &Member, findings: &mut Findings) -> Option<String> {
+fn json_version(level: &Member, diagnostics: &mut Diagnostics) -> Option<String> {
     let name = quoted(&level.key);
     let mut value = level.value;
-    for member in value.members(findings).unwrap_or_default() {
+    for member in value.members(diagnostics).unwrap_or_default() {
         match member.key.as_str() {
             "message" => value = member.value,
             "char_count" => {}
-            key => findings.warn(member.line, format!("{} in level {name} is not copied", quoted(key))),
+            key => diagnostics.warn(member.line, format!("{} in level {name} is not copied", quoted(key))),
         }
     }
     let text = value.text();
     if text.is_none() {
         let remedy = r#"give a string, or an object with a string "message""#;
-        findings.fault(level.line, format!("level {name} holds {}, not text; {remedy}", value.kind()));
+        diagnostics.fault(level.line, format!("level {name} holds {}, not text; {remedy}", value.kind()));
     }
     text
 }
@@ -124,7 +124,7 @@ fn marker_key(line: &str) -> Option<&str> {
     key.contains(char::is_alphanumeric).then_some(key)
 }
 
-fn marked_levels(source: &str, findings: &mut Findings) -> GivenLevels {
+fn marked_levels(source: &str, diagnostics: &mut Diagnostics) -> GivenLevels {
     let mut sections: Vec<(&str, usize, String)> = Vec::new();
     let mut stray = None;
     for (line, number) in source.split_inclusive('\n').zip(1..) {
@@ -136,15 +136,15 @@ fn marked_levels(source: &str, findings: &mut Findings) -> GivenLevels {
         }
     }
     if let Some((number, line)) = stray {
-        findings
+        diagnostics
             .fault(number, format!("text before the first marker, {}; start with --- 1 ---", quoted(line)));
     }
     let mut levels = GivenLevels::default();
     for (key, line, body) in sections {
-        let Some(level) = level_of(key, line, findings) else { continue };
+        let Some(level) = level_of(key, line, diagnostics) else { continue };
         match &levels[level] {
             Some(Given { line: first, .. }) => {
-                findings.fault(
+                diagnostics.fault(
                     line,
                     format!("duplicate marker {}, first on line {first}; keep one", quoted(key)),
                 );

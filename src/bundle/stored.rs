@@ -1,15 +1,12 @@
 //! The bundle file, whose shape other programs read.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 
-use super::fault::{Findings, quoted};
+use super::fault::{Diagnostics, quoted};
 use super::json::Member;
 use super::sources::{self, Given, GivenLevels};
-use super::{LEVELS, Ladder, char_count};
+use super::{LEVELS, char_count};
 use crate::base::tokens::Tokenizer;
-use crate::base::{Exit, Result};
 
 pub const REMEDY: &str = "build the bundle again";
 
@@ -27,11 +24,6 @@ pub struct Version<'a> {
 impl Bundle {
     pub(super) fn new(texts: [String; LEVELS]) -> Self {
         Self(texts)
-    }
-
-    /// Refuses a file that `bundle verify` would.
-    pub fn read(file: &Path) -> Result<Self> {
-        Ladder::open(file, None)?.bundle(Exit::BadInput)
     }
 
     /// From level 0 down.
@@ -59,35 +51,36 @@ impl Bundle {
     }
 }
 
-pub fn levels(source: &str, findings: &mut Findings) -> Option<GivenLevels> {
+pub fn levels(source: &str, diagnostics: &mut Diagnostics) -> Option<GivenLevels> {
     let mut levels = GivenLevels::default();
-    for member in sources::root_members(source, findings)? {
-        if let Some(level) = sources::level_of(&member.key, member.line, findings) {
-            levels[level] = Some(Given { text: counted_text(&member, findings), line: member.line });
+    for member in sources::root_members(source, diagnostics)? {
+        if let Some(level) = sources::level_of(&member.key, member.line, diagnostics) {
+            levels[level] = Some(Given { text: counted_text(&member, diagnostics), line: member.line });
         }
     }
     Some(levels)
 }
 
-fn counted_text(level: &Member, findings: &mut Findings) -> Option<String> {
+fn counted_text(level: &Member, diagnostics: &mut Diagnostics) -> Option<String> {
     let name = quoted(&level.key);
     let (mut text, mut count) = (None, None);
-    for member in level.value.members(findings).unwrap_or_default() {
+    for member in level.value.members(diagnostics).unwrap_or_default() {
         match member.key.as_str() {
             "message" => text = member.value.text(),
             "char_count" => count = member.value.count().map(|count| (count, member.line)),
-            key => {
-                findings.fault(member.line, format!("unknown key {} in level {name}; {REMEDY}", quoted(key)))
-            }
+            key => diagnostics
+                .fault(member.line, format!("unknown key {} in level {name}; {REMEDY}", quoted(key))),
         }
     }
     match (text.as_deref().map(char_count), count) {
-        (None, _) => findings.fault(level.line, format!("level {name} has no string \"message\"; {REMEDY}")),
+        (None, _) => {
+            diagnostics.fault(level.line, format!("level {name} has no string \"message\"; {REMEDY}"))
+        }
         (_, None) => {
-            findings.fault(level.line, format!("level {name} has no whole \"char_count\"; {REMEDY}"))
+            diagnostics.fault(level.line, format!("level {name} has no whole \"char_count\"; {REMEDY}"))
         }
         (Some(actual), Some((stated, line))) if actual != stated => {
-            findings.fault(line, format!("level {name} has {actual} characters, not {stated}; {REMEDY}"));
+            diagnostics.fault(line, format!("level {name} has {actual} characters, not {stated}; {REMEDY}"));
         }
         _ => {}
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use crate::base::{Digest, RepoPath, Result, Stop, text};
+use crate::base::{Digest, Error, RepoPath, Result, Stop, text};
 use crate::map::index::{DirectoryStatus, Freshness, Map};
 use crate::map::pact::{Options, Report};
 use crate::model::Settings;
@@ -86,8 +86,10 @@ impl Refresher {
         // The run knew only what was left of the cap.
         if let Some(cause) = report.stopped.as_mut().filter(|cause| cause.kind() == Stop::Cap) {
             let calls = text::count(self.calls as usize, "call");
-            *cause =
-                cause.reworded(format!("stopped at the cap, after {calls} in all; start it again to go on"));
+            *cause = Error::stopped(
+                Stop::Cap,
+                format!("stopped at the cap, after {calls} in all; start it again to go on"),
+            );
         }
         report.stopped.clone().map_or(Ok(()), Err)
     }

@@ -12,7 +12,7 @@ use notify::{Event, EventKind, EventKindMask, RecommendedWatcher, Watcher as _};
 
 use super::places;
 use super::watches::{self, IGNORE_FILES, Watches};
-use crate::base::{RepoPath, Result, files};
+use crate::base::{RepoPath, Result, Warnings, files};
 use crate::map::index::{Index, Snapshot};
 use crate::source::repo::{FOLD_NAME, PAGE_NAME};
 
@@ -32,6 +32,7 @@ pub struct Scan {
     pub edited: bool,
     /// The system refused a watch, so changes show late.
     pub is_polled: bool,
+    pub warnings: Vec<String>,
 }
 
 enum Signal {
@@ -52,7 +53,7 @@ impl Watcher {
         thread::spawn(move || {
             let mut scanner = Scanner { index, on_scan, last: None, took: Duration::ZERO };
             // Setting the watches takes as long as a scan, so the first scan does not wait for it.
-            scanner.scan(false);
+            scanner.scan(None);
             // Reads are left out, or each scan would cause the next.
             let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
             let forward = move |event| _ = events.send(Signal::Event(event));
@@ -88,13 +89,15 @@ struct Scanner<F> {
 }
 
 impl<F: FnMut(Scan)> Scanner<F> {
-    fn scan(&mut self, is_polled: bool) {
+    fn scan(&mut self, refusal: Option<&str>) {
+        let (is_polled, warnings) = (refusal.is_some(), Warnings::default());
+        warnings.add_all(refusal);
         let started = Instant::now();
-        let snapshot = self.index.snapshot();
+        let snapshot = self.index.snapshot(&warnings);
         let edited = snapshot.as_ref().is_ok_and(|new| {
             self.last.replace(Arc::clone(new)).is_none_or(|old| !hold_same_files(&old, new))
         });
-        (self.on_scan)(Scan { snapshot, edited, is_polled });
+        (self.on_scan)(Scan { snapshot, edited, is_polled, warnings: warnings.take() });
         self.took = started.elapsed();
     }
 }
@@ -128,7 +131,7 @@ impl<F: FnMut(Scan)> Listener<F> {
     fn run(mut self) {
         self.follow_snapshot();
         loop {
-            self.scanner.scan(self.watches.must_poll());
+            self.scanner.scan(self.watches.refusal());
             if !self.follow_snapshot() && self.wait_for_change().is_none() {
                 return;
             }

@@ -11,7 +11,6 @@ use ignore::{IncrementalIgnore, WalkBuilder};
 use notify::{ErrorKind, RecursiveMode};
 
 use super::git_files::GitFiles;
-use crate::base::warnings;
 use crate::source::repo::{IGNORE_NAME, Repo};
 
 pub const IGNORE_FILES: [&str; 2] = [".gitignore", IGNORE_NAME];
@@ -26,12 +25,14 @@ pub struct Watches {
     git_files: GitFiles,
     /// These may ignore less than git does, but never more.
     rules: Option<IncrementalIgnore>,
+    /// Why the caller must poll.
+    refusal: Option<String>,
 }
 
 impl Watches {
     pub fn new(repo: Repo, system: notify::Result<impl notify::Watcher + 'static>) -> Self {
         let (watched, git_files) = Default::default();
-        let mut watches = Self { repo, system: None, watched, git_files, rules: None };
+        let mut watches = Self { repo, system: None, watched, git_files, rules: None, refusal: None };
         match system {
             Ok(system) => watches.system = Some(Box::new(system)),
             Err(cause) => watches.give_up(&cause),
@@ -42,6 +43,10 @@ impl Watches {
 
     pub fn must_poll(&self) -> bool {
         self.system.is_none()
+    }
+
+    pub fn refusal(&self) -> Option<&str> {
+        self.refusal.as_deref()
     }
 
     pub fn holds(&self, directory: &Path) -> bool {
@@ -146,7 +151,7 @@ impl Watches {
     pub fn give_up(&mut self, cause: &notify::Error) {
         self.system = None;
         self.watched.clear();
-        warnings::warn(match cause.kind {
+        self.refusal = Some(match cause.kind {
             ErrorKind::MaxFilesWatch => {
                 "polling for changes: the watch limit is reached; raise fs.inotify.max_user_watches"
                     .to_owned()

@@ -12,7 +12,6 @@ use super::http::Http;
 use super::prompt::Prompt;
 use super::providers::anthropic;
 use super::{Client, Failure, Pass, Request, Tier, Usage};
-use crate::base::warnings;
 
 /// Both are well under the API's limits, so that an upload that fails loses little time.
 const MAX_REQUESTS: usize = 10_000;
@@ -115,7 +114,7 @@ impl Client {
             match create(http, body).await {
                 Ok(id) => return Ok(Some(id)),
                 Err(fault) if fault.may_have_taken_effect() => {
-                    warnings::warn(format!(
+                    self.warnings.add(format!(
                         "the batch may have arrived, so it is not sent again: {}",
                         fault.message
                     ));

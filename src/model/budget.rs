@@ -3,8 +3,7 @@
 
 use tokio::sync::watch;
 
-use super::{Failure, dollars};
-use crate::base::text;
+use super::failure::{CapReached, Failure};
 
 #[derive(Default)]
 struct Account {
@@ -45,23 +44,14 @@ impl Budget {
 
     /// `None` means that the answer depends on a call in flight.
     pub fn decide(&self, worst_case: f64) -> Option<Result<Reservation<'_>, Failure>> {
-        let capped =
-            |cap: String| Some(Err(Failure::Capped(format!("{cap}; run it again to go on from here"))));
+        let capped = |cap| Some(Err(Failure::Capped(cap)));
         let mut verdict = None;
         self.account.send_if_modified(|account| {
             verdict = match (self.max_calls, self.max_cost) {
-                (Some(cap), _) if account.requests >= cap => {
-                    capped(format!("stopped at --max-calls, after {}", text::count(cap as usize, "call")))
-                }
-                (_, Some(cap)) if worst_case > cap => Some(Err(Failure::Capped(format!(
-                    "one call could cost {}, which is over --max-cost {}; raise it",
-                    dollars(worst_case),
-                    dollars(cap)
-                )))),
+                (Some(cap), _) if account.requests >= cap => capped(CapReached::Calls(cap)),
+                (_, Some(cap)) if worst_case > cap => capped(CapReached::ByOneCall { worst_case, cap }),
                 (_, Some(cap)) if account.committed + worst_case > cap => {
-                    let stop =
-                        format!("stopped at --max-cost {}, which the next call could pass", dollars(cap));
-                    capped(stop).filter(|_| account.in_flight == 0)
+                    capped(CapReached::Cost(cap)).filter(|_| account.in_flight == 0)
                 }
                 _ => {
                     account.requests += 1;

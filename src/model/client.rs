@@ -13,16 +13,18 @@ use super::ledger::Outcome;
 use super::meter::{Entry, Meter};
 use super::pacing::Pacing;
 use super::prompt::Prompt;
-use super::providers::{Reply, Transport, anthropic};
+use super::providers::{Transport, anthropic};
+use super::reply::Reply;
 use super::retry::Retries;
 use super::{Failure, Pass, Request, Settings, Spent, Usage, reply};
-use crate::base::{Hasher, Result, text};
+use crate::base::{Hasher, Result, Warnings, text};
 
 pub struct Client {
     pub(super) settings: Settings,
     pub(super) budget: Budget,
     pub(super) pacing: Pacing,
     pub(super) meter: Meter,
+    pub(super) warnings: Warnings,
     transport: Transport,
     /// Models that turned out to think though no effort was set.
     thinkers: Mutex<HashSet<String>>,
@@ -30,12 +32,13 @@ pub struct Client {
 
 impl Client {
     /// Reads the key, and connects to nothing. `project` labels the ledger's rows.
-    pub fn new(settings: &Settings, project: &Path) -> Result<Self> {
+    pub fn new(settings: &Settings, project: &Path, warnings: &Warnings) -> Result<Self> {
         Ok(Self {
             budget: Budget::new(settings.max_calls, settings.max_cost),
             pacing: Pacing::default(),
-            meter: Meter::new(settings, project),
-            transport: Transport::new(settings)?,
+            meter: Meter::new(settings, project, warnings),
+            transport: Transport::new(settings, warnings)?,
+            warnings: warnings.clone(),
             thinkers: Mutex::default(),
             settings: settings.clone(),
         })
@@ -149,7 +152,7 @@ impl Client {
     }
 
     pub(super) fn retries(&self) -> Retries<'_> {
-        Retries::new(&self.settings, &self.pacing)
+        Retries::new(&self.settings, &self.pacing, &self.warnings)
     }
 
     pub(super) fn anthropic(&self, to_do: &str) -> Result<&Http, Failure> {

@@ -1,11 +1,12 @@
 //! Where an HTTP provider listens, and the key that it is sent.
 
+use std::fmt;
 use std::net::IpAddr;
 
 use reqwest::Url;
 
 use super::{Flags, Provider};
-use crate::base::{Error, Result};
+use crate::base::{Error, Exit, Result};
 
 const OLLAMA_PORT: u16 = 11434;
 
@@ -15,6 +16,34 @@ pub struct Endpoint {
     /// The name alone: the key is read when a client is made, and kept nowhere else.
     pub key_variable: Option<String>,
     needs_key: bool,
+    /// The key is one provider's by default, and the address is not that provider's.
+    is_key_borrowed: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum BadAddress {
+    NotHttp,
+    HoldsPassword,
+}
+
+impl BadAddress {
+    /// `flag` is the one with which the address was given.
+    pub fn given_with(self, flag: &str) -> String {
+        match self {
+            Self::NotHttp => {
+                format!("{flag} must be an http:// or https:// address, such as http://127.0.0.1:8080/v1")
+            }
+            Self::HoldsPassword => {
+                format!("{flag} must hold no password; name the key's variable with --key-variable")
+            }
+        }
+    }
+}
+
+impl fmt::Display for BadAddress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.given_with("--base-url"))
+    }
 }
 
 impl Endpoint {
@@ -34,8 +63,11 @@ impl Endpoint {
                 "--key-variable takes the name of a variable in capitals, not the key itself",
             ));
         }
+        let base = parse_base(provider, flags.base_url.as_deref().unwrap_or(&usual_url))?;
+        let is_usual_host = Url::parse(&usual_url).is_ok_and(|usual| usual.host() == base.host());
         let mut endpoint = Self {
-            base: parse_base(provider, flags.base_url.as_deref().unwrap_or(&usual_url))?,
+            base,
+            is_key_borrowed: flags.key_variable.is_none() && !is_usual_host,
             key_variable: flags.key_variable.clone().or(usual_variable.map(str::to_owned)),
             needs_key: flags.key_variable.is_some(),
         };
@@ -54,6 +86,18 @@ impl Endpoint {
                 Err(Error::input(format!("{name} holds a character that no key has; copy the key again")))
             }
         }
+    }
+
+    /// Says which key is sent where, if one is.
+    pub fn key_route(&self) -> Option<String> {
+        let name = self.key_variable.as_ref().filter(|_| matches!(self.key(), Ok(Some(_))))?;
+        let remark = if self.is_key_borrowed { ", which is not its provider's address" } else { "" };
+        Some(format!("{name} goes to {}{remark}", self.address()))
+    }
+
+    pub fn borrowed_key_warning(&self) -> Option<String> {
+        let route = self.key_route().filter(|_| self.is_key_borrowed)?;
+        Some(format!("{route}; unset it, or name the key that is meant with --key-variable"))
     }
 
     pub fn url(&self, path: &str) -> Url {
@@ -87,14 +131,11 @@ impl Endpoint {
 
 /// Takes an address with or without the paths that people paste along with it.
 fn parse_base(provider: Provider, typed: &str) -> Result<Url> {
+    let refuse = |reason| Error::because(Exit::BadInput, reason);
     let is_http = |url: &Url| matches!(url.scheme(), "http" | "https") && url.has_host();
-    let mut url = Url::parse(typed).ok().filter(is_http).ok_or_else(|| {
-        Error::input("--base-url must be an http:// or https:// address, such as http://127.0.0.1:8080/v1")
-    })?;
+    let mut url = Url::parse(typed).ok().filter(is_http).ok_or_else(|| refuse(BadAddress::NotHttp))?;
     if !url.username().is_empty() || url.password().is_some() {
-        return Err(Error::input(
-            "--base-url must hold no password; name the key's variable with --key-variable",
-        ));
+        return Err(refuse(BadAddress::HoldsPassword));
     }
     let added_later: &[&str] = match provider {
         Provider::Openai => &["/chat/completions"],

@@ -9,24 +9,26 @@ use serde_json::Value;
 
 use super::endpoint::Endpoint;
 use super::fault::{self, Fault, Next};
-use super::providers::REPLY_LIMIT;
+use super::reply::REPLY_LIMIT;
 use super::{Provider, Settings};
-use crate::base::{Error, Result, secrets, text, warnings};
+use crate::base::{Error, Result, Warnings, secrets, text};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Http {
     client: reqwest::Client,
     pub endpoint: Endpoint,
+    pub warnings: Warnings,
     key: Option<String>,
     timeout: Duration,
 }
 
 impl Http {
-    pub fn new(settings: &Settings, endpoint: &Endpoint) -> Result<Self> {
+    pub fn new(settings: &Settings, endpoint: &Endpoint, warnings: &Warnings) -> Result<Self> {
         let key = endpoint.key()?;
+        warnings.add_all(endpoint.borrowed_key_warning());
         if key.is_some() && !endpoint.is_encrypted() && !endpoint.is_loopback() {
-            warnings::warn(format!("your key goes unencrypted to {}; use https", endpoint.address()));
+            warnings.add(format!("your key goes unencrypted to {}; use https", endpoint.address()));
         }
         #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds without cmake")]
         let tls = rustls::crypto::ring::default_provider();
@@ -48,7 +50,13 @@ impl Http {
         let client = builder
             .build()
             .map_err(|cause| Error::incomplete(format!("cannot set up HTTP: {}", root(&cause))))?;
-        Ok(Self { client, endpoint: endpoint.clone(), key, timeout: settings.timeout })
+        Ok(Self {
+            client,
+            endpoint: endpoint.clone(),
+            warnings: warnings.clone(),
+            key,
+            timeout: settings.timeout,
+        })
     }
 
     pub async fn post(&self, path: &str, body: &Value) -> Result<Value, Fault> {

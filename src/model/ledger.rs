@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pass, Provider, dollars};
+use super::{Pass, Provider};
 use crate::base::ledger::Record;
 
 /// Tokens by class. No token is in two of the first four.
@@ -125,4 +125,15 @@ impl Call {
 impl Record for Call {
     const FILE: &str = "usage.jsonl";
     const VERSION: u32 = 1;
+}
+
+/// `$12.34`, `$0.0042`, `-$0.50` or `unpriced`.
+pub fn dollars(amount: impl Into<Option<f64>>) -> String {
+    let Some(amount) = amount.into() else { return "unpriced".to_owned() };
+    let (sign, size) = (if amount < 0.0 { "-" } else { "" }, amount.abs());
+    if size > 0.0 && size < 0.00005 {
+        return format!("{sign}<$0.0001");
+    }
+    let places = if size > 0.0 && size < 0.1 { 4 } else { 2 };
+    format!("{sign}${size:.places$}")
 }

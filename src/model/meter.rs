@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::ledger::Outcome;
 use super::{Call, Failure, Pass, Prices, Provider, Settings, Spent, Usage};
-use crate::base::{ledger, warnings};
+use crate::base::{Warnings, ledger};
 
 pub struct Meter {
     pub run: String,
@@ -15,6 +15,7 @@ pub struct Meter {
     provider: Provider,
     prices: Prices,
     spent: Mutex<Spent>,
+    warnings: Warnings,
 }
 
 /// A call's row. It is written when dropped, so that a call which is cancelled in flight is recorded too.
@@ -26,13 +27,14 @@ pub struct Entry<'a> {
 }
 
 impl Meter {
-    pub fn new(settings: &Settings, project: &Path) -> Self {
+    pub fn new(settings: &Settings, project: &Path, warnings: &Warnings) -> Self {
         Self {
             run: format!("warlock-{:012x}", fastrand::u64(..1 << 48)),
             project: project.to_string_lossy().into_owned(),
             provider: settings.provider,
             prices: settings.prices.clone(),
             spent: Mutex::default(),
+            warnings: warnings.clone(),
         }
     }
 
@@ -101,7 +103,7 @@ impl Drop for Entry<'_> {
         self.charge_unsettled();
         *self.meter.spent.lock().unwrap_or_else(PoisonError::into_inner) += self.call.spent();
         if let Err(error) = ledger::append(&self.call) {
-            warnings::warn(format!("calls are missing from the usage ledger: {error}"));
+            self.meter.warnings.add(format!("calls are missing from the usage ledger: {error}"));
         }
     }
 }

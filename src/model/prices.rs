@@ -102,20 +102,10 @@ fn without_snapshot(model: &str) -> &str {
     ["-########", "-####-##-##", "-latest"].into_iter().find_map(strip).unwrap_or(model)
 }
 
-/// `$12.34`, `$0.0042`, `-$0.50` or `unpriced`.
-pub fn dollars(amount: impl Into<Option<f64>>) -> String {
-    let Some(amount) = amount.into() else { return "unpriced".to_owned() };
-    let (sign, size) = (if amount < 0.0 { "-" } else { "" }, amount.abs());
-    if size > 0.0 && size < 0.00005 {
-        return format!("{sign}<$0.0001");
-    }
-    let places = if size > 0.0 && size < 0.1 { 4 } else { 2 };
-    format!("{sign}${size:.places$}")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::dollars;
 
     fn cost(model: &str, usage: Usage) -> String {
         dollars(Prices::built_in().unwrap().of(model).map(|price| price.cost(&usage)))

@@ -6,12 +6,26 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::fault::quote;
-use super::providers::Reply;
-use super::{Failure, Request};
+use super::{Failure, Request, Usage};
 
 const THINKING_TAGS: [&str; 3] = ["think", "thinking", "reasoning"];
 /// Bounds the work that a reply made of braces can cause.
 const MAX_CANDIDATES: usize = 64;
+
+pub const REPLY_LIMIT: usize = 1 << 20;
+
+#[derive(Default)]
+pub struct Reply {
+    pub text: String,
+    pub usage: Option<Usage>,
+    /// Where the provider states one.
+    pub cost: Option<f64>,
+    /// It ran into `max_tokens`.
+    pub cut_off: bool,
+    pub thought: bool,
+    /// Why the model, or the provider's filter, would not answer. It is empty if they did not say.
+    pub declined: Option<String>,
+}
 
 impl Reply {
     pub fn shows_thinking(&self) -> bool {
@@ -96,6 +110,14 @@ pub fn was_truncated(request: &Request, tokens_read: u64) -> bool {
         (SMALLEST_CONTEXT..(request.system.len() + request.user.len()) as u64 / 4).contains(&tokens_read);
     is_suspect
         && tokens_read < parts.iter().map(|part| PIECE.find_iter(part).count() as u64).sum::<u64>() * 3 / 4
+}
+
+pub fn count(value: &Value) -> u64 {
+    value.as_u64().unwrap_or(0)
+}
+
+pub fn has_text(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| !text.is_empty())
 }
 
 #[cfg(test)]

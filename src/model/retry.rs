@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::fault::{Fault, Next};
 use super::pacing::Pacing;
 use super::{Failure, Settings};
-use crate::base::{text, warnings};
+use crate::base::{Warnings, text};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(400);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
@@ -18,12 +18,13 @@ const GIVE_UP_AFTER_FAILURES: usize = 12;
 pub struct Retries<'a> {
     settings: &'a Settings,
     pacing: &'a Pacing,
+    warnings: &'a Warnings,
     failures: u32,
 }
 
 impl<'a> Retries<'a> {
-    pub fn new(settings: &'a Settings, pacing: &'a Pacing) -> Self {
-        Self { settings, pacing, failures: 0 }
+    pub fn new(settings: &'a Settings, pacing: &'a Pacing, warnings: &'a Warnings) -> Self {
+        Self { settings, pacing, warnings, failures: 0 }
     }
 
     /// Waits until the request is worth sending again, or says why it is not.
@@ -62,7 +63,7 @@ impl<'a> Retries<'a> {
     async fn pause_all(&self, pause: Duration) -> Result<(), Failure> {
         if pause.as_secs() >= 5 {
             let address = self.settings.address();
-            warnings::warn(format!("{address} is limiting the rate of calls, so the run waits"));
+            self.warnings.add(format!("{address} is limiting the rate of calls, so the run waits"));
         }
         self.pacing.pause_all(pause);
         self.pacing.wait_out_pause().await

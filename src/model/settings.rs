@@ -6,12 +6,12 @@ use std::time::Duration;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use super::detours::detours;
 use super::endpoint::Endpoint;
 use super::flags::Configured;
-use super::providers::claude;
 use super::{Effort, Flags, Pass, Prices, Provider, Usage};
 use crate::base::config::Config;
-use crate::base::{Error, Result, folders, text, warnings};
+use crate::base::{Error, Result, Warnings, folders, text};
 
 const MAX_JOBS: usize = 256;
 const OLLAMA_CONTEXT: u32 = 8192;
@@ -61,7 +61,7 @@ pub struct Describer {
 
 impl Settings {
     /// `None` is the built-in describer.
-    pub fn resolve(typed: &Flags, config: &Config) -> Result<Option<Self>> {
+    pub fn resolve(typed: &Flags, config: &Config, warnings: &Warnings) -> Result<Option<Self>> {
         let flags = typed.merged(config)?;
         check_ranges(&flags)?;
         let provider = flags.provider.unwrap_or(Provider::Builtin);
@@ -73,9 +73,7 @@ impl Settings {
             let names = names.collect::<Vec<_>>().join("|");
             return Err(Error::input(format!("no provider is chosen; add --provider {names}")));
         }
-        if let Some(ignored) = Self::ignored(typed, config) {
-            warnings::warn(ignored);
-        }
+        warnings.add_all(Self::ignored(typed, config));
         if provider == Provider::Builtin {
             return Ok(None);
         }
@@ -135,9 +133,9 @@ impl Settings {
     }
 
     /// The chosen describer first, then the built-in one and each profile in the config.
-    pub fn describers(config: &Config) -> Vec<Describer> {
+    pub fn describers(config: &Config, warnings: &Warnings) -> Vec<Describer> {
         let describer = |flags: Flags| {
-            let settings = Self::resolve(&flags, config);
+            let settings = Self::resolve(&flags, config, warnings);
             let label = match (&settings, flags.profile) {
                 (Ok(Some(settings)), Some(name)) => format!("{name}: {}", settings.label()),
                 (Ok(Some(settings)), None) => settings.label(),
@@ -177,7 +175,7 @@ impl Settings {
         if let Some(tier) = &self.escalation {
             label += &format!(", escalating to {}", name(tier));
         }
-        let detours = if self.provider == Provider::Claude { claude::detours() } else { Vec::new() };
+        let detours = if self.provider == Provider::Claude { detours() } else { Vec::new() };
         if !detours.is_empty() {
             label += &format!(", billed through {} and not your subscription", text::list(&detours));
         }
@@ -209,6 +207,10 @@ impl Settings {
         self.endpoint
             .as_ref()
             .map_or_else(|| self.program.first().cloned().unwrap_or_default(), Endpoint::address)
+    }
+
+    pub fn key_route(&self) -> Option<String> {
+        self.endpoint.as_ref()?.key_route()
     }
 
     /// Whether requests go to a server on this machine. Nothing is connected to or looked up.

@@ -9,8 +9,8 @@ use super::dossier::Interpretation;
 use super::evidence::redact;
 use super::{Dossier, Evidence, EvidenceId, Source};
 use crate::base::config::Config;
-use crate::base::{Error, Result, runtime, text};
-use crate::model::{Client, Flags, Pass, Provider, Request, Settings};
+use crate::base::{Error, Result, Warnings, runtime, text};
+use crate::model::{BadAddress, Client, Flags, Pass, Provider, Request, Settings};
 
 const DEFAULT_MODEL: &str = "qwen3:4b";
 const INSTRUCTIONS: &str = "A developer is coming back to interrupted work. In at most four plain sentences, \
@@ -32,6 +32,7 @@ impl Interpreter {
         url: Option<String>,
         timeout: Duration,
         config: &Config,
+        warnings: &Warnings,
     ) -> Result<Self> {
         let flags = Flags {
             provider: Some(Provider::Ollama),
@@ -42,10 +43,10 @@ impl Interpreter {
         };
         let with_default =
             Flags { model: flags.model.clone().or(Some(DEFAULT_MODEL.to_owned())), ..flags.clone() };
+        let settings = Settings::resolve(&flags, config, warnings)
+            .or_else(|_| Settings::resolve(&with_default, config, warnings));
         let settings =
-            Settings::resolve(&flags, config).or_else(|_| Settings::resolve(&with_default, config));
-        let settings =
-            settings.map_err(|error| Error::input(error.to_string().replace("--base-url", "--ai-url")))?;
+            settings.map_err(|error| error.worded(|address: &BadAddress| address.given_with("--ai-url")))?;
         let mut settings =
             settings.ok_or_else(|| Error::input("--ai needs a model; name one with --ai-model"))?;
         let model = &settings.tier(Pass::Other).model;
@@ -65,14 +66,14 @@ impl Interpreter {
     }
 
     /// Adds an interpretation to the dossier, or a warning that says why there is none.
-    pub fn interpret(&self, dossier: &mut Dossier, project: &Path) {
-        match self.ask(dossier, project) {
+    pub fn interpret(&self, dossier: &mut Dossier, project: &Path, warnings: &Warnings) {
+        match self.ask(dossier, project, warnings) {
             Ok(interpretation) => dossier.interpretation = Some(interpretation),
             Err(reason) => dossier.warnings.insert(0, redact(&format!("No interpretation: {reason}"))),
         }
     }
 
-    fn ask(&self, dossier: &Dossier, project: &Path) -> Result<Interpretation> {
+    fn ask(&self, dossier: &Dossier, project: &Path, warnings: &Warnings) -> Result<Interpretation> {
         let (user, shown) = prompt(dossier, PROMPT_CHARS.min(self.settings.input_limit_chars()));
         let schema = json!({
             "type": "object",
@@ -90,7 +91,7 @@ impl Interpreter {
             schema,
             max_output_tokens: 500,
         };
-        let (client, timeout) = (Client::new(&self.settings, project)?, self.settings.timeout);
+        let (client, timeout) = (Client::new(&self.settings, project, warnings)?, self.settings.timeout);
         let started = std::time::Instant::now();
         let reply = runtime::block_on(async { tokio::time::timeout(timeout, client.ask(&request)).await })?;
         let reply = match reply {
@@ -155,6 +156,7 @@ mod tests {
             Some(url.into()),
             Duration::from_secs(1),
             &Config::default(),
+            &Warnings::default(),
         );
         checked.err().map(|error| error.to_string())
     }

@@ -14,6 +14,7 @@ mod report;
 mod rules;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use claim::{Claim, ClaimId, ClaimKind};
 pub use dossier::{Change, ClaimQuery, Dossier};
@@ -26,7 +27,7 @@ use self::findings::Findings;
 use self::limits::LIMITS;
 use self::observe::{Entry, Scene, Session, WorkFile};
 use crate::base::{RepoPath, Result, text};
-use crate::map::index::{Freshness, Index};
+use crate::map::index::{Freshness, Index, Snapshot};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -41,9 +42,9 @@ pub fn operation_in_progress(index: &Index) -> Option<&'static str> {
 }
 
 impl Dossier {
-    pub fn capture(index: &Index, options: &Options) -> Result<Self> {
+    pub fn capture(index: &Index, snapshot: &Arc<Snapshot>, options: &Options) -> Result<Self> {
         let session = Session::start();
-        let scene = Scene::observe(&session, index, options)?;
+        let scene = Scene::observe(&session, index, snapshot.clone(), options)?;
         let mut findings = Findings::default();
         rules::apply(&scene, &mut findings);
         let mut changes: Vec<Change> = scene.work.iter().map(|file| change(file, &mut findings)).collect();

@@ -3,7 +3,7 @@
 use ignore::Match;
 use ignore::gitignore::Gitignore;
 
-use super::snapshot::Reader;
+use super::reader::Reader;
 use super::{Directory, File};
 use crate::base::{RepoPath, text};
 use crate::source::outline;

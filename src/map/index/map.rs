@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::page::{self, Authorship, Line, Roll, Stamp};
 use super::{Author, Directory, File, FileKind, Page, PageFile, Snapshot};
-use crate::base::{Digest, RepoPath, warnings};
+use crate::base::{Digest, RepoPath};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -214,7 +214,6 @@ impl Map {
                 page.inspect(|page| self.compare(directory, page));
             }
             other => {
-                other.obstacle(&directory.page_path()).inspect(|obstacle| warnings::warn(obstacle));
                 let kind =
                     if *other == PageFile::Newer { ChangeKind::NewerPage } else { ChangeKind::Unreadable };
                 self.note(directory.page_path(), kind);

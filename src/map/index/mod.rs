@@ -3,6 +3,7 @@
 mod fold;
 mod map;
 pub mod page;
+mod reader;
 mod scan;
 mod selection;
 mod snapshot;
@@ -15,11 +16,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use map::{Change, ChangeKind, DirectoryStatus, Freshness, Map};
-pub use page::{Author, Page};
-pub use snapshot::{Directory, File, FileKind, PageFile, Snapshot};
+pub use page::{Author, Page, PageFile};
+pub use snapshot::Snapshot;
 pub use store::Store;
+pub use tree::{Directory, File, FileKind};
 
-use crate::base::{Digest, RepoPath, Result, folders};
+use self::scan::Tree;
+use crate::base::{Digest, RepoPath, Result, Warnings, folders};
 use crate::source::repo::Repo;
 
 /// A repository and its cache. Cheap to clone.
@@ -33,7 +36,7 @@ impl Index {
     /// Opens the repository that holds the directory `path`, and says where `path` lies in it.
     pub fn open(path: &Path) -> Result<(Self, RepoPath)> {
         let (repo, inside) = Repo::discover(path)?;
-        let store = Store::rebuildable(cache_folder(&repo).map(|folder| folder.join("index.sqlite")));
+        let store = Store::at(cache_folder(&repo).map(|folder| folder.join("index.sqlite")));
         Ok((Self { repo: Arc::new(repo), store: Arc::new(store) }, inside))
     }
 
@@ -51,13 +54,19 @@ impl Index {
     }
 
     /// The files as they are now. Only those whose stat changed are read again.
-    pub fn snapshot(&self) -> Result<Arc<Snapshot>> {
-        scan::scan(self, false).map(Arc::new)
+    pub fn snapshot(&self, warnings: &Warnings) -> Result<Arc<Snapshot>> {
+        self.scan(Tree::Working, warnings)
     }
 
     /// The files and pages that are about to be committed.
-    pub fn staged_snapshot(&self) -> Result<Arc<Snapshot>> {
-        scan::scan(self, true).map(Arc::new)
+    pub fn staged_snapshot(&self, warnings: &Warnings) -> Result<Arc<Snapshot>> {
+        self.scan(Tree::Staged, warnings)
+    }
+
+    fn scan(&self, tree: Tree, warnings: &Warnings) -> Result<Arc<Snapshot>> {
+        let snapshot = self.store.operation(warnings, || scan::scan(&self.repo, &self.store, tree))?;
+        warnings.add_all(snapshot.warnings());
+        Ok(Arc::new(snapshot))
     }
 }
 

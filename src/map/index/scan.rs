@@ -1,21 +1,28 @@
 //! Takes a snapshot: lists, stats, and reads only what the stat cache cannot vouch for.
 
 use std::io::{self, ErrorKind};
+use std::sync::Arc;
 use std::thread;
 use std::time::SystemTime;
 
 use rayon::prelude::*;
 
+use super::reader::Reader;
 use super::selection::Selection;
-use super::snapshot::Reader;
 use super::sparse::LeftOut;
 use super::stat_cache::{self, Entry, Held, Shape, Stat};
-use super::{Directory, File, FileKind, Index, PageFile, Snapshot, fold, page, selection, tree};
-use crate::base::{Error, Hasher, RepoPath, Result, files, secrets};
+use super::{Directory, File, FileKind, PageFile, Snapshot, Store, fold, page, selection, tree};
+use crate::base::{Error, Hasher, RepoPath, Result, Warnings, files, secrets};
 use crate::source::repo::{Content, Fingerprint, Listed, PAGE_NAME, Repo, Tracking};
 
 /// Fewer reads than this are done before a thread pool would have started.
 const WORTH_THREADS: usize = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tree {
+    Working,
+    Staged,
+}
 
 enum Seen {
     Gone,
@@ -24,16 +31,21 @@ enum Seen {
     Unread(FileKind),
 }
 
-pub fn scan(index: &Index, staged: bool) -> Result<Snapshot> {
+pub fn scan(repo: &Arc<Repo>, store: &Store, tree: Tree) -> Result<Snapshot> {
+    let warnings = Warnings::default();
+    warnings.add_all(repo.caveats());
     let started = SystemTime::now();
     // git walks the directories on one core while the known files are checked on another.
     let (listed, vouched) = thread::scope(|scope| {
-        let listing = scope.spawn(|| if staged { index.repo.list_staged() } else { index.repo.list() });
-        let vouched = still_valid(index);
+        let listing = scope.spawn(|| match tree {
+            Tree::Working => repo.list(&warnings),
+            Tree::Staged => repo.list_staged(&warnings),
+        });
+        let vouched = still_valid(repo, store);
         (listing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), vouched)
     });
     let listed = listed?;
-    let mut reader = Reader::new(index.repo.clone());
+    let mut reader = Reader::new(repo.clone());
     for entry in &listed {
         match &entry.tracking {
             Tracking::Staged { blob, .. } => _ = reader.blobs.insert(entry.path.clone(), blob.clone()),
@@ -46,7 +58,7 @@ pub fn scan(index: &Index, staged: bool) -> Result<Snapshot> {
             _ => {}
         }
     }
-    let selection = selection::select(listed, &reader)?;
+    let selection = selection::select(listed, &reader, &warnings)?;
     let (seen, news) = look_at(&selection.entries, vouched?, &reader, started);
 
     let mut found = Found::default();
@@ -54,7 +66,7 @@ pub fn scan(index: &Index, staged: bool) -> Result<Snapshot> {
         found.add(entry, seen, news);
     }
     if news {
-        stat_cache::save(&index.store, &found.cache)?;
+        stat_cache::save(store, &found.cache)?;
     }
     let Found { mut files, mut pages, left_out, deleted, .. } = found;
     let mut directories = tree::build(&files);
@@ -63,11 +75,14 @@ pub fn scan(index: &Index, staged: bool) -> Result<Snapshot> {
     pages.extend(left_out.pages(&directories, &mut reader));
     tree::hash(&mut directories, &files);
     let leftover_pages = place(pages, &mut directories);
-    if !staged {
+    if tree == Tree::Working {
         find_unlisted_pages(&mut directories, &reader, started);
     }
+    let unread = directories.iter().filter(|directory| directory.page != PageFile::Foreign);
+    warnings.add_all(unread.filter_map(Directory::obstacle));
     let Selection { exclusions, excluded_pages, abandoned, ignored_rules, .. } = selection;
     Ok(Snapshot {
+        warnings: warnings.take(),
         reader,
         files,
         directories,
@@ -84,9 +99,9 @@ fn is_absent(path: &RepoPath, reader: &Reader) -> bool {
     Stat::of(&path.under(reader.repo.root())).is_err()
 }
 
-fn still_valid(index: &Index) -> Result<Vec<Entry>> {
-    let mut entries = stat_cache::load(&index.store)?;
-    entries.retain(|entry| Stat::of(&entry.path.under(index.repo.root())).is_ok_and(|now| now == entry.stat));
+fn still_valid(repo: &Repo, store: &Store) -> Result<Vec<Entry>> {
+    let mut entries = stat_cache::load(store)?;
+    entries.retain(|entry| Stat::of(&entry.path.under(repo.root())).is_ok_and(|now| now == entry.stat));
     Ok(entries)
 }
 

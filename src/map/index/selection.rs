@@ -4,8 +4,8 @@ use foldhash::HashMap;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::snapshot::Reader;
-use crate::base::{Error, RepoPath, Result, files, folders, text, warnings};
+use super::reader::Reader;
+use crate::base::{Error, RepoPath, Result, Warnings, files, folders, text};
 use crate::source::repo::{FOLD_NAME, IGNORE_NAME, Listed, PAGE_NAME, Tracking};
 
 #[derive(Default)]
@@ -20,10 +20,10 @@ pub struct Selection {
     pub ignored_rules: Vec<RepoPath>,
 }
 
-pub fn select(listed: Vec<Listed>, reader: &Reader) -> Result<Selection> {
-    let exclusions = Exclusions::read(&listed, reader)?;
+pub fn select(listed: Vec<Listed>, reader: &Reader, warnings: &Warnings) -> Result<Selection> {
+    let exclusions = Exclusions::read(&listed, reader, warnings)?;
     let fold_file = listed.iter().find(|entry| entry.path.as_str() == FOLD_NAME);
-    let folds = fold_file.map(|entry| read_rules(&entry.path, reader)).transpose()?;
+    let folds = fold_file.map(|entry| read_rules(&entry.path, reader, warnings)).transpose()?;
     let own_folders = own_folders(reader);
     let mut selection = Selection { entries: Vec::with_capacity(listed.len()), ..Selection::default() };
     let mut last_directory = (RepoPath::root(), false);
@@ -63,7 +63,7 @@ pub fn is_rule_file(path: &RepoPath) -> bool {
 }
 
 /// Reads a file in gitignore syntax. A missing one has no rules.
-fn read_rules(path: &RepoPath, reader: &Reader) -> Result<Gitignore> {
+fn read_rules(path: &RepoPath, reader: &Reader, warnings: &Warnings) -> Result<Gitignore> {
     let bytes = match reader.raw(path) {
         Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Vec::new(),
         read => read.map_err(|cause| Error::io("read", path.to_string(), &cause))?,
@@ -73,7 +73,7 @@ fn read_rules(path: &RepoPath, reader: &Reader) -> Result<Gitignore> {
     let mut builder = GitignoreBuilder::new(".");
     for (number, line) in (1..).zip(rules.split(['\n', '\r'])) {
         if let Err(cause) = builder.add_line(None, line) {
-            warnings::warn(format!("{path}:{number} is skipped: {cause}; correct that line"));
+            warnings.add(format!("{path}:{number} is skipped: {cause}; correct that line"));
         }
     }
     builder.build().map_err(|cause| Error::input(format!("{path}: {cause}; simplify its patterns")))
@@ -84,9 +84,10 @@ fn read_rules(path: &RepoPath, reader: &Reader) -> Result<Gitignore> {
 pub struct Exclusions(HashMap<String, Gitignore>);
 
 impl Exclusions {
-    fn read(listed: &[Listed], reader: &Reader) -> Result<Self> {
+    fn read(listed: &[Listed], reader: &Reader, warnings: &Warnings) -> Result<Self> {
         let rule_files = listed.iter().map(|entry| &entry.path).filter(|path| path.name() == IGNORE_NAME);
-        let rules = rule_files.map(|path| Ok((path.directory().to_owned(), read_rules(path, reader)?)));
+        let rules =
+            rule_files.map(|path| Ok((path.directory().to_owned(), read_rules(path, reader, warnings)?)));
         rules.collect::<Result<_>>().map(Self)
     }
 

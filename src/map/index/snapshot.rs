@@ -1,15 +1,11 @@
 //! The repository at one moment: its files, its directories and what their pages record.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
-
-use serde::{Deserialize, Serialize};
-
-use super::page::{self, Page, Stamp, Summary};
+use super::page::{self, Page, PageFile};
+use super::reader::Reader;
 use super::selection::Exclusions;
-use crate::base::{Digest, Error, RepoPath, Result};
-use crate::source::repo::{Content, Objects, PAGE_NAME, Repo};
+use super::tree::{Directory, File, FileKind};
+use crate::base::{Error, RepoPath, Result};
+use crate::source::repo::Content;
 
 pub struct Snapshot {
     pub(super) reader: Reader,
@@ -21,105 +17,15 @@ pub struct Snapshot {
     pub(super) ignored_rules: Vec<RepoPath>,
     pub(super) deleted: Vec<RepoPath>,
     pub(super) exclusions: Exclusions,
-}
-
-#[derive(Clone, Debug)]
-pub struct File {
-    pub path: RepoPath,
-    pub kind: FileKind,
-    pub digest: Digest,
-    pub size: u64,
-    /// False only for a file that git has not been told about.
-    pub tracked: bool,
-    /// It starts with `#!`.
-    pub script: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum FileKind {
-    Regular,
-    Secret,
-    Link,
-    Submodule,
-    /// Left out by a sparse checkout, and not read.
-    Away,
-    /// Left out by a sparse checkout, and read from its blob.
-    FromGit,
-    Unreadable(Box<Error>),
-}
-
-#[derive(Clone, Debug)]
-pub struct Directory {
-    pub path: RepoPath,
-    /// Positions in [`Snapshot::directories`].
-    pub parent: Option<usize>,
-    pub children: Vec<usize>,
-    /// Positions in [`Snapshot::files`] of the files directly inside, and of all at or below.
-    pub files: Vec<usize>,
-    pub subtree: Range<usize>,
-    /// It has no page: it is one line on a page above.
-    pub folded: bool,
-    /// A sparse checkout left out everything in it.
-    pub away: bool,
-    /// The Merkle root of the receipts that its files would get now.
-    pub hash: Digest,
-    pub page: PageFile,
-}
-
-/// What stands at a directory's `WARLOCK.md`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum PageFile {
-    #[default]
-    Absent,
-    Ours(Summary),
-    /// Somebody's own file, or a link.
-    Foreign,
-    /// Of a format that this release does not know.
-    Newer,
-    Unreadable(Box<str>),
-}
-
-impl File {
-    pub fn stamp(&self) -> Stamp {
-        Stamp::of(self.digest)
-    }
-}
-
-impl Directory {
-    pub fn page_path(&self) -> RepoPath {
-        self.path.join(PAGE_NAME)
-    }
-
-    pub fn wants_page(&self) -> bool {
-        !self.folded && !self.away
-    }
-
-    /// What its parent's line for it must stand for, where that can be known.
-    pub fn wanted_stamp(&self) -> Option<Stamp> {
-        match &self.page {
-            _ if self.away => None,
-            _ if self.folded => Some(Stamp::of(self.hash)),
-            PageFile::Ours(summary) => summary.purpose,
-            _ => None,
-        }
-    }
-}
-
-impl PageFile {
-    /// Why warlock must leave the file at `path` alone, if it must.
-    pub fn obstacle(&self, path: &RepoPath) -> Option<String> {
-        match self {
-            Self::Absent | Self::Ours(_) => None,
-            Self::Foreign => {
-                Some(format!("{path} was not written by warlock; rename it, or fold its directory"))
-            }
-            Self::Newer => Some(format!("{path} was written by a newer warlock; upgrade warlock")),
-            Self::Unreadable(cause) => Some(cause.to_string()),
-        }
-    }
+    pub(super) warnings: Vec<String>,
 }
 
 impl Snapshot {
+    /// What the scan could not read. They hold for as long as the snapshot does.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
     /// Sorted by path. Pages are not among them.
     pub fn files(&self) -> &[File] {
         &self.files
@@ -221,34 +127,5 @@ impl Snapshot {
     pub fn recognise(&self, path: &RepoPath) -> PageFile {
         let read = path.parent().zip(self.reader.raw(path).ok());
         read.map_or(PageFile::Absent, |(directory, bytes)| page::recognise(&directory, &bytes))
-    }
-}
-
-/// Reads from git those paths whose content is not the one on disk.
-pub(super) struct Reader {
-    pub repo: Arc<Repo>,
-    pub blobs: BTreeMap<RepoPath, Box<str>>,
-    objects: Mutex<Option<Objects>>,
-}
-
-impl Reader {
-    pub fn new(repo: Arc<Repo>) -> Self {
-        Self { repo, blobs: BTreeMap::new(), objects: Mutex::new(None) }
-    }
-
-    /// One of warlock's own files, or a setting that it looks up.
-    pub fn raw(&self, path: &RepoPath) -> std::io::Result<Vec<u8>> {
-        self.blob(path).map_err(std::io::Error::other)?.map_or_else(|| self.repo.read_raw(path), Ok)
-    }
-
-    pub fn blob(&self, path: &RepoPath) -> Result<Option<Vec<u8>>> {
-        let (Some(id), Some(git)) = (self.blobs.get(path), self.repo.git()) else { return Ok(None) };
-        let mut slot = self.objects.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut objects = slot.take().map_or_else(|| git.objects(), Ok)?;
-        let bytes = objects.read(id.as_bytes())?;
-        *slot = Some(objects);
-        let absent =
-            || Error::path(format!("{path} is not in this partial clone; add it to the sparse checkout"));
-        bytes.ok_or_else(absent).map(Some)
     }
 }

@@ -1,7 +1,7 @@
 //! Reads from git what a sparse checkout left out of a page that it holds. A directory that it left out
 //! whole is not read, since saving that work is what a sparse checkout is for.
 
-use super::snapshot::Reader;
+use super::reader::Reader;
 use super::{Directory, File, FileKind, PageFile, page, tree};
 use crate::base::{Error, RepoPath, Result, secrets};
 use crate::source::repo::{Content, Conversion, Fingerprint};

@@ -8,7 +8,7 @@ use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
 use super::{PageFile, Store};
-use crate::base::{Digest, RepoPath, Result};
+use crate::base::{Digest, RepoPath, Result, sqlite};
 use crate::source::repo::Fingerprint;
 
 /// The name changes with the layout of [`Entry`] or the meaning of a page summary.
@@ -88,12 +88,11 @@ fn identity(_: &Metadata) -> Option<(i64, u64)> {
 
 /// Sorted by path. The entries are one row, since every scan wants all of them.
 pub fn load(store: &Store) -> Result<Vec<Entry>> {
-    store.with(|connection| {
-        connection.execute_batch(CREATE)?;
+    store.with(CREATE, |connection| {
         let read = |row: &rusqlite::Row<'_>| {
             let (digest, entries) = (row.get_ref(0)?.as_blob()?, row.get_ref(1)?.as_blob()?);
             let intact = Digest::of(entries).as_bytes() == digest;
-            intact.then(|| postcard::from_bytes(entries).ok()).flatten().ok_or_else(Store::damage)
+            intact.then(|| postcard::from_bytes(entries).ok()).flatten().ok_or_else(sqlite::damage)
         };
         Ok(connection
             .query_row("SELECT digest, entries FROM stats_1", [], read)
@@ -105,8 +104,7 @@ pub fn load(store: &Store) -> Result<Vec<Entry>> {
 pub fn save(store: &Store, entries: &[Entry]) -> Result<()> {
     let bytes = postcard::to_stdvec(entries).expect("entries are plain data");
     let digest = Digest::of(&bytes);
-    store.with(|connection| {
-        connection.execute_batch(CREATE)?;
+    store.with(CREATE, |connection| {
         connection.execute("REPLACE INTO stats_1 VALUES (1, ?, ?)", (digest.as_bytes(), &bytes)).map(drop)
     })
 }

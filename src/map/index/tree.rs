@@ -1,8 +1,87 @@
-//! Directories, derived from a sorted list of files.
+//! Files, and the directories that a sorted list of them gives.
 
-use super::page::Stamp;
-use super::{Directory, File, FileKind, PageFile};
-use crate::base::{Digest, Hasher, RepoPath};
+use std::ops::Range;
+
+use super::page::{PageFile, Stamp};
+use crate::base::{Digest, Error, Hasher, RepoPath, directory_order};
+use crate::source::repo::PAGE_NAME;
+
+#[derive(Clone, Debug)]
+pub struct File {
+    pub path: RepoPath,
+    pub kind: FileKind,
+    pub digest: Digest,
+    pub size: u64,
+    /// False only for a file that git has not been told about.
+    pub tracked: bool,
+    /// It starts with `#!`.
+    pub script: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Regular,
+    Secret,
+    Link,
+    Submodule,
+    /// Left out by a sparse checkout, and not read.
+    Away,
+    /// Left out by a sparse checkout, and read from its blob.
+    FromGit,
+    Unreadable(Box<Error>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Directory {
+    pub path: RepoPath,
+    /// Positions in [`Snapshot::directories`].
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
+    /// Positions in [`Snapshot::files`] of the files directly inside, and of all at or below.
+    pub files: Vec<usize>,
+    pub subtree: Range<usize>,
+    /// It has no page: it is one line on a page above.
+    pub folded: bool,
+    /// A sparse checkout left out everything in it.
+    pub away: bool,
+    /// The Merkle root of the receipts that its files would get now.
+    pub hash: Digest,
+    pub page: PageFile,
+}
+
+impl File {
+    pub fn stamp(&self) -> Stamp {
+        Stamp::of(self.digest)
+    }
+}
+
+impl Directory {
+    pub fn page_path(&self) -> RepoPath {
+        self.path.join(PAGE_NAME)
+    }
+
+    /// Why warlock must leave what stands in its page's place alone, if it must.
+    pub fn obstacle(&self) -> Option<String> {
+        match self.page {
+            PageFile::Absent | PageFile::Ours(_) => None,
+            _ => self.page.obstacle(&self.page_path()),
+        }
+    }
+
+    pub fn wants_page(&self) -> bool {
+        !self.folded && !self.away
+    }
+
+    /// What its parent's line for it must stand for, where that can be known.
+    pub fn wanted_stamp(&self) -> Option<Stamp> {
+        match &self.page {
+            _ if self.away => None,
+            _ if self.folded => Some(Stamp::of(self.hash)),
+            PageFile::Ours(summary) => summary.purpose,
+            _ => None,
+        }
+    }
+}
 
 /// In pre-order. Folds, hashes and pages are filled in afterwards.
 pub fn build(files: &[File]) -> Vec<Directory> {
@@ -40,19 +119,8 @@ pub fn build(files: &[File]) -> Vec<Directory> {
     directories
 }
 
-/// The order of directories: that of their paths with a final slash.
-pub fn order(a: &str, b: &str) -> std::cmp::Ordering {
-    fn slashed(path: &str) -> impl Iterator<Item = u8> {
-        path.bytes().chain((!path.is_empty()).then_some(b'/'))
-    }
-    let shared = a.len().min(b.len());
-    a.as_bytes()[..shared]
-        .cmp(&b.as_bytes()[..shared])
-        .then_with(|| slashed(a).skip(shared).cmp(slashed(b).skip(shared)))
-}
-
 pub fn position(directories: &[Directory], path: &str) -> Option<usize> {
-    directories.binary_search_by(|directory| order(directory.path.as_str(), path)).ok()
+    directories.binary_search_by(|directory| directory_order(directory.path.as_str(), path)).ok()
 }
 
 /// Hashes each directory over the receipts of its files and the hashes of its children.

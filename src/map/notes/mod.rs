@@ -9,8 +9,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use self::store::{Event, Notebook, Stored, Tie};
-use crate::base::warnings::warn;
-use crate::base::{Digest, Error, Hasher, RepoPath, Result, files, secrets, text};
+use crate::base::{Digest, Error, Hasher, RepoPath, Result, Warnings, files, secrets, text};
 use crate::map::index::{FileKind, Index, Snapshot};
 
 const LONGEST_NOTE: usize = 2000;
@@ -89,7 +88,13 @@ fn digest_of(index: &Index, snapshot: &Snapshot, path: &RepoPath) -> Result<Dige
 }
 
 /// Writing the same note again confirms it: it keeps its id and is tied to the files as they are now.
-pub fn add(index: &Index, note: &str, files: &[RepoPath]) -> Result<Note> {
+pub fn add(
+    index: &Index,
+    snapshot: &Snapshot,
+    note: &str,
+    files: &[RepoPath],
+    warnings: &Warnings,
+) -> Result<Note> {
     let masked = secrets::mask(note.trim());
     match masked.chars().count() {
         0 => return Err(Error::input("the note is empty; say what you learned")),
@@ -97,57 +102,66 @@ pub fn add(index: &Index, note: &str, files: &[RepoPath]) -> Result<Note> {
             return Err(Error::input(format!("the note has {length} characters; keep it to {LONGEST_NOTE}")));
         }
         _ if masked != note.trim() => {
-            warn("the note held something shaped like a credential, which was masked")
+            warnings.add("the note held something shaped like a credential, which was masked")
         }
         _ => {}
     }
     let mut files = files.to_vec();
     files.sort();
     files.dedup();
-    let snapshot = index.snapshot()?;
     let mut identity = Hasher::new("note");
     identity.add(&*masked);
     let mut ties = Vec::new();
     for path in files {
         identity.add(path.as_str());
         ties.push(Tie {
-            digest: digest_of(index, &snapshot, &path)?.to_string(),
+            digest: digest_of(index, snapshot, &path)?.to_string(),
             path: path.as_str().to_owned(),
         });
     }
     let id = format!("{:.8}", identity.finish());
     let stored = Stored { id, time: Timestamp::now(), text: masked.into_owned(), files: ties };
     Notebook::of(index.repo()).write(Event::Added(stored.clone()))?;
-    Ok(Note::judge(stored, index, &snapshot))
+    Ok(Note::judge(stored, index, snapshot))
 }
 
-pub fn remove(index: &Index, id: &str) -> Result<()> {
+pub fn remove(index: &Index, id: &str, warnings: &Warnings) -> Result<()> {
     let notebook = Notebook::of(index.repo());
-    if !notebook.read()?.iter().any(|note| note.id == id) {
+    if !notebook.read(warnings)?.iter().any(|note| note.id == id) {
         return Err(Error::input(format!("this repository has no note {id}; see `warlock note list`")));
     }
     notebook.write(Event::Removed { id: id.to_owned() })
 }
 
 /// Newest first.
-pub fn list(index: &Index, snapshot: &Snapshot) -> Result<Vec<Note>> {
-    judged(index, snapshot, |_| true)
+pub fn list(index: &Index, snapshot: &Snapshot, warnings: &Warnings) -> Result<Vec<Note>> {
+    judged(index, snapshot, |_| true, warnings)
 }
 
 /// The notes that are about any of `paths`, newest first.
-pub fn notes_on(index: &Index, snapshot: &Snapshot, paths: &[&RepoPath]) -> Result<Vec<Note>> {
+pub fn notes_on(
+    index: &Index,
+    snapshot: &Snapshot,
+    paths: &[&RepoPath],
+    warnings: &Warnings,
+) -> Result<Vec<Note>> {
     let covers = |tied: RepoPath| paths.iter().any(|path| path.is_within(&tied));
-    judged(index, snapshot, |note| note.files.iter().map(path_of).any(covers))
+    judged(index, snapshot, |note| note.files.iter().map(path_of).any(covers), warnings)
 }
 
-fn judged(index: &Index, snapshot: &Snapshot, wanted: impl Fn(&Stored) -> bool) -> Result<Vec<Note>> {
-    let notes = Notebook::of(index.repo()).read()?.into_iter().rev().filter(wanted);
+fn judged(
+    index: &Index,
+    snapshot: &Snapshot,
+    wanted: impl Fn(&Stored) -> bool,
+    warnings: &Warnings,
+) -> Result<Vec<Note>> {
+    let notes = Notebook::of(index.repo()).read(warnings)?.into_iter().rev().filter(wanted);
     Ok(notes.map(|note| Note::judge(note, index, snapshot)).collect())
 }
 
 /// Copies the notes of the repository that stood at `old_root`, and says how many were new.
-pub fn adopt(index: &Index, old_root: &Path) -> Result<usize> {
-    let mut notes = Notebook::at(&files::resolved(old_root)).read()?;
+pub fn adopt(index: &Index, old_root: &Path, warnings: &Warnings) -> Result<usize> {
+    let mut notes = Notebook::at(&files::resolved(old_root)).read(warnings)?;
     if notes.is_empty() {
         return Err(Error::input(format!(
             "no notes were written in {}; give the old root",
@@ -156,7 +170,7 @@ pub fn adopt(index: &Index, old_root: &Path) -> Result<usize> {
     }
     let notebook = Notebook::of(index.repo());
     // A note that was confirmed or removed here is newer than its copy there.
-    let known = notebook.ids_ever_written()?;
+    let known = notebook.ids_ever_written(warnings)?;
     notes.retain(|note| !known.contains(&note.id));
     let count = notes.len();
     notes.into_iter().try_for_each(|note| notebook.write(Event::Added(note))).map(|()| count)

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use foldhash::HashMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Result, ledger};
+use crate::base::{Result, Warnings, ledger};
 use crate::source::repo::Repo;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -72,24 +73,28 @@ impl Notebook {
     }
 
     /// Oldest first.
-    pub fn read(&self) -> Result<Vec<Stored>> {
-        let mut notes: Vec<Stored> = Vec::new();
-        self.for_each(|event| {
-            notes.retain(|note| note.id != event.id());
+    pub fn read(&self, warnings: &Warnings) -> Result<Vec<Stored>> {
+        let mut notes: Vec<Option<Stored>> = Vec::new();
+        let mut places: HashMap<String, usize> = HashMap::default();
+        self.for_each(warnings, |event| {
+            if let Some(place) = places.remove(event.id()) {
+                notes[place] = None;
+            }
             if let Event::Added(note) = event {
-                notes.push(note);
+                places.insert(note.id.clone(), notes.len());
+                notes.push(Some(note));
             }
         })?;
-        Ok(notes)
+        Ok(notes.into_iter().flatten().collect())
     }
 
-    pub fn ids_ever_written(&self) -> Result<BTreeSet<String>> {
+    pub fn ids_ever_written(&self, warnings: &Warnings) -> Result<BTreeSet<String>> {
         let mut ids = BTreeSet::new();
-        self.for_each(|event| _ = ids.insert(event.id().to_owned())).map(|()| ids)
+        self.for_each(warnings, |event| _ = ids.insert(event.id().to_owned())).map(|()| ids)
     }
 
-    fn for_each(&self, mut visit: impl FnMut(Event)) -> Result<()> {
-        ledger::for_each(|row: Row| {
+    fn for_each(&self, warnings: &Warnings, mut visit: impl FnMut(Event)) -> Result<()> {
+        ledger::for_each(warnings, |row: Row| {
             if row.project == self.0 {
                 visit(row.event);
             }

@@ -1,12 +1,14 @@
 //! Everything that was paid for, saved as it arrives. It is keyed by content, so clones share it.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
-use rusqlite::{Connection, OptionalExtension, Params};
+use rusqlite::{OptionalExtension, Params};
 
-use crate::base::{Digest, Error, Hasher, RepoPath, Result, folders, warnings};
+use super::vault::{self, Vault};
+use crate::base::{Digest, Error, Hasher, RepoPath, Result, Warnings, folders};
 use crate::map::index::page::{Line, Stamp};
-use crate::map::index::{Author, Page, Store};
+use crate::map::index::{Author, Page};
 use crate::model::Batch;
 
 const CREATE: &str = "
@@ -16,7 +18,12 @@ const CREATE: &str = "
     CREATE TABLE IF NOT EXISTS batches_2 (ticket TEXT PRIMARY KEY, batch TEXT);
     CREATE TABLE IF NOT EXISTS collected_1 (id TEXT PRIMARY KEY);";
 
-pub struct Answers(Store);
+pub struct Answers {
+    vault: Vault,
+    warnings: Warnings,
+    /// Why an answer that was just paid for could not be saved.
+    unsaved: OnceLock<Error>,
+}
 
 /// A line that a model was asked for.
 #[derive(Clone)]
@@ -49,31 +56,50 @@ pub fn answers_folder() -> Result<PathBuf> {
 }
 
 /// The batches of every repository that were sent and are not yet collected.
-pub fn uncollected_batches() -> Result<Vec<Batch>> {
-    if answers_folder()?.exists() { Answers::open().batches() } else { Ok(Vec::new()) }
+pub fn uncollected_batches(warnings: &Warnings) -> Vec<Batch> {
+    Answers::open(warnings).batches()
 }
 
 impl Answers {
     /// Touches the disk only once it is used.
-    pub fn open() -> Self {
-        Self(Store::durable(answers_folder().map(|folder| folder.join("answers.sqlite"))))
+    pub fn open(warnings: &Warnings) -> Self {
+        let file = answers_folder().map(|folder| folder.join("answers.sqlite"));
+        Self {
+            vault: Vault::at(file, CREATE, warnings),
+            warnings: warnings.clone(),
+            unsaved: OnceLock::new(),
+        }
     }
 
-    fn with<T>(&self, mut work: impl FnMut(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
-        self.0.with(|connection| connection.execute_batch(CREATE).and_then(|()| work(connection)))
+    /// Finds out before the first call whether its answer could be saved.
+    pub fn probe(&self) {
+        self.tolerate(self.execute("PRAGMA user_version = 0", []));
+    }
+
+    /// Once this is set, an answer lasts only if its page is written.
+    pub fn unsaved(&self) -> Option<&Error> {
+        self.unsaved.get()
+    }
+
+    /// For a save that a run can do without, for as long as its pages take the answers.
+    pub fn tolerate(&self, saved: Result<()>) {
+        if let Err(cause) = saved {
+            self.warnings.add_once(vault::TOPIC, &cause);
+            self.unsaved.get_or_init(|| cause);
+        }
     }
 
     fn execute(&self, sql: &str, parameters: impl Params + Copy) -> Result<()> {
-        self.with(|connection| connection.execute(sql, parameters).map(drop))
+        self.vault.write(|connection| connection.execute(sql, parameters).map(drop))
     }
 
     /// Each with the path that it was written for.
-    pub fn lines(&self, subject: Digest) -> Result<Vec<(String, PaidLine)>> {
+    pub fn lines(&self, subject: Digest) -> Vec<(String, PaidLine)> {
         let read = |row: &rusqlite::Row<'_>| {
             let author = if row.get(2)? { Author::Repaired } else { Author::Model };
             Ok((row.get(0)?, PaidLine { prose: row.get(1)?, author }))
         };
-        self.with(|connection| {
+        self.vault.read(|connection| {
             let sql = "SELECT path, prose, repaired FROM lines_1 WHERE subject = ? ORDER BY repaired, path";
             connection.prepare(sql)?.query_map([subject.as_bytes()], read)?.collect()
         })
@@ -83,7 +109,7 @@ impl Answers {
         if lines.is_empty() {
             return Ok(());
         }
-        self.with(|connection| {
+        self.vault.write(|connection| {
             let transaction = connection.transaction()?;
             for (subject, path, line) in lines {
                 let row = (subject.as_bytes(), path.as_str(), &line.prose, line.author == Author::Repaired);
@@ -104,27 +130,28 @@ impl Answers {
     }
 
     /// A reply saved later than the one numbered `after`.
-    pub fn reply(&self, request: &str, after: i64) -> Result<Option<serde_json::Value>> {
+    pub fn reply(&self, request: &str, after: i64) -> Option<serde_json::Value> {
         let sql = "SELECT reply FROM replies_1 WHERE request = ? AND number > ?";
-        let reply: Option<String> =
-            self.with(|connection| connection.query_row(sql, (request, after), |row| row.get(0)).optional())?;
-        Ok(reply.and_then(|reply| serde_json::from_str(&reply).ok()))
+        let reply: Option<String> = self
+            .vault
+            .read(|connection| connection.query_row(sql, (request, after), |row| row.get(0)).optional());
+        serde_json::from_str(&reply?).ok()
     }
 
     pub fn save_reply(&self, request: &str, reply: &serde_json::Value) -> Result<()> {
         self.execute("REPLACE INTO replies_1 (request, reply) VALUES (?, ?)", (request, &reply.to_string()))
     }
 
-    pub fn last_reply(&self) -> Result<i64> {
+    pub fn last_reply(&self) -> i64 {
         let sql = "SELECT coalesce(max(number), 0) FROM replies_1";
-        self.with(|connection| connection.query_row(sql, [], |row| row.get(0)))
+        self.vault.read(|connection| connection.query_row(sql, [], |row| row.get(0)))
     }
 
     /// The number of the last reply from before a forced run. It is remembered until that run completes,
     /// so that one which was interrupted resumes and does not start over.
-    pub fn forced_after(&self, run: Digest) -> Result<Option<i64>> {
+    pub fn forced_after(&self, run: Digest) -> Option<i64> {
         let sql = "SELECT after FROM forced_1 WHERE run = ?";
-        self.with(|connection| connection.query_row(sql, [run.as_bytes()], |row| row.get(0)).optional())
+        self.vault.read(|connection| connection.query_row(sql, [run.as_bytes()], |row| row.get(0)).optional())
     }
 
     pub fn begin_forced(&self, run: Digest, after: i64) -> Result<()> {
@@ -136,17 +163,17 @@ impl Answers {
     }
 
     /// Oldest first.
-    pub fn batches(&self) -> Result<Vec<Batch>> {
-        let rows: Vec<String> = self.with(|connection| {
+    pub fn batches(&self) -> Vec<Batch> {
+        let rows: Vec<String> = self.vault.read(|connection| {
             let mut query = connection.prepare("SELECT batch FROM batches_2")?;
             query.query_map([], |row| row.get(0))?.collect()
-        })?;
+        });
         let unread =
-            |cause| warnings::warn(format!("a saved batch cannot be read, and is left out: {cause}"));
+            |cause| self.warnings.add(format!("a saved batch cannot be read, and is left out: {cause}"));
         let mut batches: Vec<Batch> =
             rows.iter().filter_map(|row| serde_json::from_str(row).map_err(unread).ok()).collect();
         batches.sort_by_key(|batch| batch.time);
-        Ok(batches)
+        batches
     }
 
     pub fn save_batch(&self, batch: &Batch) -> Result<()> {
@@ -155,12 +182,12 @@ impl Answers {
     }
 
     /// Of every batch that was ever ours, so that none is mistaken for one that is unconfirmed.
-    pub fn batch_ids(&self) -> Result<Vec<String>> {
-        let collected: Vec<String> = self.with(|connection| {
+    pub fn batch_ids(&self) -> Vec<String> {
+        let collected: Vec<String> = self.vault.read(|connection| {
             let mut query = connection.prepare("SELECT id FROM collected_1")?;
             query.query_map([], |row| row.get(0))?.collect()
-        })?;
-        Ok(self.batches()?.into_iter().filter_map(|batch| batch.id).chain(collected).collect())
+        });
+        self.batches().into_iter().filter_map(|batch| batch.id).chain(collected).collect()
     }
 
     pub fn forget_batch(&self, batch: &Batch) -> Result<()> {

@@ -2,21 +2,21 @@
 
 use foldhash::HashSet;
 
-use super::{Describer, DirectoryAnswer, DirectoryQuestion, Reading, Setback, Written};
-use crate::base::{RepoPath, text, warnings, words};
+use super::describer::{Describer, DirectoryAnswer, DirectoryQuestion, Reading, Setback, Written};
+use crate::base::{RepoPath, Warnings, text, words};
 use crate::map::describe::check::{Checked, Evidence, Fault};
 use crate::map::describe::{Listing, builtin};
 use crate::map::index::Author;
 
-pub struct Builtin;
+pub struct Builtin<'a>(pub &'a Warnings);
 
-impl Describer for Builtin {
+impl Describer for Builtin<'_> {
     fn file(&self, reading: &Reading) -> Result<Written, Setback> {
-        Ok(file(reading))
+        Ok(file(reading, self.0))
     }
 
     fn directory(&self, question: &DirectoryQuestion) -> Result<DirectoryAnswer, Setback> {
-        let fresh = purpose(&question.listing);
+        let fresh = purpose(&question.listing, self.0);
         let stands = |standing: &&Written| {
             standing.author.was_paid() || is_supported(standing, &fresh, &question.listing)
         };
@@ -31,19 +31,19 @@ impl Describer for Builtin {
     }
 }
 
-pub fn file(reading: &Reading) -> Written {
+pub fn file(reading: &Reading, warnings: &Warnings) -> Written {
     let draft = builtin::file_line(&reading.path, &reading.text, &reading.outline);
-    accept(&reading.path, reading.evidence().check_names(&draft))
+    accept(&reading.path, reading.evidence().check_names(&draft), warnings)
 }
 
-pub fn purpose(listing: &Listing) -> Written {
-    accept(&listing.path, Evidence::of_directory(listing).check_names(&builtin::purpose(listing)))
+pub fn purpose(listing: &Listing, warnings: &Warnings) -> Written {
+    accept(&listing.path, Evidence::of_directory(listing).check_names(&builtin::purpose(listing)), warnings)
 }
 
-fn accept(path: &RepoPath, checked: Result<Checked, Vec<Fault>>) -> Written {
+fn accept(path: &RepoPath, checked: Result<Checked, Vec<Fault>>, warnings: &Warnings) -> Written {
     let prose = checked.unwrap_or_else(|faults| {
         let faults: Vec<String> = faults.iter().map(Fault::to_string).collect();
-        warnings::warn(format!(
+        warnings.add(format!(
             "{path} has no description, since the built-in one failed its check: {}",
             text::list(&faults)
         ));

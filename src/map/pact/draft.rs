@@ -1,8 +1,8 @@
 //! Puts one directory's page together from its lines, and says what a directory pass has left to do.
 
 use super::answers::{self, PaidLine};
+use super::describer::{Child, Describer, DirectoryQuestion, Setback, Written};
 use super::plan::{PageJob, Plan, page_on_disk};
-use super::{Child, Describer, DirectoryQuestion, Setback, Written};
 use crate::base::{Digest, Error, RepoPath, Result};
 use crate::map::describe::check::{Checked, Evidence};
 use crate::map::describe::{Entry, Listing, builtin};
@@ -58,10 +58,9 @@ impl Plan {
             let (page, purpose) = self.child_page(child, granted)?;
             let stamp = Page::child_stamp(&purpose.prose);
             let written = Written { prose: Checked::measured(&purpose.prose), author: purpose.author };
-            let known = kept(stamp).map_or_else(
-                || self.recall(answers::content_subject(stamp), &child.path, child.path.name(), stamp),
-                |it| Ok(Some(it)),
-            )?;
+            let known = kept(stamp).or_else(|| {
+                self.recall(answers::content_subject(stamp), &child.path, child.path.name(), stamp)
+            });
             lines.push(known.unwrap_or_else(|| {
                 let line = Line::new(child.path.name(), &written.prose, written.author, stamp);
                 children.push(Child { purpose: written, listing: page.listing() });
@@ -84,7 +83,7 @@ impl Plan {
         let listing = Listing { directories: entries, ..page.listing() };
 
         let (stamp, evidence) = (page.purpose_stamp(), Evidence::of_directory(&listing));
-        let recalled = self.recall(answers::purpose_subject(&page, stamp), &directory.path, "", stamp)?;
+        let recalled = self.recall(answers::purpose_subject(&page, stamp), &directory.path, "", stamp);
         let purposes = earlier.purposes.iter().chain(&recalled).filter(|line| self.options.keeps(line));
         let checked = purposes.filter_map(|line| Some((line, evidence.check_names(&line.prose).ok()?)));
         let standing = checked.min_by_key(|(line, _)| (line.stamp != stamp, !line.author.was_paid()));
@@ -105,13 +104,13 @@ impl Plan {
     }
 
     /// A paid purpose or subdirectory line that once left a page. Built-in pages must not depend on a cache.
-    fn recall(&self, subject: Digest, path: &RepoPath, name: &str, stamp: Stamp) -> Result<Option<Line>> {
+    fn recall(&self, subject: Digest, path: &RepoPath, name: &str, stamp: Stamp) -> Option<Line> {
         if self.options.model.is_none() || self.options.force {
-            return Ok(None);
+            return None;
         }
         let line = |PaidLine { prose, author }| Line::new(name, &Checked::measured(&prose), author, stamp);
-        let mut saved = self.answers.lines(subject)?.into_iter();
-        Ok(saved.find(|(written_for, _)| written_for == path.as_str()).map(|(_, paid)| line(paid)))
+        let mut saved = self.answers.lines(subject).into_iter();
+        saved.find(|(written_for, _)| written_for == path.as_str()).map(|(_, paid)| line(paid))
     }
 
     fn child_page(&self, child: &Directory, granted: &[Page]) -> Result<(Page, Line)> {

@@ -1,24 +1,15 @@
 //! Reads one file, and decides whether its line needs a pass at all.
 
-use super::Written;
 use super::answers::{self, PaidLine};
+use super::describer::{Reading, Written};
 use super::plan::{PageJob, Plan};
-use crate::base::{Digest, Hasher, RepoPath, Result};
+use crate::base::{RepoPath, Result};
 use crate::map::describe::builtin;
-use crate::map::describe::check::{Checked, Evidence};
+use crate::map::describe::check::Checked;
 use crate::map::index::page::{Line, Stamp};
 use crate::map::index::{Author, File};
 use crate::source::outline::Outline;
 use crate::source::repo::{Body, Unread};
-
-/// A text file as a pass sees it. The line's receipt names these bytes, whatever is on disk afterwards.
-pub struct Reading {
-    pub path: RepoPath,
-    pub text: String,
-    pub outline: Outline,
-    stamp: Stamp,
-    size: u64,
-}
 
 pub enum Need {
     /// The file is not read, and its line says why.
@@ -26,23 +17,6 @@ pub enum Need {
     /// The same content or the same code was described before.
     Reused(Line),
     Pass(Box<Reading>),
-}
-
-impl Reading {
-    pub fn evidence(&self) -> Evidence<'_> {
-        let declared = self.outline.symbols.iter().map(|symbol| symbol.name.as_str());
-        Evidence::of_file(&self.path, self.outline.code(&self.text), declared.collect())
-    }
-
-    pub fn line(&self, written: &Written) -> Line {
-        Line::new(self.path.name(), &written.prose, written.author, self.stamp)
-            .with_facts(Some(self.size), &self.outline.declared_names())
-    }
-
-    /// What an answer is saved under. A comment-only edit leaves it the same.
-    pub fn subject(&self) -> Digest {
-        Hasher::new("code").add(self.outline.code(&self.text)).finish()
-    }
 }
 
 impl Plan {
@@ -58,14 +32,14 @@ impl Plan {
             }
         };
         let reading = Reading { outline: Outline::of(&path, &text), path, text, stamp, size };
-        if let Some(PaidLine { prose, author }) = self.earlier_line(job, &reading)?
+        if let Some(PaidLine { prose, author }) = self.earlier_line(job, &reading)
             && let Ok(prose) = reading.evidence().check_names(&prose)
         {
             return Ok(Need::Reused(reading.line(&Written { prose, author })));
         }
         // A built-in line draws on the path, so after a move it is worded again, at no cost.
         if self.options.model.is_none() && !self.options.force && self.inheritance.line(stamp).is_some() {
-            return Ok(Need::Reused(reading.line(&super::builtin::file(&reading))));
+            return Ok(Need::Reused(reading.line(&super::builtin::file(&reading, &self.warnings))));
         }
         Ok(Need::Pass(reading.into()))
     }
@@ -76,28 +50,28 @@ impl Plan {
             .is_some_and(|page| page.files_named(path.name()).any(|line| line.author.was_paid()))
     }
 
-    fn earlier_line(&self, job: &PageJob, reading: &Reading) -> Result<Option<PaidLine>> {
+    fn earlier_line(&self, job: &PageJob, reading: &Reading) -> Option<PaidLine> {
         let uses_model = self.options.model.is_some();
         if uses_model && self.options.force {
-            return Ok(None);
+            return None;
         }
         if let Some(line) = self.inheritance.line(reading.stamp).filter(|line| line.author.was_paid()) {
-            return Ok(Some(line.clone()));
+            return Some(line.clone());
         }
         // The built-in describer looks only to avoid losing a line, so its pages do not depend on a cache.
         if !uses_model && !self.had_paid_line(job, &reading.path) {
-            return Ok(None);
+            return None;
         }
         // A line draws on its path, so files with the same code do not share one, unless a move brought it here.
         let is_own = |(path, line): &(String, PaidLine)| {
             let mut standing = job.standing.iter().flat_map(|page| page.files_named(reading.path.name()));
             path == reading.path.as_str() || standing.any(|standing| standing.prose == line.prose)
         };
-        if let Some((_, line)) = self.answers.lines(reading.subject())?.into_iter().find(is_own) {
-            return Ok(Some(line));
+        if let Some((_, line)) = self.answers.lines(reading.subject()).into_iter().find(is_own) {
+            return Some(line);
         }
         // With the very same bytes, it may be the same file under a new name.
-        let rescued = self.answers.lines(answers::content_subject(reading.stamp))?.into_iter();
-        Ok(rescued.min_by_key(|(path, _)| path != reading.path.as_str()).map(|(_, line)| line))
+        let rescued = self.answers.lines(answers::content_subject(reading.stamp)).into_iter();
+        rescued.min_by_key(|(path, _)| path != reading.path.as_str()).map(|(_, line)| line)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::answers::Answers;
 use super::inheritance::Inheritance;
-use crate::base::{RepoPath, Result};
+use crate::base::{Error, RepoPath, Result, Warnings, text};
 use crate::map::index::page::{self, Line};
 use crate::map::index::{Author, Directory, File, FileKind, Freshness, Index, Map, Page, PageFile, Snapshot};
 use crate::model::Settings;
@@ -45,6 +45,9 @@ pub struct Plan {
     pub(super) lines_kept: usize,
     pub(super) inheritance: Inheritance,
     pub(super) answers: Answers,
+    pub(super) warnings: Warnings,
+    /// The most files to pay for, where somebody accepted a summary.
+    pub(super) agreed_files: Option<usize>,
 }
 
 /// A directory whose page may have to change.
@@ -62,9 +65,13 @@ pub(super) struct PageJob {
 }
 
 impl Plan {
-    /// Reads the pages that differ, and no source.
-    pub fn new(index: &Index, mut options: Options) -> Result<Self> {
-        let snapshot = if options.staged { index.staged_snapshot()? } else { index.snapshot()? };
+    /// Reads the pages that differ, and no source. The summary and the run add to `warnings` too.
+    pub fn new(
+        index: &Index,
+        snapshot: Arc<Snapshot>,
+        mut options: Options,
+        warnings: &Warnings,
+    ) -> Result<Self> {
         let map = Map::new(snapshot.clone());
         options.scope = page_holder(&snapshot, &options.scope)?;
 
@@ -105,7 +112,9 @@ impl Plan {
             removals,
             lines_kept,
             inheritance,
-            answers: Answers::open(),
+            answers: Answers::open(warnings),
+            warnings: warnings.clone(),
+            agreed_files: None,
         })
     }
 
@@ -116,6 +125,17 @@ impl Plan {
 
     pub fn is_empty(&self) -> bool {
         self.jobs.is_empty() && self.removals.is_empty()
+    }
+
+    /// Fails if paying for so many files is more than was agreed to.
+    pub(super) fn check_agreed(&self, files: usize) -> Result<()> {
+        match self.agreed_files.filter(|agreed| files > *agreed) {
+            Some(agreed) => Err(Error::incomplete(format!(
+                "stopped at the {} that the plan had to pay for: since it was made, files changed or saved answers were lost; pact again to see the new plan",
+                text::count(agreed, "file")
+            ))),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn directory(&self, job: &PageJob) -> &Directory {
@@ -172,7 +192,7 @@ fn obstacle(snapshot: &Snapshot, directory: &Directory) -> Option<String> {
         FileKind::Unreadable(cause) => Some(cause.to_string()),
         _ => None,
     };
-    directory.page.obstacle(&directory.page_path()).or_else(|| hashed.find_map(unreadable))
+    directory.obstacle().or_else(|| hashed.find_map(unreadable))
 }
 
 pub(super) fn page_on_disk(index: &Index, directory: &Directory) -> Option<Page> {

@@ -5,12 +5,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use super::builtin::Builtin;
+use super::describer::{Describer, Setback};
 use super::file_pass::Need;
 use super::model::ModelDescriber;
 use super::plan::{PageJob, Plan};
 use super::report::{JobEvent, Journal, Progress};
-use super::{Describer, Setback};
-use crate::base::{Cancel, Error, RepoPath, Result, warnings};
+use crate::base::{Cancel, Error, RepoPath, Result};
 use crate::map::index::page::Line;
 use crate::map::index::{Author, Page};
 
@@ -38,6 +38,7 @@ pub(super) struct Queue<'a> {
     plan: &'a Plan,
     journal: &'a Journal<'a>,
     cancel: &'a Cancel,
+    builtin: Builtin<'a>,
     model: Option<&'a ModelDescriber<'a>>,
     tasks: Vec<Task>,
     next_task: AtomicUsize,
@@ -71,6 +72,7 @@ impl<'a> Queue<'a> {
             plan,
             journal,
             cancel,
+            builtin: Builtin(&plan.warnings),
             model,
             tasks,
             next_task: AtomicUsize::new(0),
@@ -98,7 +100,7 @@ impl<'a> Queue<'a> {
         thread::scope(|scope| {
             for _ in 1..workers.min(self.tasks.len()) {
                 if let Err(cause) = thread::Builder::new().spawn_scoped(scope, || self.serve()) {
-                    warnings::warn(format!("running fewer than {workers} jobs at once: {cause}"));
+                    self.plan.warnings.add(format!("running fewer than {workers} jobs at once: {cause}"));
                     break;
                 }
             }
@@ -108,7 +110,7 @@ impl<'a> Queue<'a> {
     }
 
     fn describer(&self) -> &dyn Describer {
-        self.model.map_or(&Builtin, |model| model)
+        self.model.map_or(&self.builtin, |model| model)
     }
 
     fn may_go_on(&self) -> bool {
@@ -149,7 +151,13 @@ impl<'a> Queue<'a> {
     fn settle<T>(&self, path: &RepoPath, outcome: Result<Option<T>, Setback>) -> Option<T> {
         match &outcome {
             Ok(_) => {}
-            Err(Setback::Failed(reason)) => self.journal.trouble(JobEvent::Failed, path, reason),
+            Err(Setback::Failed(reason)) => {
+                self.journal.trouble(JobEvent::Failed, path, reason);
+                // No page above a failure is written, so nothing would keep the answers for those.
+                if let Some(cause) = self.plan.answers.unsaved() {
+                    self.journal.stop(cause.clone());
+                }
+            }
             Err(Setback::Stop(cause)) => self.journal.stop(cause.clone()),
         }
         if !matches!(outcome, Err(Setback::Stop(_))) {

@@ -9,7 +9,7 @@ use super::plan::{PageJob, Plan};
 use super::queue::Queue;
 use super::report::{JobEvent, Journal, Report};
 use super::unpact;
-use crate::base::{Cancel, Error, RepoPath, Result, files, text, warnings};
+use crate::base::{Cancel, Error, RepoPath, Result, files, text};
 use crate::map::index::PageFile;
 
 /// A younger temporary file may belong to a live process with another cache folder.
@@ -37,7 +37,7 @@ impl Plan {
         report.failed.sort_by(|a, b| a.path.cmp(&b.path));
         if let Some(model) = &model {
             report.spent = Some(model.spent());
-            model.conclude(&report)?;
+            model.conclude(&report);
         }
         Ok(report)
     }
@@ -77,7 +77,7 @@ impl Plan {
         let mut touched: Vec<RepoPath> = granted.iter().map(|job| self.directory(job).page_path()).collect();
         // After a stop, a leftover page may still hold the only copy of a moved file's line.
         for page in self.removals.iter().filter(|_| !journal.has_stopped()) {
-            match unpact::remove_page(repo, &self.answers, page) {
+            match unpact::remove_page(repo, &self.answers, page, &self.warnings) {
                 Ok(removed) => journal.report().pages_removed += usize::from(removed),
                 Err(cause) => journal.trouble(JobEvent::Failed, page, cause),
             }
@@ -86,9 +86,8 @@ impl Plan {
         let Some(git) = repo.git() else { return Ok(()) };
         self.warn_of_untracked(granted);
         for rules in self.snapshot.ignored_rules().iter().filter(|_| !granted.is_empty()) {
-            warnings::warn(format!(
-                "git ignores {rules}, so CI will map other files; add it with `git add -f`"
-            ));
+            self.warnings
+                .add(format!("git ignores {rules}, so CI will map other files; add it with `git add -f`"));
         }
         let new_pages = granted
             .iter()
@@ -98,7 +97,7 @@ impl Plan {
         let ignored = if new_pages.is_empty() { new_pages } else { git.ignored(&new_pages)? };
         if let Some(first) = ignored.first() {
             let pages = text::count(ignored.len(), "page");
-            warnings::warn(format!(
+            self.warnings.add(format!(
                 "git ignores {pages}, such as {first}, so CI will not see them; add `!WARLOCK.md` to .gitignore"
             ));
         }
@@ -122,7 +121,7 @@ impl Plan {
         let untracked: Vec<&RepoPath> = untracked.map(|file| &file.path).collect();
         if let Some(first) = untracked.iter().min() {
             let files = text::count(untracked.len(), "untracked file");
-            warnings::warn(format!(
+            self.warnings.add(format!(
                 "described {files}, such as {first}; commit them with the pages, or CI will find those stale"
             ));
         }

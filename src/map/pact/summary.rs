@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::describer::Written;
 use super::file_pass::Need;
 use super::model::{Replies, prompt};
 use super::plan::{Batching, PageJob, Plan};
@@ -12,6 +13,8 @@ use crate::map::describe::check::{Checked, names_in};
 use crate::map::index::page::Line;
 use crate::map::index::{Author, File, Page};
 use crate::model::{Batch, Pass, Settings, Spent, Usage};
+
+use crate::source::repo::PAGE_NAME;
 
 const TOKENS_PER_LINE: u64 = 60;
 
@@ -33,6 +36,12 @@ pub struct Summary {
     pub model_lines_replaced: usize,
     /// If every line is accepted at its first try. `None` for the built-in describer.
     pub estimate: Option<Spent>,
+    /// Which key is sent where.
+    pub key: Option<String>,
+    /// Each is saved before it is replaced or removed.
+    pub pages_with_typed_text: Vec<RepoPath>,
+    #[serde(skip)]
+    files_to_pay_for: usize,
 }
 
 /// One file's share of the work.
@@ -71,6 +80,11 @@ impl Summary {
                 ("Estimated cost", estimate.cost_label()),
             ]);
         }
+        rows.extend(self.key.clone().map(|key| ("Key", key)));
+        if !self.pages_with_typed_text.is_empty() {
+            let pages = text::up_to(3, &self.pages_with_typed_text);
+            rows.push(("Typed text", format!("in {pages}; a copy is saved first")));
+        }
         rows.extend(self.failed.iter().take(3).map(|trouble| ("Will fail", trouble.reason.clone())));
         rows
     }
@@ -87,15 +101,22 @@ fn one_call(settings: &Settings, pass: Pass, input: u64, lines: u64, price: f64)
 }
 
 impl Plan {
+    /// From now on the run pays for no more files than `accepted` counted.
+    pub fn hold_to(&mut self, accepted: &Summary) {
+        self.agreed_files = Some(accepted.files_to_pay_for);
+    }
+
     /// Reads every file that needs a line, and parses those that could reuse one or would go to a model.
-    pub fn summary(&self) -> Result<Summary> {
+    pub fn summary(&self) -> Summary {
         let settings = self.options.model.as_ref();
-        let replies = settings.map(|settings| Replies::new(self, settings)).transpose()?;
+        let replies = settings.map(|settings| Replies::new(self, settings));
         let mut summary = Summary {
             reused: self.lines_kept,
             scope: self.options.scope.clone(),
             describer: settings.map_or_else(|| "built-in".to_owned(), Settings::label),
             pages_to_remove: self.removals.len(),
+            key: settings.and_then(Settings::key_route),
+            pages_with_typed_text: self.pages_with_typed_text(),
             ..Summary::default()
         };
         let mut estimate = Spent::default();
@@ -122,6 +143,7 @@ impl Plan {
                 let replaces = forecast.pass && settings.is_none() && self.had_paid_line(job, &file.path);
                 summary.model_lines_replaced += usize::from(replaces);
                 if let (Some(settings), Some(input)) = (settings, forecast.input_tokens) {
+                    summary.files_to_pay_for += 1;
                     estimate += one_call(settings, Pass::File, input, 1, file_price);
                 }
                 lines.extend(forecast.line);
@@ -140,7 +162,15 @@ impl Plan {
                 estimate += one_call(settings, Pass::Directory, input, 1 + children, 1.0);
             }
         }
-        Ok(Summary { estimate: settings.map(|_| estimate), ..summary })
+        Summary { estimate: settings.map(|_| estimate), ..summary }
+    }
+
+    fn pages_with_typed_text(&self) -> Vec<RepoPath> {
+        let removed: Vec<Page> =
+            self.removals.iter().filter_map(|page| self.snapshot.read_page(page)).collect();
+        let standing = self.jobs.iter().filter_map(|job| job.standing.as_ref());
+        let typed_into = standing.chain(&removed).filter(|page| page.has_stray_text);
+        typed_into.map(|page| page.path.join(PAGE_NAME)).collect()
     }
 
     fn forecast(&self, job: &PageJob, file: &File, replies: Option<&Replies<'_>>) -> Result<Forecast> {
@@ -158,10 +188,10 @@ impl Plan {
             }
             Need::Pass(reading) => reading,
         };
-        let request = replies.map(|replies| replies.unanswered(&reading)).transpose()?.flatten();
+        let request = replies.and_then(|replies| replies.unanswered(&reading));
         let input_tokens = request
             .map(|request| (tokens::estimate(&request.system) + tokens::estimate(&request.user)) as u64);
-        let unwritten = super::Written { prose: Checked::measured(""), author: Author::Builtin };
+        let unwritten = Written { prose: Checked::measured(""), author: Author::Builtin };
         Ok(Forecast { line: Some(reading.line(&unwritten)), reused: false, pass: true, input_tokens })
     }
 

@@ -6,14 +6,15 @@ use std::io::ErrorKind;
 use walkdir::WalkDir;
 
 use super::answers::Answers;
-use crate::base::{Error, RepoPath, Result, warnings};
+use super::typed;
+use crate::base::{Error, RepoPath, Result, Warnings};
 use crate::map::index::page;
-use crate::map::index::{Index, PageFile};
+use crate::map::index::{Index, PageFile, Snapshot};
 use crate::source::repo::{PAGE_NAME, Repo};
 
 /// Removes warlock's pages at and below a directory, and says how many. Paid lines stay in the cache.
-pub fn unpact(index: &Index, scope: &RepoPath) -> Result<usize> {
-    let (repo, snapshot, answers) = (index.repo(), index.snapshot()?, Answers::open());
+pub fn unpact(index: &Index, snapshot: &Snapshot, scope: &RepoPath, warnings: &Warnings) -> Result<usize> {
+    let (repo, answers) = (index.repo(), Answers::open(warnings));
     let mapped =
         snapshot.directories().iter().filter(|directory| directory.wants_page()).map(|it| it.page_path());
     let mapped: Vec<RepoPath> = mapped.chain(snapshot.leftover_pages().iter().cloned()).collect();
@@ -27,7 +28,13 @@ pub fn unpact(index: &Index, scope: &RepoPath) -> Result<usize> {
     let mut pages: Vec<&RepoPath> =
         mapped.iter().filter(|path| path.is_within(scope)).chain(&strays).collect();
     pages.sort_by_key(|path| std::cmp::Reverse(path.as_str().len()));
-    pages.into_iter().map(|path| remove_page(repo, &answers, path).map(usize::from)).sum()
+    // Saved for all before any goes, so that a refusal leaves the map whole.
+    for page in pages.iter().filter_map(|path| snapshot.read_page(path)) {
+        answers.rescue(&page, |_| true).map_err(|cause| {
+            Error::incomplete(format!("no page was removed, since some lines were paid for: {cause}"))
+        })?;
+    }
+    pages.into_iter().map(|path| remove_page(repo, &answers, path, warnings).map(usize::from)).sum()
 }
 
 /// Also looks where the file set does not, since the rules may have changed since the pact.
@@ -44,24 +51,35 @@ fn pages_on_disk<'a>(repo: &'a Repo, scope: &RepoPath) -> impl Iterator<Item = R
 }
 
 /// Whether one of warlock's pages stood there. A directory that held nothing else goes with it.
-pub(super) fn remove_page(repo: &Repo, answers: &Answers, path: &RepoPath) -> Result<bool> {
+pub(super) fn remove_page(
+    repo: &Repo,
+    answers: &Answers,
+    path: &RepoPath,
+    warnings: &Warnings,
+) -> Result<bool> {
     let directory = path.parent().unwrap_or_default();
-    let page = match repo.read_raw(path).map(|bytes| page::parse(&directory, &bytes)) {
-        Ok(Ok(page)) => page,
-        Ok(Err(other)) => {
-            other.obstacle(path).inspect(|why| warnings::warn(format!("left in place: {why}")));
-            return Ok(false);
-        }
+    let bytes = match repo.read_raw(path) {
+        Ok(bytes) => bytes,
         Err(cause) if cause.kind() == ErrorKind::PermissionDenied => {
             return Err(Error::io("read", path.to_string(), &cause));
         }
         Err(_) => return Ok(false),
     };
+    let page = match page::parse(&directory, &bytes) {
+        Ok(page) => page,
+        Err(other) => {
+            warnings.add_all(other.obstacle(path).map(|why| format!("left in place: {why}")));
+            return Ok(false);
+        }
+    };
+    let copy = page.has_stray_text.then(|| typed::save(path, &bytes)).transpose()?;
     answers.rescue(&page, |_| true)?;
     fs::remove_file(path.under(repo.root()))
         .map_err(|cause| Error::io("remove", path.to_string(), &cause))?;
-    if page.has_stray_text {
-        warnings::warn(format!("{path} held text that warlock did not write, and is removed"));
+    if let Some(copy) = copy {
+        warnings.add(format!(
+            "{path} held text that warlock did not write, and is removed; it is saved as {copy}"
+        ));
     }
     let working = std::env::current_dir().ok();
     let emptied = path.ancestors().filter(|folder| !folder.is_root()).map(|folder| folder.under(repo.root()));

@@ -2,8 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{Fault, Prompt, Reply, count};
+use crate::model::fault::Fault;
 use crate::model::http::Http;
+use crate::model::prompt::Prompt;
+use crate::model::reply::{Reply, count};
 use crate::model::{Effort, Usage};
 
 pub async fn ask(http: &Http, prompt: &Prompt<'_>) -> Result<Reply, Fault> {

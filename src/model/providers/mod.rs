@@ -1,33 +1,17 @@
 //! The five providers behind one shape: a prompt goes in, and a reply or a fault comes out.
 
 pub mod anthropic;
-pub mod claude;
+mod claude;
 mod ollama;
 mod openai;
 mod program;
 
-use serde_json::Value;
-
-use super::fault::{Fault, Next, mentions, quote};
+use super::fault::Fault;
 use super::http::Http;
 use super::prompt::Prompt;
-use super::{Provider, Settings, Usage};
-use crate::base::Result;
-
-pub const REPLY_LIMIT: usize = 1 << 20;
-
-#[derive(Default)]
-pub struct Reply {
-    pub text: String,
-    pub usage: Option<Usage>,
-    /// Where the provider states one.
-    pub cost: Option<f64>,
-    /// It ran into `max_tokens`.
-    pub cut_off: bool,
-    pub thought: bool,
-    /// Why the model, or the provider's filter, would not answer. It is empty if they did not say.
-    pub declined: Option<String>,
-}
+use super::reply::Reply;
+use super::{Provider, Settings};
+use crate::base::{Result, Warnings};
 
 pub enum Transport {
     Openai(Http, openai::Quirks),
@@ -38,8 +22,9 @@ pub enum Transport {
 }
 
 impl Transport {
-    pub fn new(settings: &Settings) -> Result<Self> {
-        let http = settings.endpoint.as_ref().map(|endpoint| Http::new(settings, endpoint)).transpose()?;
+    pub fn new(settings: &Settings, warnings: &Warnings) -> Result<Self> {
+        let http =
+            settings.endpoint.as_ref().map(|endpoint| Http::new(settings, endpoint, warnings)).transpose()?;
         Ok(match (settings.provider, http) {
             (Provider::Ollama, Some(http)) => Self::Ollama(http),
             (Provider::Anthropic, Some(http)) => Self::Anthropic(http),
@@ -74,12 +59,4 @@ impl Transport {
             Self::Ollama(_) | Self::Command => false,
         }
     }
-}
-
-fn count(value: &Value) -> u64 {
-    value.as_u64().unwrap_or(0)
-}
-
-fn has_text(value: &Value) -> bool {
-    value.as_str().is_some_and(|text| !text.is_empty())
 }

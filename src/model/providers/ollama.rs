@@ -2,8 +2,10 @@
 
 use serde_json::json;
 
-use super::{Fault, Prompt, Reply, count, has_text};
+use crate::model::fault::Fault;
 use crate::model::http::Http;
+use crate::model::prompt::Prompt;
+use crate::model::reply::{Reply, count, has_text};
 use crate::model::{Effort, Settings, Usage};
 
 pub async fn ask(http: &Http, settings: &Settings, prompt: &Prompt<'_>) -> Result<Reply, Fault> {

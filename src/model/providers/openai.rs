@@ -4,10 +4,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde_json::{Value, json};
 
-use super::{Fault, Next, Prompt, Reply, count, has_text};
-use crate::base::warnings;
 use crate::model::Usage;
+use crate::model::fault::{Fault, Next};
 use crate::model::http::Http;
+use crate::model::prompt::Prompt;
+use crate::model::reply::{Reply, count, has_text};
 
 /// What this server has refused so far.
 #[derive(Default)]
@@ -42,10 +43,8 @@ pub async fn ask(http: &Http, quirks: &Quirks, prompt: &Prompt<'_>) -> Result<Re
             Err(Fault { next: Next::Resend, ..fault })
         }
         Err(fault) if takes_schema && fault.objects_to(&["response_format", "json_schema"]) => {
-            warnings::warn(format!(
-                "{} takes no JSON schema, so the prompt carries it",
-                http.endpoint.address()
-            ));
+            http.warnings
+                .add(format!("{} takes no JSON schema, so the prompt carries it", http.endpoint.address()));
             quirks.schema.store(true, Relaxed);
             Err(Fault { next: Next::Resend, ..fault })
         }

@@ -6,9 +6,11 @@ use tempfile::TempDir;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 
-use super::{Fault, Next, Prompt, REPLY_LIMIT, Reply, quote};
 use crate::base::ProcessGroup;
 use crate::model::Settings;
+use crate::model::fault::{Fault, Next, quote};
+use crate::model::prompt::Prompt;
+use crate::model::reply::{REPLY_LIMIT, Reply};
 
 pub struct Finished {
     pub status: ExitStatus,

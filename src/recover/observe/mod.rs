@@ -74,10 +74,15 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn observe(session: &'a Session, index: &Index, options: &Options) -> Result<Self> {
+    pub fn observe(
+        session: &'a Session,
+        index: &Index,
+        snapshot: Arc<Snapshot>,
+        options: &Options,
+    ) -> Result<Self> {
         let logs = options.test_logs.iter().map(|path| TestLog::read(session, path));
         let mut logs = logs.collect::<Result<Vec<_>>>()?;
-        let (repo, scope, snapshot) = (index.repo(), options.scope.clone(), index.snapshot()?);
+        let (repo, scope) = (index.repo(), options.scope.clone());
         let (mut status, mut history, mut operations, mut work) =
             (None, History::default(), Vec::new(), Vec::new());
         if let Some(git) = repo.git() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{check_scope, notes};
-use crate::base::{RepoPath, Result};
+use crate::base::{RepoPath, Result, Warnings};
 use crate::map::index::Snapshot;
 use crate::map::notes::Note;
 use crate::search::route::{Hit, Router};
@@ -25,10 +25,12 @@ pub fn hits(
     scope: &RepoPath,
     task: &str,
     top: usize,
+    warnings: &Warnings,
 ) -> Result<Vec<NotedHit>> {
     check_scope(router.index(), snapshot, scope)?;
-    let hits = router.route_within(snapshot, scope, task, top)?;
-    let notes = notes::on(router.index(), snapshot, &hits.iter().map(|hit| &hit.path).collect::<Vec<_>>());
+    let hits = router.route(snapshot, scope, task, top, warnings)?;
+    let notes =
+        notes::on(router.index(), snapshot, &hits.iter().map(|hit| &hit.path).collect::<Vec<_>>(), warnings);
     let noted = |hit: Hit| NotedHit {
         notes: notes.iter().filter(|note| note.is_about(&hit.path)).cloned().collect(),
         hit,

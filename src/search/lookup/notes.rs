@@ -1,14 +1,13 @@
 //! The notes that go with an answer.
 
-use crate::base::warnings::warn;
-use crate::base::{RepoPath, text};
+use crate::base::{RepoPath, Warnings, text};
 use crate::map::index::{Index, Snapshot};
 use crate::map::notes::{self, Note};
 
 /// An unreadable notebook does not cost the answer itself.
-pub fn on(index: &Index, snapshot: &Snapshot, paths: &[&RepoPath]) -> Vec<Note> {
-    notes::notes_on(index, snapshot, paths).unwrap_or_else(|cause| {
-        warn(format!("notes are left out: {cause}"));
+pub fn on(index: &Index, snapshot: &Snapshot, paths: &[&RepoPath], warnings: &Warnings) -> Vec<Note> {
+    notes::notes_on(index, snapshot, paths, warnings).unwrap_or_else(|cause| {
+        warnings.add(format!("notes are left out: {cause}"));
         Vec::new()
     })
 }

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{check_scope, symbols};
-use crate::base::{Error, RepoPath, Result, near, text, warnings, words};
+use crate::base::{Error, RepoPath, Result, Warnings, near, text, words};
 use crate::map::describe::check::holds_name;
-use crate::map::index::{File, FileKind, Index};
+use crate::map::index::{File, FileKind, Index, Snapshot};
 use crate::source::outline::part::Part;
 use crate::source::outline::{self, Kind, Language, Outline, Role, Symbol};
 use crate::source::repo::{Body, Content, Unread};
@@ -87,7 +87,14 @@ impl fmt::Display for References {
 
 /// At most `limit` entries at or below `scope`: declarations first, and the product before its tests.
 /// `Type.name` keeps only that type's declarations, and the uses in files that mention the type.
-pub fn refs(index: &Index, name: &str, scope: &RepoPath, limit: usize) -> Result<References> {
+pub fn refs(
+    index: &Index,
+    snapshot: &Snapshot,
+    name: &str,
+    scope: &RepoPath,
+    limit: usize,
+    warnings: &Warnings,
+) -> Result<References> {
     let dotted = symbols::dotted(name);
     let mut parts = dotted.rsplit('.');
     let (own_name, owner) =
@@ -96,39 +103,42 @@ pub fn refs(index: &Index, name: &str, scope: &RepoPath, limit: usize) -> Result
         let name = text::clip(name, 60);
         return Err(Error::input(format!("`{name}` is not a name; give one such as `Cache` or `Cache.get`")));
     }
-    let snapshot = index.snapshot()?;
-    check_scope(index, &snapshot, scope)?;
+    check_scope(index, snapshot, scope)?;
     let files = snapshot.file(scope).map_or_else(|| snapshot.files_within(scope), std::slice::from_ref);
-    let mut files: Vec<&File> = files.iter().filter(|file| may_hold_code(file)).collect();
+    let mut files: Vec<&File> = files.iter().filter(|file| may_hold_code(file, warnings)).collect();
     files.sort_by_cached_key(|file| Part::of(&file.path));
 
-    let search = |file: &&File| Some(search(&file.path, &read(index, file, own_name)?, own_name, owner));
+    let search =
+        |file: &&File| Some(search(&file.path, &read(index, file, own_name, warnings)?, own_name, owner));
     let (declarations, uses): (Vec<_>, Vec<_>) = files.par_iter().filter_map(search).unzip();
     let (mut declarations, mut uses): (Vec<Declaration>, Vec<Use>) = (declarations.concat(), uses.concat());
     let (declaration_count, use_count) = (declarations.len(), uses.len());
-    let near_matches =
-        if declaration_count + use_count == 0 { near_names(index, &files, own_name) } else { Vec::new() };
+    let near_matches = if declaration_count + use_count == 0 {
+        near_names(index, &files, own_name, warnings)
+    } else {
+        Vec::new()
+    };
     // A common name must not fill the reply with declarations alone.
     declarations.truncate(limit.saturating_sub(use_count).max(limit.div_ceil(2)));
     uses.truncate(limit - declarations.len());
     Ok(References { name: dotted.clone(), declarations, uses, declaration_count, use_count, near_matches })
 }
 
-fn may_hold_code(file: &File) -> bool {
+fn may_hold_code(file: &File, warnings: &Warnings) -> bool {
     if let FileKind::Unreadable(cause) = &file.kind {
-        warnings::warn(cause);
+        warnings.add(cause);
     }
     let is_code =
         Language::of_path(&file.path).map_or(file.script, |language| language.role != Role::Document);
     if is_code && file.size > Content::SIZE_LIMIT && outline::is_source(&file.path) {
-        warnings::warn(format!("{} is over the size limit and was not searched", file.path));
+        warnings.add(format!("{} is over the size limit and was not searched", file.path));
     }
     is_code && file.kind == FileKind::Regular && file.size <= Content::SIZE_LIMIT
 }
 
 /// The text of a file that holds `needle`. Most do not, so the raw bytes are tried before any decoding.
-fn read(index: &Index, file: &File, needle: &str) -> Option<String> {
-    let cannot_read = |cause: &std::io::Error| warnings::warn(Error::io("read", file.path.as_str(), cause));
+fn read(index: &Index, file: &File, needle: &str, warnings: &Warnings) -> Option<String> {
+    let cannot_read = |cause: &std::io::Error| warnings.add(Error::io("read", file.path.as_str(), cause));
     let bytes = index.repo().read_raw(&file.path).inspect_err(cannot_read).ok()?;
     let may_be_spelled_otherwise = !needle.is_ascii() || !bytes.first().is_none_or(u8::is_ascii);
     if !may_be_spelled_otherwise && memmem::find(&bytes, needle.as_bytes()).is_none() {
@@ -188,9 +198,9 @@ fn excerpt(line: &str, name: &str) -> String {
     text::clip(&shown, LONGEST_LINE).into_owned()
 }
 
-fn near_names(index: &Index, files: &[&File], name: &str) -> Vec<String> {
+fn near_names(index: &Index, files: &[&File], name: &str, warnings: &Warnings) -> Vec<String> {
     let in_file = |file: &&File| {
-        let source = read(index, file, "")?;
+        let source = read(index, file, "", warnings)?;
         let spelled: foldhash::HashSet<&str> = words::identifiers(&source).collect();
         let mut near = near::closest(name, spelled.into_iter().map(|word| (word.to_owned(), word)));
         // Only a file with a candidate is worth parsing, to drop those that stand in comments.

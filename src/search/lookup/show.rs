@@ -1,11 +1,12 @@
 //! One part of one file, with a hash that spares the caller a second reading.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use super::shown::{Shown, Stretch, View};
 use super::target::{self, Part, Target};
 use super::{notes, page, symbols};
-use crate::base::{Error, Hasher, RepoPath, Result, text};
+use crate::base::{Error, Hasher, RepoPath, Result, Warnings, text};
 use crate::map::index::{File, Freshness, Index, Map, Snapshot};
 use crate::source::outline::{Outline, Parse, Symbol};
 use crate::source::repo::{Body, Unread};
@@ -47,10 +48,14 @@ impl Limit {
     }
 }
 
-pub fn show(index: &Index, request: &Request) -> Result<Shown> {
-    let snapshot = index.snapshot()?;
-    let (mut shown, numbers) = match target::resolve(index, &snapshot, &request.from, &request.target)? {
-        Target::File(file, part) => file_part(&snapshot, file, &part, request)?,
+pub fn show(
+    index: &Index,
+    snapshot: &Arc<Snapshot>,
+    request: &Request,
+    warnings: &Warnings,
+) -> Result<Shown> {
+    let (mut shown, numbers) = match target::resolve(index, snapshot, &request.from, &request.target)? {
+        Target::File(file, part) => file_part(snapshot, file, &part, request)?,
         Target::Directory(path) => (page::render(&Map::new(snapshot.clone()), &path), Vec::new()),
     };
     // With all of the text and the place of the cut, no edit beyond the cut passes as unchanged.
@@ -60,7 +65,7 @@ pub fn show(index: &Index, request: &Request) -> Result<Shown> {
         shown.cut_before(limit, &numbers);
     }
     shown.hash = format!("{:.12}", hash.add(shown.text.len().to_string()).finish());
-    shown.notes = notes::on(index, &snapshot, &[&shown.path]);
+    shown.notes = notes::on(index, snapshot, &[&shown.path], warnings);
     if request.known.as_ref().is_some_and(|known| known.trim().eq_ignore_ascii_case(&shown.hash)) {
         shown = Shown { unchanged: true, text: String::new(), ..shown };
     }

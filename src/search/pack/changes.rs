@@ -1,16 +1,29 @@
 //! The uncommitted changes, as a diff of masked text.
 
+use std::fmt;
+use std::path::PathBuf;
+
 use similar::TextDiff;
 
 use super::excerpt::{GAP_COST, Lines, QUARTERS};
-use super::{Request, render};
-use crate::base::{Error, RepoPath, Result, text, warnings};
+use super::render;
+use super::request::Request;
+use crate::base::{Error, Exit, RepoPath, Result, Warnings, text};
 use crate::map::index::Snapshot;
 use crate::source::repo::{Content, Repo};
 
 const HEADING: &str = "Uncommitted changes";
 const UNSHOWN_NAMED: usize = 8;
 const DIFF_PATIENCE: usize = 20_000;
+
+/// The changes were asked for in this folder, which is no git repository.
+pub struct DiffNeedsGit(pub PathBuf);
+
+impl fmt::Display for DiffNeedsGit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "--diff needs git, and {} is no git repository; leave the flag out", self.0.display())
+    }
+}
 
 /// A section of about `tokens` at most, on the paths that `is_packable` accepts and those now deleted.
 /// Empty if nothing has changed or nothing fits.
@@ -20,13 +33,10 @@ pub fn section(
     request: &Request,
     is_packable: impl Fn(&RepoPath) -> bool,
     tokens: usize,
+    warnings: &Warnings,
 ) -> Result<String> {
-    let git = repo.git().ok_or_else(|| {
-        Error::input(format!(
-            "--diff needs git, and {} is no git repository; leave the flag out",
-            repo.root().display()
-        ))
-    })?;
+    let git =
+        repo.git().ok_or_else(|| Error::because(Exit::BadInput, DiffNeedsGit(repo.root().to_owned())))?;
     let status = git.read(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"])?;
     let rows = status.split(|byte| *byte == 0).filter_map(|row| row.split_at_checked(3));
     let mut changed: Vec<(RepoPath, &[u8])> =
@@ -46,7 +56,7 @@ pub fn section(
             Some(file) if is_packable(&path) && !path.as_str().contains('\n') => {
                 let committed = objects.read([b"HEAD:", &*path.to_bytes()].concat())?;
                 if committed.is_none() && matches!(code, [b'M', ..] | [b' ', b'M', ..]) {
-                    warnings::warn(format!(
+                    warnings.add(format!(
                         "the diff lacks {path}, whose last version is not in this clone; `git diff HEAD` fetches it"
                     ));
                     continue;
@@ -70,7 +80,7 @@ pub fn section(
     }
     let section = fit(&diffs, request, tokens);
     if section.is_empty() && !diffs.is_empty() {
-        warnings::warn("none of the uncommitted changes fits; raise the budget");
+        warnings.add("none of the uncommitted changes fits; raise the budget");
     }
     Ok(section)
 }

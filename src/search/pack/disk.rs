@@ -5,12 +5,11 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::{Excluded, inventory, noise};
+use super::exclusion::{Excluded, Reason};
+use super::noise;
 use crate::base::RepoPath;
 use crate::map::index::{Directory, Snapshot};
 use crate::source::repo::{IGNORE_NAME, PAGE_NAME, Repo};
-
-const IGNORED: &str = "ignored by a rule in .gitignore or .warlockignore";
 
 #[derive(Default)]
 pub struct Unmapped {
@@ -43,7 +42,7 @@ impl Walk<'_> {
         let entries = match fs::read_dir(directory.under(self.root)) {
             Ok(entries) => entries,
             Err(cause) => {
-                let reason = format!("unreadable ({})", cause.kind());
+                let reason = Reason::Unlistable(cause.kind());
                 self.found.excluded.extend(mapped.is_none().then(|| Excluded::directory(directory, reason)));
                 return Vec::new();
             }
@@ -72,26 +71,26 @@ impl Walk<'_> {
     fn account_for(&mut self, path: RepoPath, kind: FileType) -> Option<RepoPath> {
         let on_disk = || path.under(self.root);
         let reason = match path.name() {
-            ".git" => "git's own data",
-            _ if kind.is_symlink() => inventory::LINK,
-            PAGE_NAME if kind.is_file() => "a page of warlock's map",
+            ".git" => Reason::GitData,
+            _ if kind.is_symlink() => Reason::Link,
+            PAGE_NAME if kind.is_file() => Reason::Page,
             _ if kind.is_file() && self.admit_ignored => {
                 self.found.admitted.push(path);
                 return None;
             }
-            _ if kind.is_file() => IGNORED,
-            _ if !kind.is_dir() => "not a regular file (a pipe, socket or device)",
-            _ if on_disk().join(".git").exists() => "a repository of its own",
+            _ if kind.is_file() => Reason::Ignored(None),
+            _ if !kind.is_dir() => Reason::PipeOrDevice,
+            _ if on_disk().join(".git").exists() => Reason::Repository,
             _ if fs::read_dir(on_disk()).is_ok_and(|mut entries| entries.next().is_none()) => {
-                "empty directory"
+                Reason::EmptyDirectory
             }
             name => match noise::by_name(name) {
-                Some(reason) => reason,
+                Some(reason) => Reason::Noise(reason.into()),
                 None if self.admit_ignored => return Some(path),
-                None => IGNORED,
+                None => Reason::Ignored(None),
             },
         };
-        self.found.excluded.push(Excluded { path, is_directory: kind.is_dir(), reason: reason.to_owned() });
+        self.found.excluded.push(Excluded { path, is_directory: kind.is_dir(), reason });
         None
     }
 }
@@ -99,7 +98,7 @@ impl Walk<'_> {
 /// Puts the very rule in the reason of each ignored path, as far as git can tell.
 pub fn name_rules(repo: &Repo, excluded: &mut [Excluded]) {
     let mut ignored: Vec<&mut Excluded> =
-        excluded.iter_mut().filter(|entry| entry.reason == IGNORED).collect();
+        excluded.iter_mut().filter(|entry| entry.reason == Reason::Ignored(None)).collect();
     let Some(git) = repo.git().filter(|_| !ignored.is_empty()) else { return };
     let spell = |entry: &Excluded| [b"./", &*entry.path.to_bytes(), b"\0"].concat();
     let input: Vec<u8> = ignored.iter().flat_map(|entry| spell(entry)).collect();
@@ -113,10 +112,10 @@ pub fn name_rules(repo: &Repo, excluded: &mut [Excluded]) {
                 let [source, line, pattern] = [0, 1, 2].map(|field| String::from_utf8_lossy(rule[field]));
                 // The user's global rules lie outside the repository, at a path that is theirs alone.
                 let source = if Path::new(&*source).is_absolute() { "git's global rules" } else { &source };
-                entry.reason = format!("ignored by {source}:{line} ({pattern})");
+                entry.reason = Reason::Ignored(Some(format!("{source}:{line} ({pattern})").into()));
             }
-            None if entry.is_directory => entry.reason = "holds only ignored or special files".to_owned(),
-            None if output.stderr.is_empty() => entry.reason = format!("ignored by {IGNORE_NAME}"),
+            None if entry.is_directory => entry.reason = Reason::HoldsNothingMapped,
+            None if output.stderr.is_empty() => entry.reason = Reason::Ignored(Some(IGNORE_NAME.into())),
             None => {}
         }
     }

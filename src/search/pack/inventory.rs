@@ -1,17 +1,44 @@
 //! Sorts the files under the packed directory into those that may be packed and those that may not.
 
+use std::fmt;
+
 use foldhash::HashSet;
 
-use super::{Excluded, Request, noise};
-use crate::base::{Error, RepoPath, Result};
+use super::exclusion::{Excluded, Reason};
+use super::noise;
+use super::request::Request;
+use crate::base::{Error, Exit, RepoPath, Result};
 use crate::map::index::{FileKind, Snapshot};
 use crate::search::route::{Noise, Ranker};
 use crate::source::repo::Unread;
 
-pub const LINK: &str = "symbolic link, not followed";
-pub const SECRET: &str = "secret file (its name)";
-pub const UNREADABLE: &str = "unreadable";
-const OWN_OUTPUT: &str = "an output of `warlock pack`";
+/// A pin that can put nothing in the pack.
+pub struct BadPin {
+    pin: RepoPath,
+    /// `None` if nothing on disk accounts for it.
+    reason: Option<Reason>,
+}
+
+impl BadPin {
+    pub fn with_remedy(&self, remedy: &str) -> String {
+        let cause = match &self.reason {
+            Some(Reason::Ignored(_)) => "it is ignored".to_owned(),
+            Some(reason) => reason.to_string(),
+            None => "there is no text to pack there".to_owned(),
+        };
+        format!("cannot include {}: {cause}; {remedy}", self.pin)
+    }
+}
+
+impl fmt::Display for BadPin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.with_remedy(match self.reason {
+            Some(Reason::Ignored(_)) => "add --no-ignore",
+            Some(_) => "name another file",
+            None => "check the path",
+        }))
+    }
+}
 
 pub struct Inventory {
     /// For each of the ranker's sources.
@@ -32,14 +59,15 @@ impl Inventory {
         let noisy = noise::directories(&paths, &request.scope);
         let holds_a_pin = |directory: &RepoPath| request.pinned.iter().any(|pin| pin.is_within(directory));
         let whole = noisy.iter().filter(|(directory, _)| !holds_a_pin(directory));
-        let mut excluded: Vec<Excluded> =
-            whole.map(|(directory, reason)| Excluded::directory(directory, reason)).collect();
+        let mut excluded: Vec<Excluded> = whole
+            .map(|(directory, reason)| Excluded::directory(directory, Reason::Noise(reason.as_str().into())))
+            .collect();
         excluded.extend(snapshot.files_within(&request.scope).iter().filter_map(|file| match &file.kind {
             FileKind::Regular | FileKind::Away | FileKind::FromGit => None,
-            FileKind::Secret => Some(Excluded::file(&file.path, SECRET)),
-            FileKind::Link => Some(Excluded::file(&file.path, LINK)),
-            FileKind::Submodule => Some(Excluded::directory(&file.path, "submodule")),
-            FileKind::Unreadable(_) => Some(Excluded::file(&file.path, UNREADABLE)),
+            FileKind::Secret => Some(Excluded::file(&file.path, Reason::Secret)),
+            FileKind::Link => Some(Excluded::file(&file.path, Reason::Link)),
+            FileKind::Submodule => Some(Excluded::directory(&file.path, Reason::Submodule)),
+            FileKind::Unreadable(_) => Some(Excluded::file(&file.path, Reason::Unreadable)),
         }));
 
         let mut inventory = Self { eligible: vec![false; sources.len()], pinned: Vec::new(), excluded };
@@ -49,14 +77,12 @@ impl Inventory {
             let noisy_directory = noisy.iter().find(|(directory, _)| path.is_within(directory));
             let reason = match (noisy_directory, ranker.member(at).map(|member| &member.noise)) {
                 (Some((directory, _)), _) if !holds_a_pin(directory) => continue,
-                _ if !is_named && request.dropped.iter().any(|drop| path.is_within(drop)) => {
-                    "dropped on request".to_owned()
-                }
-                (Some((_, reason)), _) if !is_pinned(path) => reason.clone(),
-                (_, None) => UNREADABLE.to_owned(),
-                (_, Some(Some(Noise::OwnOutput))) => OWN_OUTPUT.to_owned(),
+                _ if !is_named && request.dropped.iter().any(|drop| path.is_within(drop)) => Reason::Dropped,
+                (Some((_, reason)), _) if !is_pinned(path) => Reason::Noise(reason.as_str().into()),
+                (_, None) => Reason::Unreadable,
+                (_, Some(Some(Noise::OwnOutput))) => Reason::OwnOutput,
                 (_, Some(Some(Noise::Unread(why, signal)))) if !(is_named && has_text(*why)) => {
-                    format!("{} ({signal})", why.label())
+                    Reason::Noise(format!("{} ({signal})", why.label()).into())
                 }
                 _ => {
                     inventory.eligible[at] = true;
@@ -75,7 +101,7 @@ impl Inventory {
         // The outputs are named whether or not they exist yet, so that a second run gives the same bytes.
         self.excluded.retain(|entry| !request.outputs.contains(&entry.path));
         let outputs = request.outputs.iter().filter(|path| path.is_within(&request.scope));
-        self.excluded.extend(outputs.map(|path| Excluded::file(path, OWN_OUTPUT)));
+        self.excluded.extend(outputs.map(|path| Excluded::file(path, Reason::OwnOutput)));
         let whole: HashSet<RepoPath> =
             self.excluded.iter().filter(|entry| entry.is_directory).map(|entry| entry.path.clone()).collect();
         self.excluded
@@ -87,12 +113,9 @@ impl Inventory {
         let is_served =
             |pin: &&RepoPath| self.pinned.iter().any(|at| ranker.sources()[*at].path.is_within(pin));
         let Some(pin) = request.pinned.iter().find(|pin| !is_served(pin)) else { return Ok(()) };
-        let (cause, remedy) = match self.excluded.iter().find(|entry| pin.is_within(&entry.path)) {
-            Some(entry) if entry.reason.starts_with("ignored") => ("it is ignored", "add --no-ignore"),
-            Some(entry) => (entry.reason.as_ref(), "name another file"),
-            None => ("there is no text to pack there", "check the path"),
-        };
-        Err(Error::path(format!("cannot include {pin}: {cause}; {}", request.pin_remedy.unwrap_or(remedy))))
+        let entry = self.excluded.iter().find(|entry| pin.is_within(&entry.path));
+        let reason = entry.map(|entry| entry.reason.clone());
+        Err(Error::because(Exit::BadPath, BadPin { pin: pin.clone(), reason }))
     }
 }
 

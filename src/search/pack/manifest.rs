@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{Pack, Request, disk};
+use super::disk;
+use super::packer::Pack;
+use super::request::Request;
 use crate::base::RepoPath;
 use crate::base::tokens::Tokenizer;
 use crate::source::repo::Repo;
@@ -17,7 +19,7 @@ impl Pack {
         let mut excluded = self.excluded.clone();
         disk::name_rules(repo, &mut excluded);
         let excluded = excluded.iter().map(|entry| {
-            json!({"path": spell(&entry.path) + if entry.is_directory { "/" } else { "" }, "reason": entry.reason})
+            json!({"path": spell(&entry.path) + if entry.is_directory { "/" } else { "" }, "reason": entry.reason.to_string()})
         });
         let manifest = json!({
             "budget": self.budget,

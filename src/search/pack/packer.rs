@@ -1,11 +1,15 @@
 //! Reads the likeliest files, and settles on the fullest rendering that the budget allows.
 
+use std::ops::Range;
+
+use super::changes;
 use super::excerpt::{Form, Lines, QUARTERS, cost_of};
-use super::inventory::{Inventory, UNREADABLE};
+use super::exclusion::{Excluded, Reason};
+use super::inventory::Inventory;
 use super::plan::{self, Candidate, Choice};
 use super::render::{self, Frame, Section};
-use super::{Excluded, Included, Pack, Request, changes};
-use crate::base::{RepoPath, Result, secrets, warnings};
+use super::request::Request;
+use crate::base::{RepoPath, Result, Warnings, secrets};
 use crate::map::index::Snapshot;
 use crate::search::route::Ranker;
 use crate::source::repo::{Body, Repo};
@@ -17,7 +21,38 @@ const DIFF_PERCENT: usize = 40;
 /// A plan adds up costs that a tokenizer does not quite add, so it is measured and corrected.
 const CORRECTIONS: usize = 3;
 
+#[derive(Clone, Debug)]
+pub struct Pack {
+    pub text: String,
+    pub budget: usize,
+    /// The tokens of `text`, never more than the budget.
+    pub used: usize,
+    /// Best first.
+    pub included: Vec<Included>,
+    /// All else that lies under the packed directory, sorted by path.
+    pub excluded: Vec<Excluded>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Included {
+    pub path: RepoPath,
+    pub tokens: usize,
+    pub form: Form,
+    pub reason: String,
+    /// Where its section stands in the pack's text, in bytes.
+    pub span: Range<usize>,
+}
+
+impl Pack {
+    /// `used U/B tokens, N included, M excluded`
+    pub fn summary(&self) -> String {
+        let Self { used, budget, included, excluded, .. } = self;
+        format!("used {used}/{budget} tokens, {} included, {} excluded", included.len(), excluded.len())
+    }
+}
+
 pub struct Packer<'a> {
+    warnings: &'a Warnings,
     ranker: &'a Ranker<'a>,
     request: &'a Request,
     frame: Frame,
@@ -41,6 +76,7 @@ impl<'a> Packer<'a> {
         ranker: &'a Ranker<'a>,
         request: &'a Request,
         inventory: &Inventory,
+        warnings: &'a Warnings,
     ) -> Result<Self> {
         let sources = ranker.sources();
         let ranking = ranker.rank(&request.task, &inventory.eligible)?;
@@ -48,7 +84,7 @@ impl<'a> Packer<'a> {
         ranking.files.iter().enumerate().for_each(|(rank, ranked)| ranks[ranked.file] = Some(rank));
         let frame = Frame::new(&request.task, request.budget, request.tokenizer);
         let mut packer =
-            Self { ranker, request, frame, candidates: Vec::new(), ranks, unreadable: Vec::new() };
+            Self { warnings, ranker, request, frame, candidates: Vec::new(), ranks, unreadable: Vec::new() };
 
         let mut order: Vec<usize> = (0..sources.len()).filter(|file| inventory.eligible[*file]).collect();
         let is_pinned = |file: &usize| inventory.pinned.binary_search(file).is_ok();
@@ -64,7 +100,7 @@ impl<'a> Packer<'a> {
             if is_supplied && !is_pinned(&file) {
                 break;
             }
-            let Some(text) = read(repo, &sources[file].path) else {
+            let Some(text) = read(repo, &sources[file].path, warnings) else {
                 packer.unreadable.push(file);
                 continue;
             };
@@ -91,7 +127,7 @@ impl<'a> Packer<'a> {
                     .is_ok_and(|file| inventory.eligible[file])
             };
             let tokens = request.budget.saturating_mul(DIFF_PERCENT) / 100;
-            packer.frame.preamble = changes::section(repo, snapshot, request, is_packable, tokens)?;
+            packer.frame.preamble = changes::section(repo, snapshot, request, is_packable, tokens, warnings)?;
         }
         let relevant = ranking.files.iter().map(|ranked| shown_path(&sources[ranked.file].path, request));
         packer.frame.add_tree(relevant);
@@ -109,14 +145,13 @@ impl<'a> Packer<'a> {
         for file in (0..is_left.len()).filter(|file| is_left[*file]) {
             let candidate = self.candidates.iter().find(|candidate| candidate.file == file);
             let path = &self.ranker.sources()[file].path;
-            let reason = match self.ranks[file] {
-                _ if self.unreadable.contains(&file) => UNREADABLE.to_owned(),
-                _ if candidate.is_some_and(|candidate| candidate.pinned) => {
-                    warnings::warn(format!("{path} is pinned but does not fit; raise the budget"));
-                    "pinned, but no room is left in the budget".to_owned()
-                }
-                Some(rank) => format!("ranked {} for the task; no room is left in the budget", rank + 1),
-                None => "matches nothing in the task; no room is left in the budget".to_owned(),
+            let reason = if self.unreadable.contains(&file) {
+                Reason::Unreadable
+            } else if candidate.is_some_and(|candidate| candidate.pinned) {
+                self.warnings.add(format!("{path} is pinned but does not fit; raise the budget"));
+                Reason::NoRoomForPin
+            } else {
+                Reason::NoRoom { rank: self.ranks[file] }
             };
             excluded.push(Excluded::file(path, reason));
         }
@@ -128,7 +163,7 @@ impl<'a> Packer<'a> {
     fn settle(&mut self, entries: usize) -> Draft {
         let budget = self.request.budget;
         if self.frame.render(&[], entries).1 > budget {
-            warnings::warn("the brief and the uncommitted changes do not fit; raise the budget");
+            self.warnings.add("the brief and the uncommitted changes do not fit; raise the budget");
             (self.frame.brief, self.frame.preamble) = Default::default();
         }
         let (text, used) = self.frame.render(&[], entries);
@@ -203,8 +238,8 @@ fn shown_path(path: &RepoPath, request: &Request) -> RepoPath {
     path.relative_to(&request.scope).filter(|_| !request.paths_from_root).unwrap_or_else(|| path.clone())
 }
 
-fn read(repo: &Repo, path: &RepoPath) -> Option<String> {
-    let content = repo.read(path).map_err(|cause| warnings::warn(format!("{cause}; not packed"))).ok()?;
+fn read(repo: &Repo, path: &RepoPath, warnings: &Warnings) -> Option<String> {
+    let content = repo.read(path).map_err(|cause| warnings.add(format!("{cause}; not packed"))).ok()?;
     match content.body {
         Body::Text(text) => Some(text),
         Body::Unread(_) => content.noisy_text,

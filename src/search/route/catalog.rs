@@ -4,6 +4,7 @@
 //! edit costs little and segments stay few. A content that returns, as after a branch switch, is found
 //! where it was left.
 
+use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
@@ -13,7 +14,7 @@ use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 use super::document::{Document, Member, Source};
 use super::segment::{self, Prepared, Segment};
 use super::terms::{Counts, Lexicon, Term};
-use crate::base::{Error, Result, warnings};
+use crate::base::{Error, Exit, Result, Warnings};
 use crate::map::index::Store;
 use crate::source::repo::Content;
 
@@ -55,7 +56,13 @@ impl Loaded {
 
 impl Catalog {
     /// Makes the index answer for exactly `sources`, reading only those whose content it has not seen.
-    pub fn refresh(&mut self, store: &Store, sources: &[Source], read: Reader) -> Result<()> {
+    pub fn refresh(
+        &mut self,
+        store: &Store,
+        sources: &[Source],
+        read: Reader,
+        warnings: &Warnings,
+    ) -> Result<()> {
         let mut keys: Vec<u64> = sources.iter().map(Source::key).collect();
         self.load(store, &keys)?;
         let missing: Vec<usize> = (0..keys.len()).filter(|file| self.places[*file].is_none()).collect();
@@ -66,7 +73,7 @@ impl Catalog {
             (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
         let prepare = |file: &usize| {
             let content =
-                read(&sources[*file]).map_err(|cause| warnings::warn(format!("{cause}; not searched")));
+                read(&sources[*file]).map_err(|cause| warnings.add(format!("{cause}; not searched")));
             let lexicon = &lexicons[rayon::current_thread_index().unwrap_or(0) % lexicons.len()];
             let mut lexicon = lexicon.lock().unwrap_or_else(PoisonError::into_inner);
             Some((*file, Document::prepare(&sources[*file].path, &content.ok()?, &mut lexicon)))
@@ -80,7 +87,7 @@ impl Catalog {
             if !documents.is_empty() {
                 let absorbed =
                     if batches.peek().is_none() { self.absorbable(&documents) } else { Vec::new() };
-                store.with(|connection| write(connection, &documents, &absorbed))?;
+                store.with(SCHEMA, |connection| write(connection, &documents, &absorbed))?;
             }
         }
         self.load(store, &keys)
@@ -89,8 +96,7 @@ impl Catalog {
     fn load(&mut self, store: &Store, keys: &[u64]) -> Result<()> {
         let mut known: HashMap<i64, Segment> =
             self.segments.drain(..).map(|old| (old.id, old.segment)).collect();
-        let segments = store.with(|connection| {
-            connection.execute_batch(SCHEMA)?;
+        let segments = store.with(SCHEMA, |connection| {
             let mut statement = connection.prepare("SELECT id, segment FROM route_segments_1 ORDER BY id")?;
             let rows = statement.query_map([], |row| {
                 let (id, encoded) = (row.get(0)?, row.get_ref(1)?.as_blob()?);
@@ -177,7 +183,7 @@ fn read_parts(
     parts: impl IntoIterator<Item = usize> + Clone,
     mut visit: impl FnMut(usize, &[u8]) -> Option<()>,
 ) -> Result<()> {
-    let is_sound = store.with(|connection| {
+    let is_sound = store.with(SCHEMA, |connection| {
         let transaction = connection.transaction()?;
         let mut is_sound = true;
         let mut statement = transaction.prepare_cached("SELECT part FROM route_parts_1 WHERE id = ?")?;
@@ -192,11 +198,19 @@ fn read_parts(
 }
 
 fn discard(store: &Store, segment: i64) -> Error {
-    store.with(|connection| remove(connection, segment)).err().unwrap_or_else(shifted)
+    store
+        .with(SCHEMA, |connection| remove(connection, segment))
+        .err()
+        .unwrap_or_else(|| Error::because(Exit::Incomplete, Shifted))
 }
 
-pub fn shifted() -> Error {
-    Error::incomplete("the search index changed while it was being read; try again")
+/// The index changed under its reader, and the next refresh mends it.
+pub struct Shifted;
+
+impl fmt::Display for Shifted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the search index changed while it was being read; try again")
+    }
 }
 
 fn batches<'a>(mut missing: &'a [usize], sources: &[Source]) -> impl Iterator<Item = &'a [usize]> {

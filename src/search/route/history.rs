@@ -130,8 +130,7 @@ impl History {
     /// Becomes the history of `tip`, asking git only about commits that are not in the store.
     pub fn follow(&mut self, git: &Git, store: &Store, tip: &str) -> Result<()> {
         if self.tip.is_empty() {
-            let stored: Option<Vec<u8>> = store.with(|connection| {
-                connection.execute_batch(SCHEMA)?;
+            let stored: Option<Vec<u8>> = store.with(SCHEMA, |connection| {
                 connection.query_row("SELECT history FROM route_history_1", [], |row| row.get(0)).optional()
             })?;
             *self = stored.and_then(|encoded| postcard::from_bytes(&encoded).ok()).unwrap_or_default();
@@ -152,8 +151,7 @@ impl History {
         known.extend(fresh.map(|commit| (commit.id, commit)));
         self.commits = ids.iter().filter_map(|id| known.remove(&stable_hash(id))).collect();
         let encoded = encode(self);
-        store.with(|connection| {
-            connection.execute_batch(SCHEMA)?;
+        store.with(SCHEMA, |connection| {
             connection.execute("INSERT OR REPLACE INTO route_history_1 VALUES (0, ?)", [&encoded]).map(drop)
         })
     }

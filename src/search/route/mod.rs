@@ -29,9 +29,9 @@ pub use document::{Noise, PACK_TITLE, Source};
 pub use findings::{Findings, Span};
 pub use rank::Ranker;
 
-use crate::base::{RepoPath, Result, warnings};
+use crate::base::{RepoPath, Result, Warnings};
 use crate::map::index::{FileKind, Freshness, Index, Map, Snapshot};
-use catalog::Catalog;
+use catalog::{Catalog, Shifted};
 use history::History;
 
 /// Each failed attempt drops one damaged or vanished segment of the index.
@@ -45,6 +45,8 @@ pub struct Router {
     sources: Vec<Source>,
     /// What the catalog answers for, if that is a snapshot and nothing more.
     current: Weak<Snapshot>,
+    /// What the last refresh had to leave out, which holds for every question until the next.
+    caveats: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -62,8 +64,8 @@ pub struct Hit {
 
 impl Router {
     pub fn new(index: &Index) -> Self {
-        let (catalog, history, sources, current) = Default::default();
-        Self { index: index.clone(), catalog, history, sources, current }
+        let (catalog, history, sources, current, caveats) = Default::default();
+        Self { index: index.clone(), catalog, history, sources, current, caveats }
     }
 
     pub fn index(&self) -> &Index {
@@ -71,21 +73,18 @@ impl Router {
     }
 
     /// Builds the index ahead of the first question.
-    pub fn prepare(&mut self, snapshot: &Arc<Snapshot>) -> Result<()> {
-        self.refresh(snapshot, &[])
+    pub fn prepare(&mut self, snapshot: &Arc<Snapshot>, warnings: &Warnings) -> Result<()> {
+        self.consult(snapshot, &[], warnings, |_| Ok(()))
     }
 
-    /// The best `top` files. Any text is a task.
-    pub fn route(&mut self, snapshot: &Arc<Snapshot>, task: &str, top: usize) -> Result<Vec<Hit>> {
-        self.route_within(snapshot, &RepoPath::root(), task, top)
-    }
-
-    pub fn route_within(
+    /// The best `top` files at or below `scope`. Any text is a task.
+    pub fn route(
         &mut self,
         snapshot: &Arc<Snapshot>,
         scope: &RepoPath,
         task: &str,
         top: usize,
+        warnings: &Warnings,
     ) -> Result<Vec<Hit>> {
         let ask = |ranker: &Ranker| -> Result<Vec<Hit>> {
             let eligible: Vec<bool> =
@@ -104,7 +103,8 @@ impl Router {
             };
             ranking.files.par_iter().take(top).map(hit).collect()
         };
-        let (hits, map) = rayon::join(|| self.consult(snapshot, &[], ask), || Map::new(snapshot.clone()));
+        let (hits, map) =
+            rayon::join(|| self.consult(snapshot, &[], warnings, ask), || Map::new(snapshot.clone()));
         Ok(hits?.into_iter().map(|hit| hit.on_its_page(&map)).collect())
     }
 
@@ -114,30 +114,37 @@ impl Router {
         &mut self,
         snapshot: &Arc<Snapshot>,
         extra: &[Source],
+        warnings: &Warnings,
         work: impl Fn(&Ranker) -> Result<T>,
     ) -> Result<T> {
-        let mut attempt = 1;
-        loop {
+        let index = self.index.clone();
+        let mut attempt = || {
             self.refresh(snapshot, extra)?;
-            let Self { index, catalog, history, sources, .. } = &*self;
-            match work(&Ranker { store: index.store(), catalog, history, sources }) {
-                Err(cause) if cause == catalog::shifted() && attempt < ATTEMPTS => self.current = Weak::new(),
-                outcome => return outcome,
+            warnings.add_all(&self.caveats);
+            let Self { catalog, history, sources, .. } = &*self;
+            let outcome = work(&Ranker { store: index.store(), catalog, history, sources });
+            if has_shifted(&outcome) {
+                self.current = Weak::new();
             }
-            attempt += 1;
-        }
+            outcome
+        };
+        index.store().operation(warnings, || {
+            let settled = (1..ATTEMPTS).map(|_| attempt()).find(|outcome| !has_shifted(outcome));
+            settled.unwrap_or_else(attempt)
+        })
     }
 
     fn refresh(&mut self, snapshot: &Arc<Snapshot>, extra: &[Source]) -> Result<()> {
-        let Self { index, catalog, history, sources, current } = self;
+        let Self { index, catalog, history, sources, current, caveats } = self;
         if extra.is_empty() && current.ptr_eq(&Arc::downgrade(snapshot)) {
             return Ok(());
         }
         *current = Weak::new();
+        let warnings = Warnings::default();
         thread::scope(|scope| {
             scope.spawn(|| {
                 follow_head(index, history)
-                    .map_err(|cause| warnings::warn(format!("{cause}; ranking without history")))
+                    .map_err(|cause| warnings.add(format!("{cause}; ranking without history")))
             });
             let readable = snapshot.files().iter().filter(|file| file.kind == FileKind::Regular);
             *sources = readable
@@ -147,13 +154,18 @@ impl Router {
                 sources.extend_from_slice(extra);
                 sources.sort_by(|a, b| a.path.cmp(&b.path));
             }
-            catalog.refresh(index.store(), sources, &|source| index.repo().read(&source.path))
+            catalog.refresh(index.store(), sources, &|source| index.repo().read(&source.path), &warnings)
         })?;
+        *caveats = warnings.take();
         if extra.is_empty() {
             *current = Arc::downgrade(snapshot);
         }
         Ok(())
     }
+}
+
+fn has_shifted<T>(outcome: &Result<T>) -> bool {
+    outcome.as_ref().is_err_and(|cause| cause.reason::<Shifted>().is_some())
 }
 
 fn follow_head(index: &Index, history: &mut History) -> Result<()> {

@@ -24,7 +24,7 @@ impl Git {
         if input.is_empty() {
             return Ok(BTreeMap::new());
         }
-        let filters = self.filters()?;
+        let filters = super::call::filters(self.root())?;
         let output = self.call([["check-attr", "-z", "--stdin"], ATTRIBUTES].concat()).stdin(input).read()?;
         let fields: Vec<&[u8]> = output.split(|byte| *byte == 0).collect();
         let conversion = |row: &[&[u8]]| {

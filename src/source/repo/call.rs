@@ -1,5 +1,6 @@
 //! One run of git, from a list of commands that only read, with its time and its output bounded.
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use super::Git;
+use super::launch;
 use crate::base::{Error, Result};
 
 const READ_ONLY: &[&str] = &[
@@ -36,7 +37,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
 const DEFAULT_CAP: usize = 1 << 30;
 
 pub struct Call<'a> {
-    git: &'a Git,
+    root: &'a Path,
     args: Vec<OsString>,
     stdin: Vec<u8>,
     cap: usize,
@@ -54,9 +55,9 @@ pub struct GitOutput {
 }
 
 impl<'a> Call<'a> {
-    pub(super) fn new(git: &'a Git, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+    pub(super) fn new(root: &'a Path, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
         let args = args.into_iter().map(|arg| arg.as_ref().to_owned()).collect();
-        Self { git, args, stdin: Vec::new(), cap: DEFAULT_CAP, timeout: DEFAULT_TIMEOUT, index: None }
+        Self { root, args, stdin: Vec::new(), cap: DEFAULT_CAP, timeout: DEFAULT_TIMEOUT, index: None }
     }
 
     pub fn stdin(self, stdin: impl Into<Vec<u8>>) -> Self {
@@ -82,9 +83,9 @@ impl<'a> Call<'a> {
         if !READ_ONLY.contains(&verb) {
             return Err(Error::input(format!("warlock does not run `git {verb}`")));
         }
-        let mut command = self.git.command();
+        let mut command = launch::command(self.root);
         if READS_WORK_TREE.contains(&verb) {
-            self.git.disarm_filters(&mut command)?;
+            disarm_filters(self.root, &mut command)?;
         }
         command.arg(verb);
         command.args(READS_WORK_TREE.contains(&verb).then_some("--ignore-submodules=dirty"));
@@ -107,7 +108,7 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn whole(&self, output: GitOutput) -> Result<Vec<u8>> {
-        let (verb, root) = (self.verb(), self.git.root().display());
+        let (verb, root) = (self.verb(), self.root.display());
         match output {
             GitOutput { truncated: true, .. } => Err(Error::incomplete(format!(
                 "`git {verb}` in {root} wrote too much; ignore its largest folders"
@@ -130,7 +131,7 @@ impl<'a> Call<'a> {
         command.envs(self.index.iter().map(|index| ("GIT_INDEX_FILE", index)));
         let stdin = if self.stdin.is_empty() { Stdio::null() } else { Stdio::piped() };
         let spawned = command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let mut child = spawned.map_err(|cause| Git::cannot_start(&cause))?;
+        let mut child = spawned.map_err(|cause| launch::cannot_start(&cause))?;
         let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         thread::scope(|scope| {
             let (finished, wait) = mpsc::channel();
@@ -156,6 +157,33 @@ impl<'a> Call<'a> {
             Ok(GitOutput { stdout, stderr, success, truncated })
         })
     }
+}
+
+/// Each configured filter's name, and whether it acts on checkout.
+pub(super) fn filters(root: &Path) -> Result<BTreeMap<String, bool>> {
+    let call = Call::new(root, ["config", "-z", "--name-only", "--get-regexp", r"^filter\."]);
+    let Ok(keys) = String::from_utf8(call.unlisted(launch::command(root))?.stdout) else {
+        return Err(Error::input("a filter's name in this repository's git config is not UTF-8; rename it"));
+    };
+    let mut filters = BTreeMap::new();
+    for (name, key) in keys.split('\0').filter_map(|key| key.strip_prefix("filter.")?.rsplit_once('.')) {
+        *filters.entry(name.to_owned()).or_default() |= matches!(key, "smudge" | "process");
+    }
+    Ok(filters)
+}
+
+pub(super) fn disarm_filters(root: &Path, command: &mut Command) -> Result<()> {
+    for filter in filters(root)?.keys() {
+        // An empty `required` is false.
+        for key in ["clean", "smudge", "process", "required"] {
+            // Only `--config-env` is right for a name that holds `=`, but it needs git 2.31.
+            match filter.contains('=') {
+                true => command.arg(format!("--config-env=filter.{filter}.{key}=NOTHING")),
+                false => command.args(["-c", &format!("filter.{filter}.{key}=")]),
+            };
+        }
+    }
+    Ok(())
 }
 
 /// A read error shows as git's own failure, so it is not reported twice.

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
-use super::noise;
+use super::noise::{self, Unread};
 use crate::base::{Digest, Hasher, RepoPath, secrets, text};
 
 const CHUNK: usize = 64 << 10;
@@ -28,36 +28,6 @@ pub enum Body {
     /// Decoded, with LF line ends and credentials masked.
     Text(String),
     Unread(Unread),
-}
-
-/// Why a file gets a measured line and no pass.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Unread {
-    Binary,
-    Empty,
-    Generated,
-    Link,
-    Lock,
-    Minified,
-    Secret,
-    Submodule,
-    TooLarge,
-}
-
-impl Unread {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Binary => "binary file",
-            Self::Empty => "empty file",
-            Self::Generated => "generated file",
-            Self::Link => "symbolic link",
-            Self::Lock => "lock file",
-            Self::Minified => "minified file",
-            Self::Secret => "secret file",
-            Self::Submodule => "submodule",
-            Self::TooLarge => "file over the size limit",
-        }
-    }
 }
 
 impl Content {

@@ -1,32 +1,14 @@
-//! The one way to run git: no shell, no lock, no network, and no program that the repository configures.
+//! A work tree's git: where its directories are, and the calls that warlock makes to it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs, io};
+use std::{env, fs};
 
-use super::call::Call;
-use crate::base::{Error, RepoPath, Result, warnings};
+use super::call::{self, Call};
+use super::launch;
+use crate::base::{RepoPath, Result};
 
-const SETTINGS: &[&str] = &[
-    "advice.sparseIndexExpanded=false",
-    "color.ui=false",
-    "core.fsmonitor=false",
-    "core.hooksPath=/dev/null",
-    "core.quotePath=false",
-    "diff.autoRefreshIndex=false",
-    "diff.orderFile=/dev/null",
-    "diff.submodule=short",
-    "gc.auto=0",
-    "i18n.logOutputEncoding=UTF-8",
-    "log.follow=false",
-    "log.showSignature=false",
-    "status.submoduleSummary=false",
-];
-/// Enough to find git and the user's own settings, such as `safe.directory`.
-const INHERITED: &[&str] =
-    &["HOME", "PATH", "SUDO_UID", "SYSTEMROOT", "TMPDIR", "USERPROFILE", "XDG_CONFIG_HOME"];
 /// A path that cannot exist, and that explains itself in git's error.
 const NO_PUSH: &str = "/dev/null/a copy made by warlock does not push";
 
@@ -42,9 +24,6 @@ impl Git {
         if !env::split_paths(&env::var_os("PATH").unwrap_or_default())
             .any(|folder| folder.join(&program).is_file())
         {
-            warnings::warn(
-                "git is not on PATH, so tracked files that match an ignore rule are left out; install git",
-            );
             return None;
         }
         let dot_git = root.join(".git");
@@ -70,7 +49,7 @@ impl Git {
     }
 
     pub fn call(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Call<'_> {
-        Call::new(self, args)
+        Call::new(&self.root, args)
     }
 
     /// The whole stdout of a command that must succeed.
@@ -107,7 +86,7 @@ impl Git {
         let config = |args: &[&str]| {
             let file = ["config", "-z", "--file"].map(OsStr::new).into_iter().chain([copy.as_os_str()]);
             let call = self.call(file.chain(args.iter().map(OsStr::new)));
-            call.whole(call.unlisted(self.command())?)
+            call.whole(call.unlisted(launch::command(&self.root))?)
         };
         let keys = config(&["--includes", "--name-only", "--list"])?;
         for key in String::from_utf8_lossy(&keys).split('\0').collect::<BTreeSet<_>>() {
@@ -133,57 +112,9 @@ impl Git {
         }
         let args = [&["update-index"], flags, &["-z", "--stdin"]].concat();
         let call = self.call(args).stdin(terminated(paths)).index(index);
-        let mut command = self.command();
-        self.disarm_filters(&mut command)?;
+        let mut command = launch::command(&self.root);
+        call::disarm_filters(&self.root, &mut command)?;
         call.whole(call.unlisted(command)?).map(drop)
-    }
-
-    pub(super) fn command(&self) -> Command {
-        let is_inherited = |name: &str| INHERITED.contains(&name) || name.starts_with("GIT_CONFIG_");
-        let mut command = Command::new("git");
-        command
-            .current_dir(&self.root)
-            .env_clear()
-            .envs(env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_inherited)))
-            .envs([("LC_ALL", "C"), ("GIT_ALLOW_PROTOCOL", ""), ("GIT_NO_LAZY_FETCH", "1"), ("NOTHING", "")])
-            .env("GIT_WORK_TREE", &self.root)
-            .envs(self.root.parent().map(|above| ("GIT_CEILING_DIRECTORIES", above)))
-            .args(["--no-pager", "--no-optional-locks"])
-            .args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
-        command
-    }
-
-    /// Each configured filter's name, and whether it acts on checkout.
-    pub(super) fn filters(&self) -> Result<BTreeMap<String, bool>> {
-        let call = self.call(["config", "-z", "--name-only", "--get-regexp", r"^filter\."]);
-        let Ok(keys) = String::from_utf8(call.unlisted(self.command())?.stdout) else {
-            return Err(Error::input(
-                "a filter's name in this repository's git config is not UTF-8; rename it",
-            ));
-        };
-        let mut filters = BTreeMap::new();
-        for (name, key) in keys.split('\0').filter_map(|key| key.strip_prefix("filter.")?.rsplit_once('.')) {
-            *filters.entry(name.to_owned()).or_default() |= matches!(key, "smudge" | "process");
-        }
-        Ok(filters)
-    }
-
-    pub(super) fn disarm_filters(&self, command: &mut Command) -> Result<()> {
-        for filter in self.filters()?.keys() {
-            // An empty `required` is false.
-            for key in ["clean", "smudge", "process", "required"] {
-                // Only `--config-env` is right for a name that holds `=`, but it needs git 2.31.
-                match filter.contains('=') {
-                    true => command.arg(format!("--config-env=filter.{filter}.{key}=NOTHING")),
-                    false => command.args(["-c", &format!("filter.{filter}.{key}=")]),
-                };
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn cannot_start(cause: &io::Error) -> Error {
-        Error::path(format!("cannot run git: {cause}; check that it is installed"))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which paths git sees: tracked files, and untracked ones that are not ignored.
 
 use super::{FOLD_NAME, Git, IGNORE_NAME, PAGE_NAME, Repo};
-use crate::base::{Error, RepoPath, Result, warnings};
+use crate::base::{Error, RepoPath, Result, Warnings};
 
 const OWN_FILES: [&str; 3] = [PAGE_NAME, IGNORE_NAME, FOLD_NAME];
 const SUBMODULE_MODE: &[u8] = b"160000";
@@ -38,9 +38,9 @@ pub(super) struct IndexRow<'a> {
 
 impl Repo {
     /// Sorted by path. Some may since have been deleted.
-    pub fn list(&self) -> Result<Vec<Listed>> {
+    pub fn list(&self, warnings: &Warnings) -> Result<Vec<Listed>> {
         let listed = match &self.git {
-            Some(git) => list_work_tree(git)?,
+            Some(git) => list_work_tree(git, warnings)?,
             None => self.walk()?,
         };
         Ok(sorted(listed))
@@ -74,13 +74,13 @@ impl Repo {
     }
 }
 
-fn list_work_tree(git: &Git) -> Result<Vec<Listed>> {
+fn list_work_tree(git: &Git, warnings: &Warnings) -> Result<Vec<Listed>> {
     let unignored = OWN_FILES.map(|name| format!("--exclude=!{name}"));
     let flags = ["ls-files", "-z", "-v", "--stage", "--cached", "--others", "--exclude-standard"];
     let call = git.call(flags.into_iter().chain(unignored.iter().map(String::as_str)));
     let output = call.output()?;
     let complaints = output.stderr.lines().filter_map(|line| line.strip_prefix("warning: "));
-    complaints.for_each(|complaint| warnings::warn(format!("git: {complaint}")));
+    complaints.for_each(|complaint| warnings.add(format!("git: {complaint}")));
     let rows = call.whole(output)?;
 
     let mut listed = Vec::with_capacity(rows.len() / 64);

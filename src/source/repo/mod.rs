@@ -4,6 +4,7 @@ mod attributes;
 mod call;
 mod content;
 mod git;
+mod launch;
 mod listing;
 mod noise;
 mod objects;
@@ -14,12 +15,13 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use attributes::Conversion;
-pub use content::{Body, Content, Fingerprint, Unread};
+pub use content::{Body, Content, Fingerprint};
 pub use git::Git;
 pub use listing::{Listed, Tracking};
+pub use noise::Unread;
 pub use objects::Objects;
 
-use crate::base::{Error, RepoPath, Result, files, secrets, warnings};
+use crate::base::{Error, RepoPath, Result, files, secrets};
 
 pub const PAGE_NAME: &str = "WARLOCK.md";
 pub const IGNORE_NAME: &str = ".warlockignore";
@@ -29,6 +31,8 @@ pub const FOLD_NAME: &str = ".warlockfold";
 pub struct Repo {
     root: PathBuf,
     git: Option<Git>,
+    /// Why git is not used, where one would expect it to be.
+    caveats: Vec<String>,
 }
 
 impl Repo {
@@ -48,16 +52,21 @@ impl Repo {
             marked.clone().find(|folder| folder.join(".git").is_file() || folder.join(".git/HEAD").exists());
         let has_page = |folder: &&Path| folder.join(PAGE_NAME).is_file();
         let nearest = marked.next();
+        let mut caveats = Vec::new();
         if let Some(folder) = nearest.filter(|_| nearest != git_root) {
             let mark = folder.join(".git");
-            warnings::warn(format!(
-                "{} is no git repository; run `git init` there, or remove it",
-                mark.display()
-            ));
+            caveats
+                .push(format!("{} is no git repository; run `git init` there, or remove it", mark.display()));
         }
         let paged = || start.ancestors().skip(1).take_while(has_page).last();
         let root = git_root.or(nearest).or_else(paged).unwrap_or(&start);
-        let repo = Self { root: root.to_owned(), git: git_root.and_then(Git::open) };
+        let git = git_root.and_then(Git::open);
+        if git_root.is_some() && git.is_none() {
+            let caveat =
+                "git is not on PATH, so tracked files that match an ignore rule are left out; install git";
+            caveats.push(caveat.to_owned());
+        }
+        let repo = Self { root: root.to_owned(), git, caveats };
         let inside = repo.locate(&start)?;
         Ok((repo, inside))
     }
@@ -68,6 +77,10 @@ impl Repo {
 
     pub fn git(&self) -> Option<&Git> {
         self.git.as_ref()
+    }
+
+    pub fn caveats(&self) -> &[String] {
+        &self.caveats
     }
 
     /// Turns a path that the user typed, relative to the working directory, into one in the repository.

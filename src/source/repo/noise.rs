@@ -1,7 +1,38 @@
 //! Knows text that nobody wrote for reading, by its name or by its shape.
 
-use super::Unread;
+use serde::{Deserialize, Serialize};
+
 use crate::base::RepoPath;
+
+/// Why a file gets a measured line and no pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Unread {
+    Binary,
+    Empty,
+    Generated,
+    Link,
+    Lock,
+    Minified,
+    Secret,
+    Submodule,
+    TooLarge,
+}
+
+impl Unread {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Binary => "binary file",
+            Self::Empty => "empty file",
+            Self::Generated => "generated file",
+            Self::Link => "symbolic link",
+            Self::Lock => "lock file",
+            Self::Minified => "minified file",
+            Self::Secret => "secret file",
+            Self::Submodule => "submodule",
+            Self::TooLarge => "file over the size limit",
+        }
+    }
+}
 
 const LOCK_NAMES: &[&str] = &[
     "go.sum",

@@ -14,13 +14,13 @@ pub struct Objects {
 
 impl Git {
     pub fn objects(&self) -> Result<Objects> {
-        let mut command = self.command();
+        let mut command = super::launch::command(self.root());
         command
             .args(["cat-file", "--batch"])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
-        let mut child = command.spawn().map_err(|cause| Self::cannot_start(&cause))?;
+        let mut child = command.spawn().map_err(|cause| super::launch::cannot_start(&cause))?;
         let (requests, replies) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
         Ok(Objects { child, requests, replies: BufReader::new(replies) })
     }

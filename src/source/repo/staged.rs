@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::listing::{IndexRow, sorted};
 use super::{Conversion, Git, Listed, PAGE_NAME, Repo, Tracking};
-use crate::base::{Error, RepoPath, Result, text, warnings};
+use crate::base::{Error, RepoPath, Result, Warnings, text};
 
 impl Repo {
     /// What is about to be committed, sorted by path.
-    pub fn list_staged(&self) -> Result<Vec<Listed>> {
+    pub fn list_staged(&self, warnings: &Warnings) -> Result<Vec<Listed>> {
         let (git, index) = (self.git_for_staging()?, self.pending_index());
         let differences = git.call(["diff-files", "-z", "--name-status"]).index(index.as_deref()).read()?;
         let differs: BTreeMap<RepoPath, u8> = statuses(&differences).collect();
@@ -52,7 +52,7 @@ impl Repo {
         }
         if let Some(first) = guessed.first() {
             let files = text::count(guessed.len(), "file");
-            warnings::warn(format!(
+            warnings.add(format!(
                 "read {files} that git converts, such as {first}, from the work tree; stage such files whole"
             ));
         }

@@ -7,8 +7,7 @@ use serde::Deserialize;
 
 use super::settings;
 use super::sources::{Sources, Start, named_by, rules};
-use crate::base::warnings::warn;
-use crate::base::{files, folders};
+use crate::base::{Warnings, files, folders};
 
 const NAMES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 const MEMORY_LINES: usize = 200;
@@ -24,9 +23,10 @@ struct Layer {
 
 pub fn sources(start: &Start) -> Sources {
     let own = named_by("CLAUDE_CONFIG_DIR").unwrap_or(start.home.join(".claude"));
-    let user: Layer = start.if_personal(|| settings::json(&own.join("settings.json")));
-    let shared: Layer = settings::json(&start.root.join(".claude/settings.json"));
-    let local: Layer = start.if_personal(|| settings::json(&start.root.join(".claude/settings.local.json")));
+    let user: Layer = start.if_personal(|| settings::json(&own.join("settings.json"), start.warnings));
+    let shared: Layer = settings::json(&start.root.join(".claude/settings.json"), start.warnings);
+    let local: Layer =
+        start.if_personal(|| settings::json(&start.root.join(".claude/settings.local.json"), start.warnings));
     let layers = [&local, &shared, &user];
 
     // No other agent looks above the repository.
@@ -44,7 +44,7 @@ pub fn sources(start: &Start) -> Sources {
         found.into_iter().partition(|path| path.starts_with(start.root));
     let mut personal = start
         .if_personal(|| [vec![own.join("CLAUDE.md")], rules(&own.join("rules"), &[".md"]), above].concat());
-    let excluded = matcher(&layers);
+    let excluded = matcher(&layers, start.warnings);
     for paths in [&mut personal, &mut project] {
         paths.retain(|path| !excluded.matched(path, false).is_whitelist());
     }
@@ -66,19 +66,21 @@ fn memory(start: &Start, own: &Path, user: &Layer) -> Option<(PathBuf, String)> 
         }
     };
     let path = folder.join("MEMORY.md").canonicalize().ok()?;
-    let text = files::read_text(&path).inspect_err(|error| warn(format!("not counted: {error}"))).ok()?;
+    let text = files::read_text(&path)
+        .inspect_err(|error| start.warnings.add(format!("not counted: {error}")))
+        .ok()?;
     let mut loaded: String = text.split_inclusive('\n').take(MEMORY_LINES).collect();
     loaded.truncate(loaded.floor_char_boundary(MEMORY_BYTES));
     Some((path, loaded))
 }
 
-fn matcher(layers: &[&Layer]) -> Override {
+fn matcher(layers: &[&Layer], warnings: &Warnings) -> Override {
     let mut builder = OverrideBuilder::new("/");
     for pattern in layers.iter().flat_map(|layer| &layer.claude_md_excludes) {
         // Claude Code matches the whole absolute path, so a bare name matches nothing.
         if let Err(cause) = builder.add(&format!("/{}", pattern.trim_start_matches('/'))) {
-            warn(format!("a pattern in claudeMdExcludes is left out: {cause}; correct it"));
+            warnings.add(format!("a pattern in claudeMdExcludes is left out: {cause}; correct it"));
         }
     }
-    builder.build().inspect_err(|cause| warn(cause)).unwrap_or_else(|_| Override::empty())
+    builder.build().inspect_err(|cause| warnings.add(cause)).unwrap_or_else(|_| Override::empty())
 }

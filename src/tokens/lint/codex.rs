@@ -18,8 +18,11 @@ struct Layer {
 
 pub fn sources(start: &Start) -> Sources {
     let own = named_by("CODEX_HOME").unwrap_or(start.home.join(".codex"));
-    let mut layers: Vec<Layer> = vec![start.if_personal(|| settings::toml(&own.join("config.toml")))];
-    layers.extend(start.in_each_folder(".codex/config.toml").iter().map(|path| settings::toml(path)));
+    let mut layers: Vec<Layer> =
+        vec![start.if_personal(|| settings::toml(&own.join("config.toml"), start.warnings))];
+    layers.extend(
+        start.in_each_folder(".codex/config.toml").iter().map(|path| settings::toml(path, start.warnings)),
+    );
     let nearest_first = || layers.iter().rev();
     let fallbacks = nearest_first().find_map(|layer| layer.project_doc_fallback_filenames.as_deref());
     let folders = start.in_each_folder("");

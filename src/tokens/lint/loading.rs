@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::sources::Start;
 use super::{Agent, Finding, Kind, Loaded, markdown, references};
-use crate::base::{RepoPath, files, folders, secrets, text, tokens, warnings};
+use crate::base::{RepoPath, Warnings, files, folders, secrets, text, tokens};
 use crate::source::repo::Repo;
 
 struct Loader<'a> {
@@ -14,11 +14,13 @@ struct Loader<'a> {
     seen: BTreeSet<PathBuf>,
     files: Vec<Loaded>,
     findings: &'a mut Vec<Finding>,
+    warnings: &'a Warnings,
 }
 
 pub fn load(agent: Agent, repo: &Repo, start: &Start, findings: &mut Vec<Finding>) -> Vec<Loaded> {
     let sources = agent.sources(start);
-    let mut loader = Loader { agent, repo, seen: BTreeSet::new(), files: Vec::new(), findings };
+    let mut loader =
+        Loader { agent, repo, seen: BTreeSet::new(), files: Vec::new(), findings, warnings: start.warnings };
     sources.personal.iter().for_each(|path| loader.add(path, true, None, 0));
     let personal = loader.files.len();
     sources.project.iter().for_each(|path| loader.add(path, false, None, 0));
@@ -56,7 +58,7 @@ impl Loader<'_> {
         }
         let read = || {
             files::read_text(&real)
-                .inspect_err(|error| warnings::warn(format!("counted by size alone: {error}")))
+                .inspect_err(|error| self.warnings.add(format!("counted by size alone: {error}")))
                 .ok()
         };
         let source = if (is_inside || is_personal) && !is_secret { read() } else { None };

@@ -17,7 +17,7 @@ pub use agent::Agent;
 pub use markdown::imports;
 
 use self::sources::Start;
-use crate::base::{RepoPath, Result, folders, runtime};
+use crate::base::{RepoPath, Result, Warnings, folders, runtime};
 use crate::map::index::Index;
 use crate::model::Client;
 
@@ -93,11 +93,16 @@ impl Finding {
 }
 
 impl Report {
-    pub fn of(index: &Index, options: &Options) -> Result<Self> {
+    pub fn of(index: &Index, options: &Options, warnings: &Warnings) -> Result<Self> {
         let (mut agents, mut findings) = (Vec::new(), Vec::new());
         let (root, personal) = (index.repo().root(), options.personal);
-        let start =
-            Start { root, directory: options.directory.under(root), home: folders::home()?, personal };
+        let start = Start {
+            root,
+            directory: options.directory.under(root),
+            home: folders::home()?,
+            personal,
+            warnings,
+        };
         let is_wanted = |agent: &Agent| options.agents.is_empty() || options.agents.contains(agent);
         for agent in Agent::value_variants().iter().copied().filter(is_wanted) {
             let files = loading::load(agent, index.repo(), &start, &mut findings);
@@ -106,7 +111,7 @@ impl Report {
             }
         }
         let files: Vec<&Loaded> = agents.iter().flat_map(|load| &load.files).collect();
-        findings.extend(references::dead_in(&files, index)?);
+        findings.extend(references::dead_in(&files, index, warnings)?);
         findings.sort();
         findings.dedup();
         let mut report = Self { budget: options.budget, agents, findings };

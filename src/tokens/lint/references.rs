@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::markdown::{self, Form, Pointer};
 use super::{Finding, Kind, Loaded};
-use crate::base::{RepoPath, Result, text, words};
+use crate::base::{RepoPath, Result, Warnings, text, words};
 use crate::map::describe::check::{holds_name, names_in};
 use crate::map::index::{Index, Snapshot};
 use crate::source::outline::{self, Outline};
@@ -34,13 +34,13 @@ const NOT_NAMES: &[&str] = &[
     "Vue.js",
 ];
 
-pub fn dead_in(files: &[&Loaded], index: &Index) -> Result<Vec<Finding>> {
+pub fn dead_in(files: &[&Loaded], index: &Index, warnings: &Warnings) -> Result<Vec<Finding>> {
     let own: BTreeMap<&RepoPath, &str> =
         files.iter().filter_map(|file| file.in_repository.as_ref().zip(file.text.as_deref())).collect();
     if own.is_empty() {
         return Ok(Vec::new());
     }
-    let snapshot = index.snapshot()?;
+    let snapshot = index.snapshot(warnings)?;
     let tree = Tree { index, snapshot: &snapshot };
     let (mut paths, mut names) = (Vec::new(), Vec::new());
     for (file, source) in &own {

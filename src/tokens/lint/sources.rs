@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::Warnings;
+
 pub struct Start<'a> {
     pub root: &'a Path,
     /// At or below the root.
@@ -9,6 +11,7 @@ pub struct Start<'a> {
     pub home: PathBuf,
     /// Whether the user's own files and settings count.
     pub personal: bool,
+    pub warnings: &'a Warnings,
 }
 
 /// The files need not exist.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::{Invocation, archive};
-use crate::base::{Hasher, tokens};
+use crate::base::{Hasher, Warnings, tokens};
 use crate::tokens::usage::savings::{self, Kind};
 
 /// An agent cuts a long result short by itself, so the rest was never going to be paid for. These are Claude
@@ -54,9 +54,10 @@ impl Write for Shown<'_> {
 
 /// A command that is soon run again, and says the same again, may have been run for what was left out.
 /// Its credit is taken back, with the cost of reading it twice.
-pub fn credit(invocation: &Invocation, original_tokens: usize, shown: &Shown) {
+pub fn credit(invocation: &Invocation, original_tokens: usize, shown: &Shown, warnings: &Warnings) {
     let original = original_tokens.min(MOST_CREDITED);
-    let record = |kind, tokens| savings::record(&invocation.folder, kind, invocation.program(), tokens);
+    let record =
+        |kind, tokens| savings::record(&invocation.folder, kind, invocation.program(), tokens, warnings);
     record(Kind::Removed, original.saturating_sub(shown.tokens));
     let mut run = Hasher::new("warlock run");
     run.add(invocation.folder.as_os_str().as_encoded_bytes())
@@ -67,7 +68,7 @@ pub fn credit(invocation: &Invocation, original_tokens: usize, shown: &Shown) {
     }
 }
 
-pub fn debit(shown: &Shown) {
+pub fn debit(shown: &Shown, warnings: &Warnings) {
     let folder = std::env::current_dir().unwrap_or_default();
-    savings::record(&folder, Kind::Expanded, "expand", shown.tokens.min(MOST_READ));
+    savings::record(&folder, Kind::Expanded, "expand", shown.tokens.min(MOST_READ), warnings);
 }

@@ -9,8 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use tempfile::NamedTempFile;
 
-use crate::base::warnings::warn;
-use crate::base::{Digest, Error, Result, files, folders, tokens};
+use crate::base::{Digest, Error, Result, Warnings, files, folders, tokens};
 
 const FOLDER: &str = "output-1";
 const HANDLE_LENGTH: usize = 12;
@@ -102,7 +101,7 @@ impl Recording {
     }
 
     /// Puts the original in the archive, makes room for it, and gives its handle.
-    pub fn keep(&mut self) -> Result<String> {
+    pub fn keep(&mut self, warnings: &Warnings) -> Result<String> {
         self.save()?;
         let handle = format!("{:.HANDLE_LENGTH$}", Digest::from(self.hasher.finalize()));
         let folder = folder()?;
@@ -111,8 +110,8 @@ impl Recording {
             self.staged = Some(failure.file);
             return Err(Error::io("write", &path, &failure.error));
         }
-        if let Err(cause) = evict(&folder, &path) {
-            warn(Error::io("tidy", &folder, &cause));
+        if let Err(cause) = evict(&folder, &path, cap(warnings)) {
+            warnings.add(Error::io("tidy", &folder, &cause));
         }
         self.kept = Some(path);
         Ok(handle)
@@ -143,10 +142,10 @@ pub fn mark(what: Digest) -> Option<Duration> {
     age
 }
 
-fn cap() -> u64 {
+fn cap(warnings: &Warnings) -> u64 {
     let megabytes = std::env::var(CAP_VARIABLE).map_or(DEFAULT_CAP_MB, |value| {
         value.trim().parse().unwrap_or_else(|_| {
-            warn(format!("{CAP_VARIABLE} is not a whole number; using {DEFAULT_CAP_MB}"));
+            warnings.add(format!("{CAP_VARIABLE} is not a whole number; using {DEFAULT_CAP_MB}"));
             DEFAULT_CAP_MB
         })
     });
@@ -154,7 +153,7 @@ fn cap() -> u64 {
 }
 
 /// Keeps the files that fit, latest first. `newest` always stays, since its handle is about to be printed.
-fn evict(folder: &Path, newest: &Path) -> io::Result<()> {
+fn evict(folder: &Path, newest: &Path, mut room: u64) -> io::Result<()> {
     let mut entries: Vec<(SystemTime, u64, PathBuf)> = Vec::new();
     for entry in fs::read_dir(folder)?.flatten() {
         // Another process may be evicting too.
@@ -162,7 +161,6 @@ fn evict(folder: &Path, newest: &Path) -> io::Result<()> {
         entries.push((metadata.modified()?, metadata.len(), entry.path()));
     }
     entries.sort_by(|a, b| b.cmp(a));
-    let mut room = cap();
     for (rank, (modified, size, path)) in entries.into_iter().enumerate() {
         let age = modified.elapsed().unwrap_or_default();
         let surplus = if path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) {

@@ -10,7 +10,7 @@ use super::account::{self, Shown};
 use super::archive;
 use super::keys::KeyMask;
 use super::text::without_escapes;
-use crate::base::{Error, Result, text};
+use crate::base::{Error, Result, Warnings, text};
 
 /// A longer line is handled in pieces of this size, so that memory stays flat.
 const PIECE: u64 = 1 << 20;
@@ -49,7 +49,7 @@ pub struct Selection {
     pub mask_keys: bool,
 }
 
-pub fn expand(handle: &str, selection: &Selection, out: &mut dyn Write) -> Result<()> {
+pub fn expand(handle: &str, selection: &Selection, out: &mut dyn Write, warnings: &Warnings) -> Result<()> {
     if selection.context > MOST_CONTEXT {
         return Err(Error::input(format!(
             "the most context is {MOST_CONTEXT} lines; for more, ask for a range"
@@ -63,7 +63,7 @@ pub fn expand(handle: &str, selection: &Selection, out: &mut dyn Write) -> Resul
         select(original, selection, pattern.as_ref(), &mut out)
             .and_then(|lines| out.out.flush().map(|()| lines))
     };
-    account::debit(&shown);
+    account::debit(&shown, warnings);
     match (copied, selection.lines) {
         (Err(cause), _) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::io("expand", handle, &cause))

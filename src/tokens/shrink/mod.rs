@@ -24,17 +24,22 @@ pub use invocation::Invocation;
 pub use process::{Streams, run};
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::base::Result;
+use crate::base::{Result, Warnings};
 
 /// Shrinks a stream as it arrives.
-pub fn filter(input: impl Read + Send + 'static, invocation: &Invocation, out: &mut dyn Write) -> Result<()> {
-    pipeline::shrink(&mut source::Live::new(input, Default::default()), invocation, out)
+pub fn filter(
+    input: impl Read + Send + 'static,
+    invocation: &Invocation,
+    out: &mut dyn Write,
+    warnings: &Warnings,
+) -> Result<()> {
+    pipeline::shrink(&mut source::Live::new(input, Default::default(), warnings), invocation, out, warnings)
 }
 
 /// Shrinks output that is already whole. `None` means that it stays as it is.
-pub fn shorten(output: &str, invocation: &Invocation) -> Result<Option<String>> {
+pub fn shorten(output: &str, invocation: &Invocation, warnings: &Warnings) -> Result<Option<String>> {
     let mut shrunk = Vec::new();
-    pipeline::shrink(&mut source::stored(output.as_bytes()), invocation, &mut shrunk)?;
+    pipeline::shrink(&mut source::stored(output.as_bytes(), warnings), invocation, &mut shrunk, warnings)?;
     Ok((shrunk.len() < output.len()).then(|| String::from_utf8_lossy(&shrunk).into_owned()))
 }
 

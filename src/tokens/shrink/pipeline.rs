@@ -8,14 +8,18 @@ use super::gate::{self, Gate};
 use super::omitted::Omitted;
 use super::source::{self, Event, Events, STALL_PATIENCE};
 use super::{Invocation, json, verbatim};
-use crate::base::warnings::warn;
-use crate::base::{Error, Result, text};
+use crate::base::{Error, Result, Warnings, text};
 
 /// How much is read, if it comes at once, before the kind of output is judged.
 const HEAD: usize = 256 << 10;
 
-pub fn shrink(events: Events, invocation: &Invocation, out: &mut dyn Write) -> Result<()> {
-    let mut pipeline = Pipeline { invocation, out: Shown::new(out) };
+pub fn shrink(
+    events: Events,
+    invocation: &Invocation,
+    out: &mut dyn Write,
+    warnings: &Warnings,
+) -> Result<()> {
+    let mut pipeline = Pipeline { invocation, out: Shown::new(out), warnings };
     match pipeline.run(&mut events.fuse()).and_then(|()| pipeline.out.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::io("write", "the output", &cause))
@@ -27,6 +31,7 @@ pub fn shrink(events: Events, invocation: &Invocation, out: &mut dyn Write) -> R
 struct Pipeline<'a> {
     invocation: &'a Invocation,
     out: Shown<'a>,
+    warnings: &'a Warnings,
 }
 
 impl Pipeline<'_> {
@@ -82,12 +87,12 @@ impl Pipeline<'_> {
         let summary = if whole && size >= json::LARGE { json::summarise(recording.replay()?) } else { None };
         if let Some((summary, omitted)) = summary
             && gate::is_worthwhile(size, size.saturating_sub(summary.len()))
-            && let Ok(handle) = recording.keep().inspect_err(warn_unarchived)
+            && let Ok(handle) = recording.keep(self.warnings).inspect_err(|cause| self.warn_unarchived(cause))
         {
             self.out.write_all(summary.as_bytes())?;
             return self.conclude(&recording, &omitted, &handle);
         }
-        let replay = &mut source::stored(recording.replay()?).chain(events);
+        let replay = &mut source::stored(recording.replay()?, self.warnings).chain(events);
         // Line filters would cut a document into something that no longer says what it lacks.
         if stalled || json::is_one_document(recording.replay()?) {
             self.copy(replay)
@@ -123,7 +128,7 @@ impl Pipeline<'_> {
         if !gate.is_open() {
             return gate.give_original(&mut self.out);
         }
-        match recording.keep() {
+        match recording.keep(self.warnings) {
             Ok(handle) => {
                 gate.advance(true, &mut self.out)?;
                 self.conclude(&recording, &gate.filter.kept().omitted, &handle)
@@ -133,7 +138,7 @@ impl Pipeline<'_> {
     }
 
     fn fall_back(&mut self, cause: &Error, gate: &mut Gate, recording: &Recording) -> io::Result<()> {
-        warn_unarchived(cause);
+        self.warn_unarchived(cause);
         if !gate.is_open() {
             return gate.give_original(&mut self.out);
         }
@@ -153,11 +158,11 @@ impl Pipeline<'_> {
             "warlock left out {}; for {extent}, run: warlock expand {handle}",
             omitted.phrase()
         )?;
-        account::credit(self.invocation, recording.tokens(), &self.out);
+        account::credit(self.invocation, recording.tokens(), &self.out, self.warnings);
         Ok(())
     }
-}
 
-fn warn_unarchived(cause: &Error) {
-    warn(format!("the output is given whole, since it cannot be archived: {cause}"));
+    fn warn_unarchived(&self, cause: &Error) {
+        self.warnings.add(format!("the output is given whole, since it cannot be archived: {cause}"));
+    }
 }

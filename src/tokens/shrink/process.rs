@@ -9,8 +9,7 @@ use std::thread;
 
 use super::source::Live;
 use super::{Invocation, pipeline};
-use crate::base::warnings::warn;
-use crate::base::{Error, Exit, Result};
+use crate::base::{Error, Exit, Result, Warnings};
 
 /// As a shell would exit.
 const NOT_FOUND: u8 = 127;
@@ -22,7 +21,12 @@ pub struct Streams<'a> {
     pub err: Option<&'a mut (dyn Write + Send)>,
 }
 
-pub fn run(arguments: &[OsString], invocation: &Invocation, streams: Streams) -> Result<ExitStatus> {
+pub fn run(
+    arguments: &[OsString],
+    invocation: &Invocation,
+    streams: Streams,
+    warnings: &Warnings,
+) -> Result<ExitStatus> {
     let (program, arguments) =
         arguments.split_first().ok_or_else(|| Error::input("name a command to run"))?;
     let failed = |cause: io::Error| Error::incomplete(format!("cannot run {}: {cause}", program.display()));
@@ -51,8 +55,8 @@ pub fn run(arguments: &[OsString], invocation: &Invocation, streams: Streams) ->
     thread::scope(|scope| {
         let mut filters = Vec::new();
         for (reader, out) in pipes {
-            let mut events = Live::new(reader, ended.clone());
-            filters.push(scope.spawn(move || pipeline::shrink(&mut events, invocation, out)));
+            let mut events = Live::new(reader, ended.clone(), warnings);
+            filters.push(scope.spawn(move || pipeline::shrink(&mut events, invocation, out, warnings)));
         }
         let status = relay.wait(&mut child).map_err(failed);
         ended.store(true, Ordering::Relaxed);
@@ -61,7 +65,7 @@ pub fn run(arguments: &[OsString], invocation: &Invocation, streams: Streams) ->
             match filter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
                 // The command would have failed, had it written there itself.
                 Err(lost) if status.success() => return Err(lost),
-                written => written.unwrap_or_else(warn),
+                written => written.unwrap_or_else(|lost| warnings.add(lost)),
             }
         }
         Ok(status)

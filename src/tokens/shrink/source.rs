@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use crate::base::warnings::warn;
+use crate::base::Warnings;
 
 const CHUNK: usize = 64 << 10;
 const CHUNKS_IN_FLIGHT: usize = 8;
@@ -27,11 +27,11 @@ pub enum Event {
 pub type Events<'a> = &'a mut dyn Iterator<Item = Event>;
 
 /// For input that never keeps its reader waiting.
-pub fn stored(input: impl Read) -> impl Iterator<Item = Event> {
-    chunks(input).map(Event::Bytes)
+pub fn stored(input: impl Read, warnings: &Warnings) -> impl Iterator<Item = Event> {
+    chunks(input, warnings.clone()).map(Event::Bytes)
 }
 
-fn chunks(mut input: impl Read) -> impl Iterator<Item = Vec<u8>> {
+fn chunks(mut input: impl Read, warnings: Warnings) -> impl Iterator<Item = Vec<u8>> {
     let mut buffer = vec![0; CHUNK];
     std::iter::from_fn(move || {
         loop {
@@ -39,7 +39,7 @@ fn chunks(mut input: impl Read) -> impl Iterator<Item = Vec<u8>> {
                 Ok(length) => return (length > 0).then(|| buffer[..length].to_vec()),
                 Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
                 Err(cause) => {
-                    warn(format!("cannot read the rest of the output: {cause}"));
+                    warnings.add(format!("cannot read the rest of the output: {cause}"));
                     return None;
                 }
             }
@@ -53,13 +53,19 @@ pub struct Live {
     last_bytes: Option<Instant>,
     next_tick: Instant,
     waited_since_end: Duration,
+    warnings: Warnings,
 }
 
 impl Live {
-    pub fn new(input: impl Read + Send + 'static, command_ended: Arc<AtomicBool>) -> Self {
+    pub fn new(
+        input: impl Read + Send + 'static,
+        command_ended: Arc<AtomicBool>,
+        warnings: &Warnings,
+    ) -> Self {
         let (sender, receiver) = mpsc::sync_channel(CHUNKS_IN_FLIGHT);
+        let mut chunks = chunks(input, warnings.clone());
         // When nobody listens any more the pipe closes, and its writer finds out as it would without warlock.
-        std::thread::spawn(move || chunks(input).try_for_each(|chunk| sender.send(chunk)));
+        std::thread::spawn(move || chunks.try_for_each(|chunk| sender.send(chunk)));
         let next_tick = Instant::now() + TICK;
         Self {
             chunks: receiver,
@@ -67,6 +73,7 @@ impl Live {
             last_bytes: None,
             next_tick,
             waited_since_end: Duration::ZERO,
+            warnings: warnings.clone(),
         }
     }
 
@@ -81,8 +88,7 @@ impl Iterator for Live {
 
     fn next(&mut self) -> Option<Event> {
         if self.waited_since_end > GRACE {
-            warn(
-                "the command left a process running that holds its output, which is no longer read; redirect it",
+            self.warnings.add("the command left a process running that holds its output, which is no longer read; redirect it",
             );
             return None;
         }

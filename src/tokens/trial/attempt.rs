@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::workspace::{Template, Workspace};
 use super::{Arm, Task, Trial, measure};
 use crate::base::config::Config;
-use crate::base::{Error, ProcessGroup, Result, secrets, text, warnings};
+use crate::base::{Error, ProcessGroup, Result, Warnings, secrets, text};
 use crate::model::Spent;
 
 /// File times come from a coarser clock than the system's.
@@ -63,8 +63,9 @@ pub async fn make(
     task: &Task,
     repeat: usize,
     arm: &Arm,
+    warnings: &Warnings,
 ) -> Result<Attempt> {
-    let workspace = template.instantiate()?;
+    let workspace = template.instantiate(warnings)?;
     let stem = trial
         .output
         .as_deref()
@@ -80,7 +81,8 @@ pub async fn make(
     let (began, clock) = (SystemTime::now() - CLOCK_SLACK, Instant::now());
     let status = runner.run("command", &arm.command).await?;
     let seconds = clock.elapsed().as_secs_f64();
-    let spent = measure::spent(&runner.file("command", "out"), &runner.workspace.tree, began, config)?;
+    let spent =
+        measure::spent(&runner.file("command", "out"), &runner.workspace.tree, began, config, warnings)?;
     // A command that the shell cannot find would fail every task, and look like a result.
     let is_missing =
         |status: Option<ExitStatus>| status.is_some_and(|status| matches!(status.code(), Some(126 | 127)));
@@ -90,10 +92,7 @@ pub async fn make(
     let checked = if status.is_some() { runner.run("check", &task.check).await? } else { None };
     // This does not end the trial, since the checker may be a program that the agent was to build.
     if is_missing(checked) {
-        warnings::warn_once(
-            "checker",
-            runner.broken("check", "a checker cannot be run, so its attempt fails"),
-        );
+        warnings.add_once("checker", runner.broken("check", "a checker cannot be run, so its attempt fails"));
     }
     Ok(Attempt {
         arm: arm.name.clone(),

@@ -8,15 +8,21 @@ use std::time::SystemTime;
 use serde_json::Value;
 
 use crate::base::config::Config;
-use crate::base::{Cancel, Error, Result};
+use crate::base::{Cancel, Error, Result, Warnings};
 use crate::model::{Spent, Usage, anthropic_usage};
 use crate::tokens::usage::{Query, Report, Source, codex_usage};
 
 /// The agents' logs come first, because they include subagents and name the model. They are found by the
 /// attempt's folder, which nothing else has worked in. Without any, the counts that the command printed serve.
-pub fn spent(stdout: &Path, tree: &Path, began: SystemTime, config: &Config) -> Result<Option<Spent>> {
+pub fn spent(
+    stdout: &Path,
+    tree: &Path,
+    began: SystemTime,
+    config: &Config,
+    warnings: &Warnings,
+) -> Result<Option<Spent>> {
     let query = Query { project: Some(tree.to_owned()), written_after: Some(began), ..Query::default() };
-    let Report { totals, sources, .. } = Report::gather(&query, config, &Cancel::new())?;
+    let Report { totals, sources, .. } = Report::gather(&query, config, &Cancel::new(), warnings)?;
     let mut totals = totals.spent;
     if sources.iter().any(|source| source.name != Source::Warlock.label()) {
         return Ok(Some(totals));

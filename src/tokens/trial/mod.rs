@@ -18,7 +18,7 @@ pub use attempt::Attempt;
 pub use tasks::Task;
 
 use crate::base::config::Config;
-use crate::base::{Cancel, Error, RepoPath, Result};
+use crate::base::{Cancel, Error, RepoPath, Result, Warnings};
 use crate::map::index::Index;
 
 #[derive(Clone, Debug)]
@@ -63,13 +63,16 @@ impl Trial {
         index: &Index,
         config: &Config,
         cancel: &Cancel,
+        warnings: &Warnings,
         on_attempt: impl Fn(&Attempt),
     ) -> Result<Report> {
-        let template = workspace::Template::capture(index, &self.start)?;
+        let template =
+            workspace::Template::capture(index, &*index.snapshot(warnings)?, &self.start, warnings)?;
         let (mut attempts, mut stopped) = (Vec::new(), None);
         for (task, repeat, arm) in self.schedule() {
-            let attempt =
-                cancel.run_until_cancelled(attempt::make(self, &template, config, task, repeat, arm)).await;
+            let attempt = cancel
+                .run_until_cancelled(attempt::make(self, &template, config, task, repeat, arm, warnings))
+                .await;
             match attempt.unwrap_or_else(|| Err(Error::cancelled())) {
                 Ok(attempt) => {
                     on_attempt(&attempt);

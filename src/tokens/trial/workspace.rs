@@ -7,8 +7,8 @@ use tempfile::TempDir;
 
 use super::copying::{self, left_out};
 use super::history;
-use crate::base::{Error, RepoPath, Result};
-use crate::map::index::Index;
+use crate::base::{Error, RepoPath, Result, Warnings};
+use crate::map::index::{Index, Snapshot};
 
 /// The tree as it was when the trial began, whatever the user edits meanwhile.
 pub struct Template {
@@ -25,35 +25,42 @@ pub struct Workspace {
 
 impl Template {
     /// Takes every file that is tracked or not ignored, and the history of each repository among them.
-    pub fn capture(index: &Index, start: &RepoPath) -> Result<Self> {
+    pub fn capture(
+        index: &Index,
+        snapshot: &Snapshot,
+        start: &RepoPath,
+        warnings: &Warnings,
+    ) -> Result<Self> {
         let root = index.repo().root();
         let mut found: BTreeSet<PathBuf> =
-            index.snapshot()?.files().iter().map(|file| file.path.under(root)).collect();
+            snapshot.files().iter().map(|file| file.path.under(root)).collect();
         let mut walk = ignore::WalkBuilder::new(root);
         walk.hidden(false).ignore(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
-        found.extend(walk.build().filter_map(|entry| Some(entry.inspect_err(left_out).ok()?.into_path())));
+        found.extend(walk.build().filter_map(|entry| {
+            Some(entry.inspect_err(|cause| left_out(cause, warnings)).ok()?.into_path())
+        }));
         found.insert(start.under(root));
         let folder = scratch()?;
         for original in &found {
             let Ok(inside) = original.strip_prefix(root) else { continue };
             let copy = folder.path().join(inside);
             if original.is_symlink() {
-                copying::link_in_tree(root, inside, &copy)?;
+                copying::link_in_tree(root, inside, &copy, warnings)?;
             } else {
                 copying::entry(original, &copy)?;
-                history::copy(original, &copy)?;
+                history::copy(original, &copy, warnings)?;
             }
         }
         Ok(Self { folder, start: start.clone() })
     }
 
-    pub fn instantiate(&self) -> Result<Workspace> {
+    pub fn instantiate(&self, warnings: &Warnings) -> Result<Workspace> {
         let scratch = scratch()?;
         // Agents log the real path of their folder, and their logs are found by it.
         let real =
             scratch.path().canonicalize().map_err(|cause| Error::io("read", scratch.path(), &cause))?;
         let tree = real.join("tree");
-        copying::tree(walkdir::WalkDir::new(self.folder.path()), &tree, |_| true)?;
+        copying::tree(walkdir::WalkDir::new(self.folder.path()), &tree, warnings, |_| true)?;
         Ok(Workspace { start: self.start.under(&tree), scratch, tree })
     }
 }

@@ -22,7 +22,7 @@ pub use report::{Bust, Report, Row, Source, Tally};
 pub use sources::default_folders;
 
 use crate::base::config::Config;
-use crate::base::{Cancel, Error, Result, ledger, warnings};
+use crate::base::{Cancel, Error, Result, Warnings, ledger};
 use crate::model::{Call, Prices};
 
 /// How many files are parsed before they are added up, which bounds the memory that parsing takes.
@@ -62,10 +62,10 @@ fn day_of(time: Timestamp) -> Date {
 
 impl Report {
     /// Streams the agents' logs and warlock's own ledgers. Blocks, and writes nothing.
-    pub fn gather(query: &Query, config: &Config, cancel: &Cancel) -> Result<Self> {
+    pub fn gather(query: &Query, config: &Config, cancel: &Cancel, warnings: &Warnings) -> Result<Self> {
         let prices = Prices::load(config)?;
         let mut accounts = accounts::Accounts::new(query, &prices);
-        for files in sources::find(query)?.chunks(FILES_AT_ONCE) {
+        for files in sources::find(query, warnings)?.chunks(FILES_AT_ONCE) {
             if cancel.is_cancelled() {
                 return Err(Error::cancelled());
             }
@@ -73,13 +73,13 @@ impl Report {
             for log in logs {
                 match log {
                     Ok(log) => accounts.add_log(log),
-                    Err(error) => warnings::warn(format!("a log is left out: {error}")),
+                    Err(error) => warnings.add(format!("a log is left out: {error}")),
                 }
             }
         }
         if query.wants(Source::Warlock) {
-            ledger::for_each(|call: Call| accounts.add_call(call))?;
+            ledger::for_each(warnings, |call: Call| accounts.add_call(call))?;
         }
-        Ok(Self { savings: savings::Savings::read(query)?, ..accounts.finish() })
+        Ok(Self { savings: savings::Savings::read(query, warnings)?, ..accounts.finish() })
     }
 }

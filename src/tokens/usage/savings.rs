@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{Query, day_of};
-use crate::base::{Result, ledger, text, warnings};
+use crate::base::{Result, Warnings, ledger, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,7 +37,7 @@ impl ledger::Record for Entry {
 
 /// `source` is a short label such as `cargo test` or `handoff`, never a whole command line.
 /// A ledger that cannot be written is a warning, since the work itself is done.
-pub fn record(project: &Path, kind: Kind, source: &str, tokens: usize) {
+pub fn record(project: &Path, kind: Kind, source: &str, tokens: usize, warnings: &Warnings) {
     let project = project.to_string_lossy().into_owned();
     let entry = Entry {
         time: jiff::Timestamp::now(),
@@ -49,7 +49,7 @@ pub fn record(project: &Path, kind: Kind, source: &str, tokens: usize) {
     if tokens > 0
         && let Err(error) = ledger::append(&entry)
     {
-        warnings::warn(format!("the savings ledger is missing an entry: {error}"));
+        warnings.add(format!("the savings ledger is missing an entry: {error}"));
     }
 }
 
@@ -85,9 +85,9 @@ pub struct Savings {
 }
 
 impl Savings {
-    pub(super) fn read(query: &Query) -> Result<Self> {
+    pub(super) fn read(query: &Query, warnings: &Warnings) -> Result<Self> {
         let mut savings = Self::default();
-        ledger::for_each(|entry: Entry| {
+        ledger::for_each(warnings, |entry: Entry| {
             if query.admits(day_of(entry.time), &entry.project) {
                 savings.total.add(&entry);
                 savings.by_source.entry(text::one_line(&entry.source)).or_default().add(&entry);

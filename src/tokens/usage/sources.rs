@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Query, Source};
-use crate::base::{Error, Result, folders, text, warnings};
+use crate::base::{Error, Result, Warnings, folders, text};
 
 /// Where the agents keep their logs, whether or not those folders exist.
 pub fn default_folders() -> Result<Vec<(Source, PathBuf)>> {
@@ -22,7 +22,7 @@ pub fn default_folders() -> Result<Vec<(Source, PathBuf)>> {
     Ok(claude.map(|home| (Source::Claude, home.join("projects"))).chain(codex).collect())
 }
 
-pub fn find(query: &Query) -> Result<Vec<PathBuf>> {
+pub fn find(query: &Query, warnings: &Warnings) -> Result<Vec<PathBuf>> {
     let mut roots = BTreeSet::new();
     for path in &query.logs {
         roots.insert(path.canonicalize().map_err(|cause| Error::io("read", path, &cause))?);
@@ -35,7 +35,7 @@ pub fn find(query: &Query) -> Result<Vec<PathBuf>> {
     for entry in roots.iter().flat_map(|root| walkdir::WalkDir::new(root).follow_links(true)) {
         let found = entry.and_then(|entry| Ok((entry.metadata()?, entry)));
         let Ok((metadata, entry)) =
-            found.inspect_err(|cause| warnings::warn(format!("logs are left out: {cause}")))
+            found.inspect_err(|cause| warnings.add(format!("logs are left out: {cause}")))
         else {
             continue;
         };
@@ -50,7 +50,7 @@ pub fn find(query: &Query) -> Result<Vec<PathBuf>> {
         }
     }
     if compressed > 0 {
-        warnings::warn(format!(
+        warnings.add(format!(
             "left out {}; decompress them to count them",
             text::count(compressed, "compressed log")
         ));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::output;
 use crate::base::tokens::Tokenizer;
-use crate::base::{Error, Exit, Result, text, warnings};
+use crate::base::{Error, Exit, Result, text};
 use crate::bundle::{Bundle, Existing, FillMissing, LEVELS, Ladder, Origin, Summary};
 
 /// Package a message with nine shorter versions of it
@@ -103,7 +103,7 @@ fn verify(file: &Path, message_file: Option<&Path>) -> Result<()> {
 }
 
 fn report(ladder: &Ladder, summary: &Summary) -> Result<()> {
-    ladder.warnings().for_each(warnings::warn);
+    output::warnings().add_all(ladder.warnings());
     output::print_exact(format!("{:#}\n", serde_json::json!(summary)))
 }
 

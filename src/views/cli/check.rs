@@ -31,7 +31,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let (index, scope) = Index::open(&args.path)?;
-    let map = Map::new(if args.staged { index.staged_snapshot()? } else { index.snapshot()? });
+    let warnings = output::warnings();
+    let map =
+        Map::new(if args.staged { index.staged_snapshot(&warnings)? } else { index.snapshot(&warnings)? });
     let changes: Vec<&Change> = map.changes_within(&scope).collect();
     let stale = map.count(&scope, Freshness::Stale);
     // A page that is missing or left over makes stale only what is above it, which may lie outside the scope.

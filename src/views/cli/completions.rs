@@ -1,7 +1,6 @@
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Cli, output};
+use super::output;
 use crate::base::{Exit, Result};
 
 /// Print a shell's completion script
@@ -15,8 +14,8 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: Args, mut root: clap::Command) -> Result<Exit> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "warlock", &mut script);
+    clap_complete::generate(args.shell, &mut root, "warlock", &mut script);
     output::print_exact(script).map(|()| Exit::Done)
 }

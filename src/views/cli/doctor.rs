@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::output;
 use super::table::Table;
 use crate::base::config::Config;
-use crate::base::{Error, Exit, RepoPath, Result, files, folders, near, runtime, text};
+use crate::base::{Error, Exit, RepoPath, Result, Warnings, files, folders, near, runtime, text};
 use crate::map::index::{Freshness, Index, Map};
 use crate::map::pact;
 use crate::model::{self, Client, Flags, Pass, Prices, Settings, dollars};
@@ -55,16 +55,19 @@ struct Check {
 struct Checkup {
     passed: bool,
     checks: Vec<Check>,
+    #[serde(skip)]
+    warnings: Warnings,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut checkup = Checkup::default();
+    let warnings = output::warnings();
+    let mut checkup = Checkup { warnings: warnings.clone(), ..Checkup::default() };
     let opened = match Index::open(&args.path) {
         Err(error) if !args.path.is_dir() => return Err(error),
         opened => opened,
     };
     let root = opened.as_ref().map_or(args.path.clone(), |(index, _)| index.repo().root().to_owned());
-    checkup.record("repository", opened.and_then(|(index, _)| repository(&index)));
+    checkup.record("repository", opened.and_then(|(index, _)| repository(&index, &warnings)));
     checkup.record(
         "cache",
         folders::cache().and_then(|folder| stored(&folder, "`warlock clean` drops this repository's")),
@@ -80,11 +83,11 @@ pub fn run(args: Args) -> Result<Exit> {
         Ok((config, prices)) => {
             let state = if config.path().exists() { "" } else { " (absent, so the defaults hold)" };
             checkup.add("config", State::Ok, format!("{}{state}", folders::shown(config.path())));
-            checkup.record("workbench", workbench::check_settings(config));
+            checkup.record("workbench", workbench::check_settings(config, &warnings));
             if let Some(ignored) = Settings::ignored(&args.model, config) {
                 checkup.add("settings", State::Note, ignored);
             }
-            match Settings::resolve(&args.model, config) {
+            match Settings::resolve(&args.model, config, &warnings) {
                 Err(error) => checkup.add("describer", State::Problem, error),
                 Ok(Some(settings)) => checkup.model(&settings, prices, &root, args.yes),
                 Ok(None) => {
@@ -119,6 +122,9 @@ impl Checkup {
         let cost = settings.max_cost.map(|cap| format!(", at most {}", dollars(cap)));
         let caps = calls.unwrap_or_default() + &cost.unwrap_or_default();
         self.add("describer", State::Ok, format!("{label} at {address}, {jobs}{caps}"));
+        if let Some(route) = settings.key_route() {
+            self.add("key", State::Ok, route);
+        }
         match settings.unpriced_model() {
             Some(model) => self.add(
                 "prices",
@@ -127,7 +133,7 @@ impl Checkup {
             ),
             None => self.add("prices", State::Ok, format!("as of {}, under any of your own", prices.as_of)),
         }
-        if let Some((name, lack)) = lack(settings, project) {
+        if let Some((name, lack)) = lack(settings, project, &self.warnings) {
             return self.add(name, State::Problem, lack);
         }
         let passes = settings.distinct_passes();
@@ -137,14 +143,12 @@ impl Checkup {
             return self.add("model", State::Note, "not tested, since a call may be charged for; pass --yes");
         }
         for pass in passes {
-            self.record("model", probe(&settings.for_probe(pass), project));
+            self.record("model", probe(&settings.for_probe(pass), project, &self.warnings));
         }
     }
 
     fn batches(&mut self) {
-        let batches =
-            pact::uncollected_batches().inspect_err(|error| self.add("batch", State::Problem, error));
-        for batch in batches.unwrap_or_default() {
+        for batch in pact::uncollected_batches(&self.warnings) {
             let (name, files) = (batch.name(), text::count(batch.requests.len(), "file"));
             let project = folders::shown(Path::new(&batch.project));
             let remedy = "`warlock pact` there collects it";
@@ -172,9 +176,13 @@ impl Checkup {
     /// Checked as far as that needs no call. A key may be exported only when its profile is used.
     fn profiles(&mut self, config: &Config, project: &Path) {
         for name in Settings::profiles(config) {
-            match Settings::resolve(&Flags { profile: Some(name.clone()), ..Flags::default() }, config) {
+            match Settings::resolve(
+                &Flags { profile: Some(name.clone()), ..Flags::default() },
+                config,
+                &self.warnings,
+            ) {
                 Ok(None) => self.add("profile", State::Ok, format!("{name}: built-in")),
-                Ok(Some(settings)) => match lack(&settings, project) {
+                Ok(Some(settings)) => match lack(&settings, project, &self.warnings) {
                     Some((_, lack)) => self.add("profile", State::Note, format!("{name}: {lack}")),
                     None => self.add("profile", State::Ok, format!("{name}: {}", settings.label())),
                 },
@@ -197,8 +205,8 @@ impl Checkup {
     }
 }
 
-fn repository(index: &Index) -> Result<String> {
-    let map = Map::new(index.snapshot()?);
+fn repository(index: &Index, warnings: &Warnings) -> Result<String> {
+    let map = Map::new(index.snapshot(warnings)?);
     let states = [Freshness::Fresh, Freshness::Stale, Freshness::Unpacted]
         .map(|state| format!("{} {}", map.count(&RepoPath::root(), state), state.label()));
     let kind = if index.repo().git().is_some() { "git" } else { "not git" };
@@ -221,15 +229,15 @@ fn agent_logs() -> Result<String> {
 }
 
 /// What no call can do without, and the name of its check.
-fn lack(settings: &Settings, project: &Path) -> Option<(&'static str, String)> {
+fn lack(settings: &Settings, project: &Path, warnings: &Warnings) -> Option<(&'static str, String)> {
     let remedy = "install it, or give --provider-command its full path";
     let program = settings.missing_program().map(|name| ("program", format!("cannot find {name}; {remedy}")));
-    program.or_else(|| Some(("key", Client::new(settings, project).err()?.to_string())))
+    program.or_else(|| Some(("key", Client::new(settings, project, warnings).err()?.to_string())))
 }
 
-fn probe(settings: &Settings, project: &Path) -> Result<String> {
+fn probe(settings: &Settings, project: &Path, warnings: &Warnings) -> Result<String> {
     let (client, model, started) =
-        (Client::new(settings, project)?, &settings.tier(Pass::Other).model, Instant::now());
+        (Client::new(settings, project, warnings)?, &settings.tier(Pass::Other).model, Instant::now());
     match runtime::block_on(client.probe())? {
         Ok(()) => {
             let (spent, seconds) = (client.spent(), started.elapsed().as_secs_f64());

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::output;
 use crate::base::config::Config;
 use crate::base::stats::Interval;
-use crate::base::{Error, Exit, RepoPath, Result, text};
+use crate::base::{Error, Exit, RepoPath, Result, Warnings, text};
 use crate::map::index::Index;
 use crate::model::{self, Client, Settings};
 use crate::search::route::eval::{self, Evaluation, Options, Quiz, QuizResult, ROUTE};
@@ -57,7 +57,9 @@ struct Document<'a> {
 pub fn run(args: Args) -> Result<Exit> {
     // A model that is merely configured is not asked: only one that this command line calls for.
     let is_called_for = args.ask_model || args.model.provider.is_some() || args.model.model.is_some();
-    let settings = if is_called_for { Settings::resolve(&args.model, &Config::load()?)? } else { None };
+    let warnings = output::warnings();
+    let settings =
+        if is_called_for { Settings::resolve(&args.model, &Config::load()?, &warnings)? } else { None };
     if args.ask_model && settings.is_none() {
         return Err(Error::input("--ask-model needs a model; pass --provider and --model, or configure one"));
     }
@@ -70,7 +72,7 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     let style = ProgressStyle::with_template("question {pos}/{len}").expect("the template is a constant");
     let bar = ProgressBar::no_length().with_style(style);
-    let outcome = eval::run(&index, &options, |done, total| {
+    let outcome = eval::run(&index, &options, &warnings, |done, total| {
         bar.set_length(total as u64);
         bar.set_position(done as u64 + 1);
     });
@@ -80,8 +82,10 @@ pub fn run(args: Args) -> Result<Exit> {
     if !args.json {
         output::print(table(&evaluation) + &if args.misses { misses(&evaluation) } else { String::new() })?;
     }
-    let quizzed =
-        settings.map(|settings| ask_model(quiz, &settings, &index, args.yes)).transpose()?.flatten();
+    let quizzed = settings
+        .map(|settings| ask_model(quiz, &settings, &index, args.yes, &warnings))
+        .transpose()?
+        .flatten();
     match &quizzed {
         _ if args.json => output::print_json(&Document { evaluation: &evaluation, model: &quizzed })?,
         Some(result) => output::print(model_table(result))?,
@@ -98,8 +102,9 @@ fn ask_model(
     settings: &Settings,
     index: &Index,
     is_agreed: bool,
+    warnings: &Warnings,
 ) -> Result<Option<QuizResult>> {
-    let plan = quiz.plan(settings);
+    let plan = quiz.plan(settings, warnings);
     if quiz.is_empty() {
         output::note("the model was not asked: no question concerns a directory of three files or more");
         return Ok(None);
@@ -108,7 +113,7 @@ fn ask_model(
     if !is_agreed && !output::confirm("Go ahead?")? {
         return Ok(None);
     }
-    quiz.run(settings, Client::new(settings, index.repo().root())?).map(Some)
+    quiz.run(settings, Client::new(settings, index.repo().root(), warnings)?).map(Some)
 }
 
 fn row(label: &str, cells: &[String]) -> String {

@@ -1,3 +1,4 @@
+use super::output;
 use crate::base::{Exit, Result};
 use crate::tokens::shrink::{self, LineRange, Selection};
 
@@ -26,5 +27,5 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let selection =
         Selection { lines: args.lines, pattern: args.grep, context: args.context, ..Selection::default() };
-    shrink::expand(&args.handle, &selection, &mut std::io::stdout()).map(|()| Exit::Done)
+    shrink::expand(&args.handle, &selection, &mut std::io::stdout(), &output::warnings()).map(|()| Exit::Done)
 }

@@ -26,7 +26,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let handoff = Handoff::write(&Index::open(&args.path)?.0, args.budget)?;
+    let (index, _) = Index::open(&args.path)?;
+    let warnings = output::warnings();
+    let handoff = Handoff::write(&index, &index.snapshot(&warnings)?, args.budget, &warnings)?;
     if args.json { output::print_json(&handoff) } else { output::print(handoff.text) }?;
     Ok(Exit::Done)
 }

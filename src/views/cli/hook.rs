@@ -20,7 +20,7 @@ pub fn run(args: Args) -> Result<Exit> {
         Error::input(format!("the hook's input is not JSON: {cause}; let the agent call it"))
     })?;
     // To an agent, exit 2 is an order to block or to go on working. Exit 1 only shows the message.
-    let reply = args.hook.answer(&event).map_err(Error::input)?;
+    let reply = args.hook.answer(&event, &output::warnings()).map_err(Error::input)?;
     reply.map_or(Ok(()), |reply| output::print_exact(format!("{reply}\n")))?;
     Ok(Exit::Done)
 }

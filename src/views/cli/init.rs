@@ -77,8 +77,12 @@ impl Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let (index, _) = Index::open(&args.path)?;
-    let plan =
-        if args.remove { Plan::remove(&index, &args.extras()) } else { Plan::add(&index, &args.extras()) }?;
+    let warnings = output::warnings();
+    let plan = if args.remove {
+        Plan::remove(&index, &args.extras(), &warnings)
+    } else {
+        Plan::add(&index, &args.extras(), &warnings)
+    }?;
     let files = text::count(plan.edits().len(), "file");
     let writes = !args.dry_run && !plan.edits().is_empty();
     if !args.json {

@@ -55,14 +55,16 @@ pub fn run(args: Args) -> Result<Exit> {
         base_url: args.base_url,
         ..Flags::default()
     };
-    let counter = if args.exact { Settings::resolve(&flags, &Config::load()?)? } else { None };
+    let warnings = output::warnings();
+    let counter = if args.exact { Settings::resolve(&flags, &Config::load()?, &warnings)? } else { None };
     let (index, directory) = Index::open(&args.path)?;
     let mut report = Report::of(
         &index,
         &Options { agents: args.agent, directory, budget: args.budget, personal: !args.repo_only },
+        &warnings,
     )?;
     if let Some(settings) = counter {
-        report.count_exactly(&Client::new(&settings, index.repo().root())?)?;
+        report.count_exactly(&Client::new(&settings, index.repo().root(), &warnings)?)?;
     }
     if args.json { output::print_json(&report) } else { output::print(render(&report)) }?;
     let over: Vec<&str> =

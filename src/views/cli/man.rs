@@ -1,9 +1,9 @@
 use std::io::{self, Write};
 
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_mangen::Man;
 
-use super::{Cli, output};
+use super::output;
 use crate::base::{Error, Exit, Result};
 
 /// Print the manual page
@@ -13,8 +13,8 @@ use crate::base::{Error, Exit, Result};
 )]
 pub struct Args {}
 
-pub fn run(_: Args) -> Result<Exit> {
-    let mut root = Cli::command().disable_help_subcommand(true);
+pub fn run(_: Args, root: Command) -> Result<Exit> {
+    let mut root = root.disable_help_subcommand(true);
     root.build();
     let mut page = Vec::new();
     let man = Man::new(root.clone());

@@ -109,8 +109,8 @@ impl Command {
             Self::Mcp(args) => mcp::run(args),
             Self::Doctor(args) => doctor::run(args),
             Self::Clean(args) => clean::run(args),
-            Self::Completions(args) => completions::run(args),
-            Self::Man(args) => man::run(args),
+            Self::Completions(args) => completions::run(args, Cli::command()),
+            Self::Man(args) => man::run(args, Cli::command()),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::output;
-use crate::base::{Error, Exit, Result, text};
+use crate::base::{Error, Exit, Result, Warnings, text};
 use crate::map::index::Index;
 use crate::map::notes;
 
@@ -56,17 +56,22 @@ enum Action {
 
 pub fn run(args: Args) -> Result<Exit> {
     let (index, _) = Index::open(Path::new("."))?;
+    let warnings = output::warnings();
     match args.action {
         Action::Add { file, text } => {
             let text = if text == ["-"] { read_stdin()? } else { text.join(" ") };
             let files: Vec<_> = file.iter().map(|path| index.repo().locate(path)).collect::<Result<_>>()?;
-            output::print(format!("{}\n", notes::add(&index, &text, &files)?.id))
+            output::print(format!(
+                "{}\n",
+                notes::add(&index, &*index.snapshot(&warnings)?, &text, &files, &warnings)?.id
+            ))
         }
-        Action::List { json } => list(&index, json),
-        Action::Remove { id } => notes::remove(&index, &id),
-        Action::Adopt { old_root } => {
-            output::print(format!("Adopted {}.\n", text::count(notes::adopt(&index, &old_root)?, "note")))
-        }
+        Action::List { json } => list(&index, json, &warnings),
+        Action::Remove { id } => notes::remove(&index, &id, &warnings),
+        Action::Adopt { old_root } => output::print(format!(
+            "Adopted {}.\n",
+            text::count(notes::adopt(&index, &old_root, &warnings)?, "note")
+        )),
     }?;
     Ok(Exit::Done)
 }
@@ -80,8 +85,8 @@ fn read_stdin() -> Result<String> {
     text::decode(&bytes).ok_or_else(|| Error::input("the note is not text; send it as UTF-8"))
 }
 
-fn list(index: &Index, json: bool) -> Result<()> {
-    let notes = notes::list(index, &*index.snapshot()?)?;
+fn list(index: &Index, json: bool, warnings: &Warnings) -> Result<()> {
+    let notes = notes::list(index, &*index.snapshot(warnings)?, warnings)?;
     if json {
         return output::print_json(&json!({"notes": notes}));
     }

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Write};
 
 use serde::Serialize;
 
-use crate::base::{Error, Result, json};
+use crate::base::{Error, Result, Warnings, json};
 
 /// For text that warlock styles: colours are dropped in a pipe and under `NO_COLOR`.
 pub fn print(text: impl Display) -> Result<()> {
@@ -36,6 +36,15 @@ fn finish(written: io::Result<()>) -> Result<()> {
 /// One line on stderr.
 pub fn note(line: impl Display) {
     _ = writeln!(anstream::stderr(), "{line}");
+}
+
+/// For one operation, whose warnings go to stderr as they arise.
+pub fn warnings() -> Warnings {
+    Warnings::heard_by(warn)
+}
+
+pub fn warn(warning: &str) {
+    note(format!("warning: {warning}"));
 }
 
 pub fn can_ask() -> bool {

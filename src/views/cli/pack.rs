@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::output;
 use crate::base::tokens::Tokenizer;
-use crate::base::{Error, Exit, RepoPath, Result, files, text, warnings};
+use crate::base::{Error, Exit, RepoPath, Result, Warnings, files, text};
 use crate::bundle::Bundle;
 use crate::map::index::Index;
 use crate::search::pack::{self, Request};
@@ -76,18 +76,19 @@ pub fn run(args: Args) -> Result<Exit> {
         paths.iter().map(|path| locate(&index, &scope, &args.path, path)).collect()
     };
     let outputs = args.out.iter().chain(&args.manifest).filter_map(|path| index.repo().locate(path).ok());
+    let warnings = output::warnings();
     let request = Request {
         tokenizer: args.tokenizer,
         pinned: locate_all(&args.include)?,
         dropped: locate_all(&args.exclude)?,
         outputs: outputs.collect(),
-        brief: args.brief.as_deref().map(|file| brief(file, &args)).transpose()?.flatten(),
+        brief: args.brief.as_deref().map(|file| brief(file, &args, &warnings)).transpose()?.flatten(),
         diff: args.diff,
         no_ignore: args.no_ignore,
         scope: scope.clone(),
         ..Request::new(task, args.budget)
     };
-    let pack = pack::build(&mut Router::new(&index), &index.snapshot()?, &request)?;
+    let pack = pack::build(&mut Router::new(&index), &index.snapshot(&warnings)?, &request, &warnings)?;
 
     match &args.out {
         Some(file) => files::save(file, pack.text.as_bytes())?,
@@ -126,14 +127,12 @@ fn locate(index: &Index, scope: &RepoPath, packed: &Path, typed: &Path) -> Resul
     })
 }
 
-fn brief(file: &Path, args: &Args) -> Result<Option<String>> {
+fn brief(file: &Path, args: &Args, warnings: &Warnings) -> Result<Option<String>> {
     let bundle = Bundle::read(file)?;
     let version = bundle.fullest_within(args.budget / BRIEF_SHARE, args.tokenizer);
     if version.is_none() {
-        warnings::warn(format!(
-            "no version in {} fits a fifth of the budget; raise the budget",
-            file.display()
-        ));
+        warnings
+            .add(format!("no version in {} fits a fifth of the budget; raise the budget", file.display()));
     }
     Ok(version.map(|version| version.text.to_owned()))
 }

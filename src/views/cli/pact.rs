@@ -2,12 +2,12 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::output;
 use crate::base::config::Config;
-use crate::base::{Cancel, Error, Exit, Result, interrupt, warnings};
+use crate::base::{Cancel, Error, Exit, Result, Warnings, interrupt};
 use crate::live::{Reach, Refresher, Watcher};
 use crate::map::index::{Index, Map};
 use crate::map::pact::{Batching, JobEvent, Options, Plan, Report, Summary};
@@ -61,7 +61,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let model = Settings::resolve(&args.model, &Config::load()?)?;
+    let bars = MultiProgress::new();
+    let model = Settings::resolve(&args.model, &Config::load()?, &output::warnings())?;
     if args.watch && model.as_ref().is_some_and(|model| !model.has_cap()) {
         return Err(Error::input("--watch with a model spends unattended; add --max-cost or --max-calls"));
     }
@@ -83,7 +84,7 @@ pub fn run(args: Args) -> Result<Exit> {
         abandon_batches: args.abandon_batches,
         threads: args.model.jobs,
     };
-    let plan = Plan::new(&index, options.clone())?;
+    let mut plan = plan(&index, options.clone(), &bars)?;
     if plan.options().scope != options.scope {
         output::note(format!(
             "{} is folded, so the pact is of {}, whose page holds its line",
@@ -92,24 +93,34 @@ pub fn run(args: Args) -> Result<Exit> {
         ));
     }
     if args.dry_run {
-        let summary = plan.summary()?;
+        let summary = plan.summary();
         return if args.json { print_json(&summary, &args) } else { output::print(table(&summary)) }
             .map(|()| Exit::Done);
     }
-    if options.model.is_some() && !agrees(&plan, &args)? {
+    if options.model.is_some() && !agrees(&mut plan, &args)? {
         return Err(Error::new(Exit::Cancelled, "cancelled; nothing was sent"));
     }
     let cancel = interrupt::cancel_on_signal();
     if args.watch {
-        return watch(&index, plan.options(), &args, &cancel);
+        return watch(&index, plan.options(), &args, &bars, &cancel);
     }
-    let report = carry_out(&plan, &args, &cancel)?;
+    let report = carry_out(&plan, &args, &bars, &cancel)?;
     let exit = if report.failed.is_empty() { Exit::Done } else { Exit::Incomplete };
     report.stopped.map_or(Ok(exit), Err)
 }
 
-fn agrees(plan: &Plan, args: &Args) -> Result<bool> {
-    let summary = plan.summary()?;
+/// Its warnings print above the progress bar.
+fn plan(index: &Index, options: Options, bars: &MultiProgress) -> Result<Plan> {
+    let bars = bars.clone();
+    let warnings = Warnings::heard_by(move |warning| bars.suspend(|| output::warn(warning)));
+    let snapshot =
+        if options.staged { index.staged_snapshot(&warnings)? } else { index.snapshot(&warnings)? };
+    Plan::new(index, snapshot, options, &warnings)
+}
+
+fn agrees(plan: &mut Plan, args: &Args) -> Result<bool> {
+    let summary = plan.summary();
+    plan.hold_to(&summary);
     if summary.calls() == 0 && !args.watch {
         return Ok(true);
     }
@@ -134,14 +145,12 @@ fn print_json(result: &impl Serialize, args: &Args) -> Result<()> {
     if args.watch { output::print_json_line(&document) } else { output::print_json(&document) }
 }
 
-fn carry_out(plan: &Plan, args: &Args, cancel: &Cancel) -> Result<Report> {
+fn carry_out(plan: &Plan, args: &Args, bars: &MultiProgress, cancel: &Cancel) -> Result<Report> {
     let style = ProgressStyle::with_template("{bar:28.green/dim} {pos}/{len}  {eta} left  {wide_msg}");
     let bar =
         ProgressBar::no_length().with_style(style.expect("the template is a constant").progress_chars("━━─"));
-    let above_bar = bar.clone();
-    let say = move |line: String| above_bar.suspend(|| output::note(line));
-    let warn = say.clone();
-    warnings::listen(move |warning| warn(format!("warning: {warning}")));
+    let bar = bars.add(bar);
+    let say = |line: String| bars.suspend(|| output::note(line));
 
     let report = plan.run(cancel, &|event| match event {
         JobEvent::Progress(progress) => {
@@ -166,17 +175,25 @@ fn carry_out(plan: &Plan, args: &Args, cancel: &Cancel) -> Result<Report> {
     Ok(report)
 }
 
-fn watch(index: &Index, options: &Options, args: &Args, cancel: &Cancel) -> Result<Exit> {
+fn watch(
+    index: &Index,
+    options: &Options,
+    args: &Args,
+    bars: &MultiProgress,
+    cancel: &Cancel,
+) -> Result<Exit> {
     let (sender, scans) = mpsc::channel();
     let _watcher = Watcher::start(index, move |scan| _ = sender.send(scan));
     output::note(format!("watching {}; Ctrl-C stops", options.scope));
     let mut refresher = Refresher::new(options.clone(), Reach::Everything);
     // The first pact is of the whole scope, even if it is fresh: a model may have built-in lines to replace.
-    refresher.note_first(&Map::new(index.snapshot()?));
+    refresher.note_first(&Map::new(index.snapshot(&Warnings::default())?));
     let (mut due, mut newest) = (Some(options.clone()), None);
     while !cancel.is_cancelled() {
-        match due.take().map(|options| Plan::new(index, options)) {
-            Some(Ok(plan)) if !plan.is_empty() => refresher.settle(&mut carry_out(&plan, args, cancel)?)?,
+        match due.take().map(|options| plan(index, options, bars)) {
+            Some(Ok(plan)) if !plan.is_empty() => {
+                refresher.settle(&mut carry_out(&plan, args, bars, cancel)?)?
+            }
             // In the middle of a branch switch, the next edit may well mend it.
             Some(Err(cause)) => output::note(format!("warning: {cause}")),
             _ => {}

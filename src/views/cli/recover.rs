@@ -77,12 +77,14 @@ fn seconds(typed: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let interpreter = || Interpreter::new(args.ai_model, args.ai_url, args.ai_timeout, &Config::load()?);
+    let warnings = output::warnings();
+    let interpreter =
+        || Interpreter::new(args.ai_model, args.ai_url, args.ai_timeout, &Config::load()?, &warnings);
     let interpreter = args.ai.then(interpreter).transpose()?;
     let (index, options) = args.subject.open()?;
-    let mut dossier = Dossier::capture(&index, &options)?;
+    let mut dossier = Dossier::capture(&index, &index.snapshot(&warnings)?, &options)?;
     if let Some(interpreter) = interpreter {
-        interpreter.interpret(&mut dossier, index.repo().root());
+        interpreter.interpret(&mut dossier, index.repo().root(), &warnings);
     }
     match if args.json { Report::Json } else { args.report } {
         Report::Text => output::print(styled(&dossier)),

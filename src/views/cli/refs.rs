@@ -26,7 +26,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let (index, scope) = scope::open(args.path.as_deref())?;
-    let references = lookup::refs(&index, &args.name, &scope, args.limit.get())?;
+    let warnings = output::warnings();
+    let snapshot = index.snapshot(&warnings)?;
+    let references = lookup::refs(&index, &snapshot, &args.name, &scope, args.limit.get(), &warnings)?;
     match references.advice(&scope) {
         _ if args.json => output::print_json(&references)?,
         Some(advice) => output::note(advice),

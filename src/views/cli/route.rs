@@ -42,7 +42,10 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let task = task_text(&args.task.join(" "))?;
     let (index, scope) = scope::open(args.path.as_deref())?;
-    let hits = lookup::hits(&mut Router::new(&index), &index.snapshot()?, &scope, &task, args.top as usize)?;
+    let warnings = output::warnings();
+    let snapshot = index.snapshot(&warnings)?;
+    let hits =
+        lookup::hits(&mut Router::new(&index), &snapshot, &scope, &task, args.top as usize, &warnings)?;
     if args.json {
         output::print_json(&json!({"hits": hits}))?;
     } else if hits.is_empty() {

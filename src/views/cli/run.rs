@@ -2,6 +2,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitStatus;
 
+use super::output;
 use crate::base::{Error, Exit, Result};
 use crate::tokens::shrink::{self, Invocation, Streams};
 
@@ -29,12 +30,23 @@ pub fn run(args: Args) -> Result<Exit> {
         return Err(Error::input("name a command, as in `warlock run -- cargo test`, or pipe output in"));
     }
     if args.command.is_empty() || args.command == ["-"] {
-        return shrink::filter(io::stdin(), &Invocation::unknown(&folder), &mut WatchedStdout)
-            .map(|()| Exit::Done);
+        return shrink::filter(
+            io::stdin(),
+            &Invocation::unknown(&folder),
+            &mut WatchedStdout,
+            &output::warnings(),
+        )
+        .map(|()| Exit::Done);
     }
     let (mut out, mut err) = (WatchedStdout, io::stderr());
     let streams = Streams { out: &mut out, err: if streams_are_joined() { None } else { Some(&mut err) } };
-    shrink::run(&args.command, &Invocation::of_arguments(&args.command, &folder), streams).map(pass_on)
+    shrink::run(
+        &args.command,
+        &Invocation::of_arguments(&args.command, &folder),
+        streams,
+        &output::warnings(),
+    )
+    .map(pass_on)
 }
 
 /// A writer learns that its reader has gone only by writing, and a filter may have nothing to write for ever, as

@@ -50,7 +50,8 @@ pub fn run(args: Args) -> Result<Exit> {
         known: args.known,
         limit: args.max_chars.map(|most| Limit::Characters(most.get())),
     };
-    let shown = lookup::show(&index, &request)?;
+    let warnings = output::warnings();
+    let shown = lookup::show(&index, &index.snapshot(&warnings)?, &request, &warnings)?;
     if args.json { output::print_json(&shown) } else { output::print_exact(shown.to_string()) }?;
     Ok(Exit::Done)
 }

@@ -40,7 +40,7 @@ struct Row<'a> {
 
 pub fn run(args: Args) -> Result<Exit> {
     let (index, scope) = Index::open(&args.path)?;
-    let map = Map::new(index.snapshot()?);
+    let map = Map::new(index.snapshot(&output::warnings())?);
     map.snapshot().require(&scope)?;
     if args.json {
         output::print_json(&Document {

@@ -8,7 +8,7 @@ use super::table::Table;
 use crate::base::config::Config;
 use crate::base::stats::Interval;
 use crate::base::text::{self, grouped};
-use crate::base::{Error, Exit, Result, interrupt, runtime, warnings};
+use crate::base::{Error, Exit, Result, interrupt, runtime};
 use crate::map::index::Index;
 use crate::model::dollars;
 use crate::tokens::trial::{
@@ -83,8 +83,9 @@ pub fn run(args: Args) -> Result<Exit> {
     if !args.yes && !output::confirm(&plan)? {
         return Err(Error::cancelled());
     }
+    let warnings = output::warnings();
     if trial.tasks.len() < 6 {
-        warnings::warn("fewer than 6 tasks can show no difference, however large it is");
+        warnings.add("fewer than 6 tasks can show no difference, however large it is");
     }
     if let Some(folder) = &trial.output {
         std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, &cause))?;
@@ -94,7 +95,7 @@ pub fn run(args: Args) -> Result<Exit> {
         done.set(done.get() + 1);
         output::note(format!("[{}/{}] {}", done.get(), trial.attempts(), outcome(attempt)));
     };
-    let report = runtime::block_on(trial.run(&index, &config, &cancel, progress))??;
+    let report = runtime::block_on(trial.run(&index, &config, &cancel, &warnings, progress))??;
     if args.json {
         output::print_json(&report)?;
     } else if !report.attempts.is_empty() {

@@ -23,7 +23,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let (index, options) = args.subject.open()?;
     // A wrong path should fail here, and not in the browser.
-    let headline = Dossier::capture(&index, &options)?.overview.headline;
+    let headline =
+        Dossier::capture(&index, &index.snapshot(&output::warnings())?, &options)?.overview.headline;
     let dashboard = Dashboard::bind(index, options, args.port)?;
     output::note(format!("{headline}\nOpen this address; Ctrl-C stops the server."));
     output::print(dashboard.url() + "\n")?;

@@ -22,7 +22,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let (index, scope) = Index::open(&args.path)?;
-    let removed = crate::map::pact::unpact(&index, &scope)?;
+    let warnings = output::warnings();
+    let snapshot = index.snapshot(&warnings)?;
+    let removed = crate::map::pact::unpact(&index, &snapshot, &scope, &warnings)?;
     match args.json {
         true => output::print_json(&json!({"pages_removed": removed}))?,
         false => output::print(format!("{} removed.\n", text::count(removed, "page")))?,

@@ -87,7 +87,7 @@ pub fn run(args: Args) -> Result<Exit> {
         source: args.source,
         written_after: None,
     };
-    let report = Report::gather(&query, &Config::load()?, &Cancel::new())?;
+    let report = Report::gather(&query, &Config::load()?, &Cancel::new(), &output::warnings())?;
     if args.json {
         return output::print_json(&report).map(|()| Exit::Done);
     }

@@ -13,7 +13,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use tokio::sync::Mutex;
 
-use crate::base::{Error, Result, runtime};
+use crate::base::{Error, Result, Warnings, runtime};
 use crate::map::index::Index;
 use crate::recover::{Dossier, Options};
 
@@ -94,7 +94,8 @@ async fn report(
 ) -> Response {
     let capture = tokio::task::spawn_blocking(move || {
         let _turn = subject.turn.blocking_lock();
-        Dossier::capture(&subject.index, &subject.options).map(|dossier| render(&dossier))
+        let snapshot = subject.index.snapshot(&Warnings::default())?;
+        Dossier::capture(&subject.index, &snapshot, &subject.options).map(|dossier| render(&dossier))
     });
     match capture.await.unwrap_or_else(|cause| Err(Error::incomplete(cause))) {
         Ok(body) => ([(header::CONTENT_TYPE, media_type)], body).into_response(),

@@ -1,6 +1,8 @@
 //! A Model Context Protocol server on stdin and stdout, with the index kept in memory between calls.
 
 mod arguments;
+mod queue;
+mod reply;
 mod tools;
 
 use std::sync::Arc;
@@ -13,24 +15,28 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::arguments::Arguments;
-use self::tools::{Resident, TOOLS};
-use crate::base::{Error, Result, runtime, text};
+use self::queue::Queue;
+use self::tools::{Call, TOOLS};
+use crate::base::{Error, Result, Warnings, runtime, text};
+use crate::live::LiveRepo;
 use crate::map::index::Index;
 
-/// Under the 25,000 tokens at which clients refuse a reply, even for dense text.
-const REPLY_BYTES: usize = 60_000;
 const INSTRUCTIONS: &str = "A map of this repository, always as the files are now. Ask `route` before searching, \
     and `show` one symbol before reading a whole file. Paths start at the root.";
 
-struct Server(Arc<Resident>);
+struct Server {
+    live: Arc<LiveRepo>,
+    queue: Queue,
+}
 
 /// Serves until the client closes stdin.
 pub fn serve(index: Index) -> Result<()> {
-    let resident = Arc::new(Resident::new(index));
+    let live = Arc::new(LiveRepo::new(index));
+    let server = Server { live: live.clone(), queue: Queue::new() };
     let stopped =
         |cause: &dyn std::fmt::Display| Error::incomplete(format!("the MCP server stopped: {cause}"));
     runtime::block_on(async {
-        let running = match Server(resident.clone()).serve(rmcp::transport::stdio()).await {
+        let running = match server.serve(rmcp::transport::stdio()).await {
             Ok(running) => running,
             Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
             Err(ServerInitializeError::ExpectedInitializeRequest(_)) => {
@@ -40,9 +46,20 @@ pub fn serve(index: Index) -> Result<()> {
             }
             Err(cause) => return Err(stopped(&cause)),
         };
-        tokio::task::spawn_blocking(move || resident.warm_up());
+        tokio::task::spawn_blocking(move || warm_up(&live));
         running.waiting().await.map(drop).map_err(|cause| stopped(&cause))
     })?
+}
+
+/// Builds the search index while the model is still reading its prompt. Outside git the folder may be a
+/// whole home, which is not read until a tool asks. What goes wrong here is met again by the first call.
+fn warm_up(live: &LiveRepo) {
+    let unheard = Warnings::default();
+    if live.index().repo().git().is_some()
+        && let Ok(snapshot) = live.snapshot(&unheard)
+    {
+        _ = live.router().prepare(&snapshot, &unheard);
+    }
 }
 
 impl ServerHandler for Server {
@@ -67,35 +84,25 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = TOOLS.iter().find(|tool| tool.name == request.name) else {
             let known = text::list(&TOOLS.each_ref().map(|tool| tool.name));
             return Err(ErrorData::invalid_params(format!("there is no such tool; there are {known}"), None));
         };
-        let resident = self.0.clone();
-        let call = tokio::task::spawn_blocking(move || {
+        let warnings = Warnings::default();
+        let (live, heard) = (self.live.clone(), warnings.clone());
+        let work = move || {
             let arguments = Arguments::check(tool.parameters, request.arguments.unwrap_or_default())?;
-            (tool.run)(&resident, &arguments)
-        });
+            (tool.run)(&Call { live: &live, arguments, warnings: heard })
+        };
+        let outcome = self.queue.run(&context.ct, work).await;
+        let content = |answer: &str| vec![ContentBlock::text(reply::compose(answer, &warnings.take()))];
         // A failed call is a result and not a protocol error, so that the model reads the remedy.
-        let result = match call.await.unwrap_or_else(|cause| Err(Error::incomplete(cause))) {
-            Ok(reply) => CallToolResult::success(vec![ContentBlock::text(capped(&reply))]),
-            Err(error) => {
-                CallToolResult::error(vec![ContentBlock::text(text::clip(&error.to_string(), 1000))])
-            }
+        let result = match outcome {
+            Ok(answer) => CallToolResult::success(content(&answer)),
+            Err(error) => CallToolResult::error(content(&text::clip(&error.to_string(), 1000))),
         };
         Ok(result.into())
     }
-}
-
-/// For lists. A reply that opens with what it holds, as those of `show` and `pack` do, is made to fit.
-fn capped(reply: &str) -> String {
-    const NOTICE: &str = "\n[cut at the size limit; ask for less]";
-    let reply = text::printable(reply.trim_end());
-    if reply.len() <= REPLY_BYTES {
-        return reply.into_owned();
-    }
-    let kept = &reply[..reply.floor_char_boundary(REPLY_BYTES - NOTICE.len())];
-    kept.rsplit_once('\n').map_or(kept, |(whole_lines, _)| whole_lines).to_owned() + NOTICE
 }

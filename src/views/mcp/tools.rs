@@ -1,29 +1,29 @@
 //! The six tools. Each reads its arguments, calls a capability and renders plain text.
 
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::Arc;
 
-use super::REPLY_BYTES;
 use super::arguments::{Arguments, Parameter, Shape};
-use crate::base::{Error, RepoPath, Result, secrets, text, warnings};
-use crate::map::index::{FileKind, Index};
+use super::reply::ANSWER_BYTES;
+use crate::base::{Error, RepoPath, Result, Warnings, secrets, text};
+use crate::live::LiveRepo;
+use crate::map::index::{FileKind, Snapshot};
 use crate::recover::{self, Dossier};
 use crate::search::lookup;
 use crate::search::pack;
-use crate::search::route::Router;
 use crate::tokens::shrink;
 
 /// For one file, symbol or stretch of output: about 6,000 tokens.
 const READ_BYTES: usize = 24_000;
 /// Leaves room for a last line about the budget.
-const PACK_BYTES: usize = REPLY_BYTES - 200;
+const PACK_BYTES: usize = ANSWER_BYTES - 200;
 const SUMMARY_LINES: usize = 60;
 
 pub struct Tool {
     pub name: &'static str,
     pub description: &'static str,
     pub parameters: &'static [Parameter],
-    pub run: fn(&Resident, &Arguments) -> Result<String>,
+    pub run: fn(&Call<'_>) -> Result<String>,
 }
 
 const fn parameter(name: &'static str, shape: Shape, description: &'static str) -> Parameter {
@@ -92,51 +92,32 @@ pub static TOOLS: [Tool; 6] = [
     },
 ];
 
-/// What stays in memory between calls.
-pub struct Resident {
-    index: Index,
-    router: Mutex<Router>,
+pub struct Call<'a> {
+    pub live: &'a LiveRepo,
+    pub arguments: Arguments,
+    pub warnings: Warnings,
 }
 
-impl Resident {
-    pub fn new(index: Index) -> Self {
-        Self { router: Mutex::new(Router::new(&index)), index }
-    }
-
-    /// Builds the search index while the model is still reading its prompt. Outside git the folder
-    /// may be a whole home, which is not read until a tool asks.
-    pub fn warm_up(&self) {
-        if self.index.repo().git().is_some()
-            && let Err(error) = self.index.snapshot().and_then(|snapshot| self.router().prepare(&snapshot))
-        {
-            warnings::warn(error);
-        }
-    }
-
-    /// A call that panicked may have left the router half updated, so it is made anew.
-    fn router(&self) -> MutexGuard<'_, Router> {
-        self.router.lock().unwrap_or_else(|poisoned| {
-            self.router.clear_poison();
-            let mut router = poisoned.into_inner();
-            *router = Router::new(&self.index);
-            router
-        })
+impl Call<'_> {
+    fn snapshot(&self) -> Result<Arc<Snapshot>> {
+        self.live.snapshot(&self.warnings)
     }
 
     fn inside(&self, typed: &str) -> Result<RepoPath> {
-        let repo = self.index.repo();
+        let repo = self.live.index().repo();
         repo.locate(&repo.root().join(Path::new(typed)))
     }
 }
 
-fn route(resident: &Resident, arguments: &Arguments) -> Result<String> {
-    let (snapshot, scope) = (resident.index.snapshot()?, resident.inside(arguments.text("path"))?);
+fn route(call: &Call<'_>) -> Result<String> {
+    let (snapshot, scope) = (call.snapshot()?, call.inside(call.arguments.text("path"))?);
     let hits = lookup::hits(
-        &mut resident.router(),
+        &mut call.live.router(),
         &snapshot,
         &scope,
-        arguments.text("task"),
-        arguments.number("top"),
+        call.arguments.text("task"),
+        call.arguments.number("top"),
+        &call.warnings,
     )?;
     let mut lines = Vec::new();
     for lookup::NotedHit { hit, notes } in &hits {
@@ -146,29 +127,30 @@ fn route(resident: &Resident, arguments: &Arguments) -> Result<String> {
     Ok(if hits.is_empty() { lookup::NO_HITS.to_owned() } else { lines.join("\n") })
 }
 
-fn show(resident: &Resident, arguments: &Arguments) -> Result<String> {
+fn show(call: &Call<'_>) -> Result<String> {
     let request = lookup::Request {
-        target: arguments.text("target").to_owned(),
-        outline: arguments.flag("outline"),
-        known: arguments.optional("known").map(str::to_owned),
+        target: call.arguments.text("target").to_owned(),
+        outline: call.arguments.flag("outline"),
+        known: call.arguments.optional("known").map(str::to_owned),
         limit: Some(lookup::Limit::Bytes(READ_BYTES)),
         ..lookup::Request::default()
     };
-    Ok(lookup::show(&resident.index, &request)?.to_string())
+    Ok(lookup::show(call.live.index(), &call.snapshot()?, &request, &call.warnings)?.to_string())
 }
 
-fn refs(resident: &Resident, arguments: &Arguments) -> Result<String> {
-    let scope = resident.inside(arguments.text("path"))?;
-    let references =
-        lookup::refs(&resident.index, arguments.text("name"), &scope, arguments.number("limit"))?;
+fn refs(call: &Call<'_>) -> Result<String> {
+    let scope = call.inside(call.arguments.text("path"))?;
+    let (name, limit) = (call.arguments.text("name"), call.arguments.number("limit"));
+    let snapshot = call.snapshot()?;
+    let references = lookup::refs(call.live.index(), &snapshot, name, &scope, limit, &call.warnings)?;
     Ok(references.advice(&scope).unwrap_or_else(|| references.to_string()))
 }
 
-fn pack(resident: &Resident, arguments: &Arguments) -> Result<String> {
-    let (snapshot, scope) = (resident.index.snapshot()?, resident.inside(arguments.text("path"))?);
-    lookup::check_scope(&resident.index, &snapshot, &scope)?;
-    let asked = arguments.number("budget");
-    let mut request = pack::Request::new(arguments.text("task"), asked);
+fn pack(call: &Call<'_>) -> Result<String> {
+    let (snapshot, scope) = (call.snapshot()?, call.inside(call.arguments.text("path"))?);
+    lookup::check_scope(call.live.index(), &snapshot, &scope)?;
+    let asked = call.arguments.number("budget");
+    let mut request = pack::Request::new(call.arguments.text("task"), asked);
     request.paths_from_root = true;
     if snapshot.file(&scope).is_some() {
         request.scope = scope.parent().unwrap_or_default();
@@ -178,7 +160,7 @@ fn pack(resident: &Resident, arguments: &Arguments) -> Result<String> {
     }
     // A pack opens with what it holds, so one that is too large is made anew and never cut.
     loop {
-        let pack = pack::build(&mut resident.router(), &snapshot, &request)?;
+        let pack = pack::build(&mut call.live.router(), &snapshot, &request, &call.warnings)?;
         match text::printable(&pack.text).len() {
             0 => return Ok("nothing fits; check `path`, or raise `budget`".to_owned()),
             bytes if bytes > PACK_BYTES => request.budget = pack.used * PACK_BYTES / bytes * 19 / 20,
@@ -193,19 +175,20 @@ fn pack(resident: &Resident, arguments: &Arguments) -> Result<String> {
     }
 }
 
-fn recover(resident: &Resident, arguments: &Arguments) -> Result<String> {
+fn recover(call: &Call<'_>) -> Result<String> {
+    let snapshot = call.snapshot()?;
     let mut options = recover::Options::default();
-    if let Some(typed) = arguments.optional("test_log") {
-        let path = resident.inside(typed)?;
-        if resident.index.snapshot()?.file(&path).is_none_or(|file| file.kind != FileKind::Regular) {
+    if let Some(typed) = call.arguments.optional("test_log") {
+        let path = call.inside(typed)?;
+        if snapshot.file(&path).is_none_or(|file| file.kind != FileKind::Regular) {
             return Err(Error::path(format!(
                 "{path} is missing, ignored, secret or a link; for an ignored log, run `warlock recover --test-log`"
             )));
         }
-        options.test_logs.push(path.under(resident.index.repo().root()));
+        options.test_logs.push(path.under(call.live.index().repo().root()));
     }
-    let file = arguments.optional("file").map(|typed| resident.inside(typed)).transpose()?;
-    let dossier = Dossier::capture(&resident.index, &options)?;
+    let file = call.arguments.optional("file").map(|typed| call.inside(typed)).transpose()?;
+    let dossier = Dossier::capture(call.live.index(), &snapshot, &options)?;
     match file {
         None => Ok(dossier.summary(SUMMARY_LINES)),
         Some(path) => dossier.about(&path).ok_or_else(|| {
@@ -214,12 +197,12 @@ fn recover(resident: &Resident, arguments: &Arguments) -> Result<String> {
     }
 }
 
-fn expand(_: &Resident, arguments: &Arguments) -> Result<String> {
-    let lines = arguments.optional("lines").map(str::parse).transpose();
+fn expand(call: &Call<'_>) -> Result<String> {
+    let lines = call.arguments.optional("lines").map(str::parse).transpose();
     let selection = shrink::Selection {
         lines: lines.map_err(|cause| Error::input(format!("`lines`: {cause}")))?,
-        pattern: arguments.optional("grep").map(str::to_owned),
-        context: arguments.number("context"),
+        pattern: call.arguments.optional("grep").map(str::to_owned),
+        context: call.arguments.number("context"),
         max_bytes: Some(READ_BYTES),
         mask_keys: true,
     };
@@ -227,7 +210,7 @@ fn expand(_: &Resident, arguments: &Arguments) -> Result<String> {
         return Err(Error::input("`context` is the lines around a match; give `grep` too"));
     }
     let mut output = Vec::new();
-    shrink::expand(arguments.text("handle"), &selection, &mut output)?;
+    shrink::expand(call.arguments.text("handle"), &selection, &mut output, &call.warnings)?;
     if output.is_empty() {
         return Ok("no line matches".to_owned());
     }

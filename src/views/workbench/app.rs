@@ -20,7 +20,7 @@ use super::signals::Signal;
 use super::theme::Themes;
 use super::tree::{self, Tree};
 use crate::base::config::Config;
-use crate::base::{Error, RepoPath, Result};
+use crate::base::{Error, RepoPath, Result, Warnings};
 
 pub enum Msg {
     Input(Event),
@@ -64,12 +64,18 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(root: PathBuf, start: RepoPath, settings: Settings, config: &Config) -> Self {
+    pub fn new(
+        root: PathBuf,
+        start: RepoPath,
+        settings: Settings,
+        config: &Config,
+        warnings: &Warnings,
+    ) -> Self {
         Self {
             desk: Desk::new(root, start, settings.keys),
             tree: Tree::new(),
             panes: Panes::new(settings.pack_budget),
-            pacting: Pacting::new(config, settings.auto_refresh),
+            pacting: Pacting::new(config, settings.auto_refresh, warnings),
             themes: settings.themes,
             scan_failure: None,
             zoomed: false,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::theme::Tone;
-use crate::base::{RepoPath, Result, text};
+use crate::base::{RepoPath, Result};
 use crate::live::Scan;
 use crate::map::index::{FileKind, Freshness, Map, PageFile, Snapshot};
 
@@ -67,8 +67,8 @@ pub struct Atlas {
     /// Counts the scans that found the files edited.
     pub edition: u64,
     pub is_polled: bool,
-    /// A warning for each page that cannot be read.
-    pub unread_pages: Vec<String>,
+    /// Those of the scan, which last exactly as long as their cause.
+    pub warnings: Vec<String>,
 }
 
 impl Atlas {
@@ -76,10 +76,8 @@ impl Atlas {
         let map = Map::new(scan.snapshot?);
         let mut nodes = Vec::with_capacity(map.snapshot().files().len() + map.directories().len());
         add_directory(&map, 0, None, &mut nodes);
-        let directories = map.snapshot().directories().iter().filter(|it| it.page != PageFile::Foreign);
-        let obstacles = directories.filter_map(|directory| directory.page.obstacle(&directory.page_path()));
         Ok(Self {
-            unread_pages: obstacles.map(|obstacle| text::one_line(&obstacle)).collect(),
+            warnings: scan.warnings,
             is_polled: scan.is_polled,
             positions: nodes.iter().enumerate().map(|(at, node)| (node.path.clone(), at)).collect(),
             counts: STATES.map(|state| map.count(&RepoPath::root(), state)),

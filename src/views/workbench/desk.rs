@@ -11,7 +11,7 @@ use super::atlas::{Atlas, Node};
 use super::dialogs::Dialog;
 use super::effect::{Effect, Tools};
 use super::keymap::Keymap;
-use super::panes::PaneId;
+use super::pane_id::PaneId;
 use super::theme::Tone;
 use super::widgets::Line;
 use crate::base::{Cancel, RepoPath, Result};
@@ -116,19 +116,29 @@ impl Desk {
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = &String> {
-        self.atlas.iter().flat_map(|atlas| &atlas.unread_pages).chain(&self.past_warnings)
+        self.atlas.iter().flat_map(|atlas| &atlas.warnings).chain(&self.past_warnings)
     }
 
+    /// A warning that is known already does not take the status line again.
     pub fn warn(&mut self, warning: String) {
-        self.notice = Some(Line::of(Tone::Stale, format!("! {warning}")).wrapped(2));
-        if self.warnings().all(|known| *known != warning) {
+        if self.announce_if_new(&warning) {
             self.past_warnings.push(warning);
         }
     }
 
+    fn announce_if_new(&mut self, warning: &String) -> bool {
+        let is_new = self.warnings().all(|known| known != warning);
+        if is_new {
+            self.notice = Some(Line::of(Tone::Stale, format!("! {warning}")).wrapped(2));
+        }
+        is_new
+    }
+
     pub fn adopt(&mut self, atlas: Option<Arc<Atlas>>) {
-        // From here on these last exactly as long as their cause.
-        self.past_warnings.retain(|warning| atlas.iter().all(|atlas| !atlas.unread_pages.contains(warning)));
+        for warning in atlas.iter().flat_map(|atlas| &atlas.warnings) {
+            self.announce_if_new(warning);
+            self.past_warnings.retain(|past| past != warning);
+        }
         self.atlas = atlas;
     }
 

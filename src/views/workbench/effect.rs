@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::app::Msg;
 use super::desk::Desk;
 use super::pacting;
-use crate::base::{Cancel, Result};
-use crate::map::index::Index;
+use crate::base::{Cancel, Result, Warnings};
+use crate::map::index::{Index, Snapshot};
 use crate::search::route::Router;
 
 type Job = Box<dyn FnOnce(&Tools, &Cancel) -> Msg + Send>;
@@ -61,10 +61,24 @@ impl Tools {
         self.router.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// For one operation, whose warnings show as they arise.
+    pub fn warnings(&self) -> Warnings {
+        shown_as_they_arise(&self.inbox)
+    }
+
+    pub fn snapshot(&self) -> Result<Arc<Snapshot>> {
+        self.index.snapshot(&self.warnings())
+    }
+
     /// Reports progress before the job is over.
     pub fn post(&self, message: Msg) {
         _ = self.inbox.send(message);
     }
+}
+
+pub fn shown_as_they_arise(inbox: &Sender<Msg>) -> Warnings {
+    let inbox = inbox.clone();
+    Warnings::heard_by(move |warning| _ = inbox.send(Msg::Warning(warning.to_owned())))
 }
 
 pub struct Reply<K, T> {

@@ -6,8 +6,8 @@ use crossterm::event::KeyEvent;
 use serde::Deserialize;
 
 use super::keystroke::Keystroke;
-use super::panes::PaneId;
-use crate::base::{near, warnings};
+use super::pane_id::PaneId;
+use crate::base::{Warnings, near};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -223,7 +223,7 @@ pub struct Keymap(Vec<Binding>);
 
 impl Keymap {
     /// A chosen key leaves the action that had it by default. The error says what to correct.
-    pub fn new(choices: &BTreeMap<String, Choice>) -> Result<Self, String> {
+    pub fn new(choices: &BTreeMap<String, Choice>, warnings: &Warnings) -> Result<Self, String> {
         let mut bindings = Vec::new();
         for &(group, rows) in TABLE {
             for &(action, name, defaults, help) in rows {
@@ -243,14 +243,19 @@ impl Keymap {
             }
         }
         let mut keymap = Self(bindings);
-        choices.keys().try_for_each(|name| keymap.claim_keys(name, choices))?;
+        choices.keys().try_for_each(|name| keymap.claim_keys(name, choices, warnings))?;
         if keymap.key(Action::Quit).is_none() {
             return Err("`quit` has no key left; give it one".to_owned());
         }
         Ok(keymap)
     }
 
-    fn claim_keys(&mut self, name: &str, choices: &BTreeMap<String, Choice>) -> Result<(), String> {
+    fn claim_keys(
+        &mut self,
+        name: &str,
+        choices: &BTreeMap<String, Choice>,
+        warnings: &Warnings,
+    ) -> Result<(), String> {
         let Some(chosen) = self.0.iter().find(|binding| binding.name == name) else {
             let known = self.0.iter().map(|binding| (binding.name.to_owned(), binding.name));
             let advice = near::advice(&near::closest(name, known), "docs/workbench.md lists them");
@@ -264,7 +269,7 @@ impl Keymap {
             }
             other.keys.retain(|key| !keys.contains(key));
             if other.keys.is_empty() {
-                warnings::warn(format!(
+                warnings.add(format!(
                     "`{name}` took {shared}, so `{}` has no key; give it one in [keys]",
                     other.name
                 ));
@@ -303,7 +308,7 @@ mod tests {
     use super::*;
 
     fn keymap(toml: &str) -> Result<Keymap, String> {
-        Keymap::new(&toml::from_str(toml).unwrap())
+        Keymap::new(&toml::from_str(toml).unwrap(), &Warnings::default())
     }
 
     #[test]

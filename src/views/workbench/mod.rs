@@ -13,6 +13,7 @@ mod input;
 mod keymap;
 mod keystroke;
 mod pacting;
+mod pane_id;
 mod panes;
 mod runtime;
 mod screen;
@@ -27,7 +28,7 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use crate::base::config::Config;
-use crate::base::{Error, Exit, Result};
+use crate::base::{Error, Exit, Result, Warnings};
 use crate::map::index::Index;
 
 pub fn run(path: &Path) -> Result<Exit> {
@@ -40,7 +41,7 @@ pub fn run(path: &Path) -> Result<Exit> {
 }
 
 /// Reads `[workbench]`, `[keys]` and the themes as the workbench would, and says what it would start with.
-pub fn check_settings(config: &Config) -> Result<String> {
-    let settings = settings::Settings::read(config)?;
+pub fn check_settings(config: &Config, warnings: &Warnings) -> Result<String> {
+    let settings = settings::Settings::read(config, warnings)?;
     Ok(format!("theme {}; the settings and keys are valid", settings.themes.current.name))
 }

@@ -10,13 +10,13 @@ use crossterm::event;
 
 use super::app::{App, Msg};
 use super::atlas::Atlas;
-use super::effect::{Effect, Lane, Tools};
+use super::effect::{self, Effect, Lane, Tools};
 use super::screen::{self, Screen};
 use super::settings::Settings;
 use super::signals::{self, Signal};
 use super::view;
 use crate::base::config::Config;
-use crate::base::{Exit, RepoPath, Result, warnings};
+use crate::base::{Exit, RepoPath, Result};
 use crate::live::{Latest, Watcher};
 use crate::map::index::Index;
 
@@ -31,12 +31,12 @@ pub fn run(index: Index, start: RepoPath) -> Result<Exit> {
         let inbox = inbox.clone();
         move |message| _ = inbox.send(message)
     };
-    let (warn, signal, scanned) = (post(&inbox), post(&inbox), post(&inbox));
-    warnings::listen(move |warning| warn(Msg::Warning(warning.to_owned())));
+    let (signal, scanned) = (post(&inbox), post(&inbox));
+    let warnings = effect::shown_as_they_arise(&inbox);
     let config = Config::load()?;
-    let settings = Settings::read(&config)?;
+    let settings = Settings::read(&config, &warnings)?;
     let mouse = settings.mouse;
-    let app = App::new(index.repo().root().to_owned(), start, settings, &config);
+    let app = App::new(index.repo().root().to_owned(), start, settings, &config, &warnings);
 
     signals::listen(move |received| signal(Msg::Signal(received)))?;
     let screen = Screen::open(mouse)?;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::keymap::Keymap;
 use super::theme::{Depth, Theme, Themes};
 use crate::base::config::Config;
-use crate::base::{Result, folders, warnings};
+use crate::base::{Result, Warnings, folders};
 
 const PACK_BUDGET: usize = 8000;
 
@@ -29,9 +29,9 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn read(config: &Config) -> Result<Self> {
+    pub fn read(config: &Config, warnings: &Warnings) -> Result<Self> {
         let section: Section = config.section("workbench")?;
-        let keys = Keymap::new(&config.section("keys")?);
+        let keys = Keymap::new(&config.section("keys")?, warnings);
         let keys = keys.map_err(|fault| config.fault(&format!("in [keys]: {fault}")))?;
 
         let mut themes = Theme::load_all(&folders::config()?.join("themes"), Depth::detect());
@@ -42,7 +42,10 @@ impl Settings {
         };
         themes.rotate_left(position);
         let current = themes.remove(0).1?;
-        let others = themes.into_iter().filter_map(|(_, theme)| theme.map_err(warnings::warn).ok()).collect();
+        let others = themes
+            .into_iter()
+            .filter_map(|(_, theme)| theme.map_err(|fault| warnings.add(fault)).ok())
+            .collect();
         Ok(Self {
             keys,
             themes: Themes { current, others },

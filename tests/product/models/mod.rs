@@ -5,6 +5,7 @@ mod choosing;
 mod doctor;
 mod faults;
 mod keeping;
+mod losses;
 mod programs;
 mod providers;
 mod spending;

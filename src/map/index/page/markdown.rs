@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Line, Page, receipt};
+use super::{Line, Page, PageFile, receipt};
 use crate::base::{RepoPath, text};
-use crate::map::index::PageFile;
 
 const VERSION: u32 = 1;
 const OPENING: &str = "<!-- warlock";

@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 pub use markdown::{holds_a_line, parse};
 pub use receipt::{Author, Stamp};
 
-use super::{PageFile, tree};
-use crate::base::{Digest, Hasher, RepoPath, text};
+use crate::base::{Digest, Hasher, RepoPath, directory_order, text};
 use crate::map::describe::check::Checked;
 use crate::map::describe::{Entry, Listing};
 use crate::source::outline::LISTED_NAMES;
@@ -43,6 +42,33 @@ pub struct Line {
     pub author: Author,
     /// What the line stands for.
     pub stamp: Stamp,
+}
+
+/// What stands at a directory's `WARLOCK.md`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PageFile {
+    #[default]
+    Absent,
+    Ours(Summary),
+    /// Somebody's own file, or a link.
+    Foreign,
+    /// Of a format that this release does not know.
+    Newer,
+    Unreadable(Box<str>),
+}
+
+impl PageFile {
+    /// Why warlock must leave the file at `path` alone, if it must.
+    pub fn obstacle(&self, path: &RepoPath) -> Option<String> {
+        match self {
+            Self::Absent | Self::Ours(_) => None,
+            Self::Foreign => {
+                Some(format!("{path} was not written by warlock; rename it, or fold its directory"))
+            }
+            Self::Newer => Some(format!("{path} was written by a newer warlock; upgrade warlock")),
+            Self::Unreadable(cause) => Some(cause.to_string()),
+        }
+    }
 }
 
 /// Enough to tell that a page is fresh without reading it again.
@@ -201,7 +227,7 @@ impl Page {
         }
         let (mut files, mut directories) = (stamps(&self.files), stamps(&self.directories));
         files.sort_by_key(|(name, _)| *name);
-        directories.sort_by(|a, b| tree::order(a.0, b.0));
+        directories.sort_by(|a, b| directory_order(a.0, b.0));
         let repeats = |entries: &[(&str, Stamp)]| entries.windows(2).any(|pair| pair[0].0 == pair[1].0);
         let has_its_purpose =
             matches!(&self.purposes[..], [purpose] if purpose.stamp == self.purpose_stamp());

@@ -7,12 +7,14 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::ModelDescriber;
-use super::replies::question;
-use crate::base::{Error, Result, Stop, text, warnings};
+use super::replies::{Replies, question};
+use crate::base::runtime::Runtime;
+use crate::base::{Cancel, Error, Result, Stop, text};
 use crate::map::pact::file_pass::Need;
+use crate::map::pact::plan::Plan;
+use crate::map::pact::report::Journal;
 use crate::map::pact::{Batching, JobEvent};
-use crate::model::{Batch, BatchState, Failure, Request, Upload};
+use crate::model::{Batch, BatchState, Client, Failure, Request, Upload};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
@@ -21,38 +23,63 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 pub(super) type Missed = HashMap<String, String>;
 
 pub(super) struct Lane<'a> {
-    model: &'a ModelDescriber<'a>,
+    plan: &'a Plan,
+    replies: &'a Replies<'a>,
+    journal: &'a Journal<'a>,
+    cancel: &'a Cancel,
+    client: &'a Client,
+    runtime: &'a Runtime,
     /// Those that hold a file of this run.
     running: Vec<Batch>,
     missed: Missed,
 }
 
 impl<'a> Lane<'a> {
+    pub fn new(
+        plan: &'a Plan,
+        replies: &'a Replies<'a>,
+        journal: &'a Journal<'a>,
+        cancel: &'a Cancel,
+        client: &'a Client,
+        runtime: &'a Runtime,
+    ) -> Self {
+        Self {
+            plan,
+            replies,
+            journal,
+            cancel,
+            client,
+            runtime,
+            running: Vec::new(),
+            missed: Missed::default(),
+        }
+    }
+
     /// Collects what earlier runs sent, even without `--batch`, so that nothing is bought twice.
-    pub fn settle(model: &'a ModelDescriber<'a>) -> Result<Missed> {
-        let mut lane = Self { model, running: Vec::new(), missed: Missed::default() };
-        let (earlier, batching) = (model.plan.answers.batches()?, model.plan.options.batching);
+    pub fn settle(mut self) -> Result<Missed> {
+        let (earlier, batching) = (self.plan.answers.batches(), self.plan.options.batching);
         if batching == Batching::Off && earlier.is_empty() {
-            return Ok(lane.missed);
+            return Ok(self.missed);
         }
-        let mut wanted = lane.unanswered();
-        lane.take_up(earlier, &wanted)?;
+        let mut wanted = self.unanswered();
+        self.take_up(earlier, &wanted)?;
         if batching == Batching::Off {
-            return if lane.running.is_empty() { Ok(Missed::default()) } else { Err(lane.still_running()) };
+            return if self.running.is_empty() { Ok(Missed::default()) } else { Err(self.still_running()) };
         }
-        let in_flight: HashSet<&String> = lane.running.iter().flat_map(|batch| &batch.requests).collect();
+        let in_flight: HashSet<&String> = self.running.iter().flat_map(|batch| &batch.requests).collect();
         wanted.retain(|(question, request)| {
-            !in_flight.contains(question) && matches!(model.replies.saved(request), Ok(None))
+            !in_flight.contains(question) && self.replies.saved(request).is_none()
         });
-        lane.buy(&wanted).map(|()| lane.missed)
+        self.plan.check_agreed(wanted.len())?;
+        self.buy(&wanted).map(|()| self.missed)
     }
 
     /// A file that cannot be read is left for the run to report.
     fn unanswered(&self) -> Vec<(String, Request)> {
-        let ModelDescriber { plan, replies, .. } = self.model;
+        let Self { plan, replies, .. } = *self;
         let files: Vec<_> = plan.files_to_describe().collect();
         let request = |&(job, file): &(&_, &_)| match plan.need(job, file).ok()? {
-            Need::Pass(reading) => replies.unanswered(&reading).ok()?,
+            Need::Pass(reading) => replies.unanswered(&reading),
             Need::Measured(_) | Need::Reused(_) => None,
         };
         files.par_iter().filter_map(request).map(|request| (question(&request), request)).collect()
@@ -61,23 +88,22 @@ impl<'a> Lane<'a> {
     /// A batch is known by its questions, so it follows a repository that moved, and serves a clone.
     fn take_up(&mut self, earlier: Vec<Batch>, wanted: &[(String, Request)]) -> Result<()> {
         let wanted: HashSet<&String> = wanted.iter().map(|(question, _)| question).collect();
-        let root = self.model.plan.index.repo().root().to_string_lossy();
+        let root = self.plan.index.repo().root().to_string_lossy();
         for mut batch in earlier {
             let is_wanted = batch.requests.iter().any(|question| wanted.contains(question));
             if batch.has_expired() {
-                warnings::warn(format!(
-                    "{} is given up: the provider keeps results for 29 days",
-                    batch.name()
-                ));
-                self.model.plan.answers.forget_batch(&batch)?;
-            } else if is_wanted && self.model.replies.takes_from(&batch.tier) {
+                self.plan
+                    .warnings
+                    .add(format!("{} is given up: the provider keeps results for 29 days", batch.name()));
+                self.plan.answers.forget_batch(&batch)?;
+            } else if is_wanted && self.replies.takes_from(&batch.tier) {
                 if self.is_running(&mut batch)? {
                     self.running.push(batch);
                 }
             } else if batch.project == root
                 && let Err(cause) = self.is_running(&mut batch)
             {
-                warnings::warn(cause);
+                self.plan.warnings.add(cause);
             }
         }
         Ok(())
@@ -87,7 +113,7 @@ impl<'a> Lane<'a> {
     fn buy(&mut self, mut unsent: &[(String, Request)]) -> Result<()> {
         loop {
             while !unsent.is_empty() {
-                match self.model.wait_for(self.model.client.prepare_batch(unsent))? {
+                match self.wait_for(self.client.prepare_batch(unsent))? {
                     Err(Failure::Capped(_)) if !self.running.is_empty() => break,
                     prepared => {
                         let (batch, upload) = prepared?;
@@ -104,7 +130,7 @@ impl<'a> Lane<'a> {
     }
 
     fn send(&mut self, mut batch: Batch, upload: &Upload) -> Result<()> {
-        let ModelDescriber { plan, client, runtime, cancel, .. } = self.model;
+        let Self { plan, client, runtime, cancel, .. } = *self;
         if cancel.is_cancelled() {
             return Err(Error::cancelled());
         }
@@ -123,15 +149,15 @@ impl<'a> Lane<'a> {
     }
 
     fn wait(&mut self) -> Result<()> {
-        if self.model.plan.options.batching == Batching::Leave {
+        if self.plan.options.batching == Batching::Leave {
             return Err(self.still_running());
         }
         let note =
             format!("waiting for a batch of {}; you may stop, and a later pact collects it", self.files());
-        self.model.journal.tell(JobEvent::Waiting(note));
+        self.journal.tell(JobEvent::Waiting(note));
         let mut pause = FIRST_PAUSE;
         while !self.running.is_empty() {
-            self.model.wait_for(async { tokio::time::sleep(pause).await })?;
+            self.wait_for(async { tokio::time::sleep(pause).await })?;
             pause = LONGEST_PAUSE.min(pause * 2);
             for mut batch in std::mem::take(&mut self.running) {
                 if self.is_running(&mut batch)? {
@@ -144,9 +170,9 @@ impl<'a> Lane<'a> {
 
     /// Saves the replies of a batch that has ended, and only then forgets it.
     fn is_running(&mut self, batch: &mut Batch) -> Result<bool> {
-        let ModelDescriber { plan, client, .. } = self.model;
-        let (known_as, taken) = (batch.id.clone(), plan.answers.batch_ids()?);
-        let state = self.model.wait_for(client.collect_batch(batch, &taken));
+        let Self { plan, client, .. } = *self;
+        let (known_as, taken) = (batch.id.clone(), plan.answers.batch_ids());
+        let state = self.wait_for(client.collect_batch(batch, &taken));
         if batch.id != known_as {
             plan.answers.save_batch(batch)?;
         }
@@ -155,7 +181,9 @@ impl<'a> Lane<'a> {
             BatchState::NeverTaken => {}
             BatchState::Ended(results) => self.keep(batch, results)?,
             BatchState::OutOfReach(_) if plan.options.abandon_batches => {
-                warnings::warn(format!("{} is given up, so its files are paid for again", batch.name()));
+                self.plan
+                    .warnings
+                    .add(format!("{} is given up, so its files are paid for again", batch.name()));
             }
             BatchState::OutOfReach(why) => {
                 let (name, files) = (batch.name(), text::count(batch.requests.len(), "file"));
@@ -184,14 +212,18 @@ impl<'a> Lane<'a> {
                     continue;
                 }
             };
-            self.model.replies.save_batched(&batch.tier, &question, said)?;
+            self.replies.save_batched(&batch.tier, &question, said)?;
             unanswered = unanswered.saturating_sub(1);
         }
         if unanswered > 0 {
             let (files, reason) = (text::count(unanswered, "file"), first_reason.unwrap_or_default());
-            warnings::warn(format!("{} has no usable answer for {files}{reason}", batch.name()));
+            self.plan.warnings.add(format!("{} has no usable answer for {files}{reason}", batch.name()));
         }
         Ok(())
+    }
+
+    fn wait_for<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+        self.runtime.block_on_unless(self.cancel, work)
     }
 
     fn files(&self) -> String {

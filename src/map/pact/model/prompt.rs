@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use crate::base::{RepoPath, text, tokens, words};
 use crate::map::describe::{Entry, Listing, PROSE_LIMIT};
 use crate::map::index::Author;
-use crate::map::pact::{DirectoryQuestion, Reading};
+use crate::map::pact::describer::{DirectoryQuestion, Reading};
 use crate::model::{Pass, Request, Settings};
 
 const FILE_INSTRUCTIONS: &str = include_str!("../../../../assets/prompts/file.txt");

@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::prompt;
 use crate::base::{Digest, Hasher, Result, secrets};
 use crate::map::pact::answers::Answers;
-use crate::map::pact::{Plan, Reading};
+use crate::map::pact::describer::Reading;
+use crate::map::pact::plan::Plan;
 use crate::model::{Pass, Request, Settings, Tier};
 
 pub struct Replies<'a> {
@@ -22,25 +23,29 @@ pub struct Replies<'a> {
 pub(super) type Said = Result<Value, String>;
 
 impl<'a> Replies<'a> {
-    pub fn new(plan: &'a Plan, settings: &'a Settings) -> Result<Self> {
+    pub fn new(plan: &'a Plan, settings: &'a Settings) -> Self {
         let root = plan.index.repo().root().as_os_str().as_encoded_bytes();
         let run =
             Hasher::new("forced").add(root).add(plan.options.scope.as_str()).add(settings.label()).finish();
         let forced = plan.options.force.then_some(run);
         let (mut after, mut began) = (0, 0);
         if let Some(run) = forced {
-            began = plan.answers.last_reply()?;
-            after = plan.answers.forced_after(run)?.unwrap_or(began);
+            began = plan.answers.last_reply();
+            after = plan.answers.forced_after(run).unwrap_or(began);
         }
-        Ok(Self { answers: &plan.answers, settings, forced, after, began })
+        Self { answers: &plan.answers, settings, forced, after, began }
     }
 
-    pub(super) fn begin(&self) -> Result<()> {
-        self.forced.map_or(Ok(()), |run| self.answers.begin_forced(run, self.after))
+    pub(super) fn begin(&self) {
+        if let Some(run) = self.forced {
+            self.answers.tolerate(self.answers.begin_forced(run, self.after));
+        }
     }
 
-    pub(super) fn end(&self) -> Result<()> {
-        self.forced.map_or(Ok(()), |run| self.answers.end_forced(run))
+    pub(super) fn end(&self) {
+        if let Some(run) = self.forced {
+            self.answers.tolerate(self.answers.end_forced(run));
+        }
     }
 
     /// A forced run wants its own model's words. Any other takes what was paid for, as it does a line.
@@ -48,41 +53,40 @@ impl<'a> Replies<'a> {
         self.forced.is_none() || tier == self.settings.tier(Pass::File)
     }
 
-    pub(super) fn saved(&self, request: &Request) -> Result<Option<Said>> {
+    pub(super) fn saved(&self, request: &Request) -> Option<Said> {
         let question = question(request);
         let key = key(self.settings.tier(request.pass), &question);
-        let reply = match (self.answers.reply(&key, self.after)?, self.forced) {
+        let reply = match (self.answers.reply(&key, self.after), self.forced) {
             // A refusal keeps a forced run from completing, so resuming it has to ask again.
-            (Some(Value::String(_)), Some(_)) => self.answers.reply(&key, self.began)?,
-            (None, None) => self.answers.reply(&question, 0)?,
+            (Some(Value::String(_)), Some(_)) => self.answers.reply(&key, self.began),
+            (None, None) => self.answers.reply(&question, 0),
             (reply, _) => reply,
         };
-        Ok(reply.map(said))
+        reply.map(said)
     }
 
     /// Returns it as it was saved, with any credential masked.
-    pub(super) fn save(&self, request: &Request, said: Said) -> Result<Said> {
-        self.save_under(&key(self.settings.tier(request.pass), &question(request)), said)
+    pub(super) fn save(&self, request: &Request, said: Said) -> Said {
+        let reply = masked(said);
+        let key = key(self.settings.tier(request.pass), &question(request));
+        self.answers.tolerate(self.answers.save_reply(&key, &reply));
+        self::said(reply)
     }
 
     /// The model may have changed while the batch ran, so an answer is also saved for any model.
     pub(super) fn save_batched(&self, tier: &Tier, question: &str, said: Said) -> Result<()> {
-        if let Ok(answer) = self.save_under(&key(tier, question), said)? {
-            self.answers.save_reply(question, &answer)?;
+        let reply = masked(said);
+        self.answers.save_reply(&key(tier, question), &reply)?;
+        if !reply.is_string() {
+            self.answers.save_reply(question, &reply)?;
         }
         Ok(())
     }
 
-    fn save_under(&self, key: &str, reply: Said) -> Result<Said> {
-        let mut reply = reply.unwrap_or_else(Value::String);
-        mask(&mut reply);
-        self.answers.save_reply(key, &reply).map(|()| said(reply))
-    }
-
     /// The file's first request, unless its reply is saved.
-    pub fn unanswered(&self, reading: &Reading) -> Result<Option<Request>> {
+    pub fn unanswered(&self, reading: &Reading) -> Option<Request> {
         let request = prompt::file(reading, self.settings);
-        Ok(self.saved(&request)?.is_none().then_some(request))
+        self.saved(&request).is_none().then_some(request)
     }
 }
 
@@ -102,6 +106,12 @@ fn said(reply: Value) -> Said {
         Value::String(why) => Err(why),
         answer => Ok(answer),
     }
+}
+
+fn masked(said: Said) -> Value {
+    let mut reply = said.unwrap_or_else(Value::String);
+    mask(&mut reply);
+    reply
 }
 
 fn mask(value: &mut Value) {

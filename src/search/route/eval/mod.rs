@@ -15,7 +15,7 @@ use super::history::{self, History};
 use super::rank::Ranker;
 use super::terms::Field;
 use crate::base::stats::Interval;
-use crate::base::{Error, RepoPath, Result};
+use crate::base::{Error, RepoPath, Result, Warnings};
 use crate::map::index::{Index, Store};
 use crate::source::outline::part::Part;
 use past::Past;
@@ -67,6 +67,7 @@ pub struct Outcome {
 pub fn run(
     index: &Index,
     options: &Options,
+    warnings: &Warnings,
     mut progress: impl FnMut(usize, usize),
 ) -> Result<(Evaluation, Quiz)> {
     let root = index.repo().root().display();
@@ -82,15 +83,16 @@ pub fn run(
 
     // A store of its own, so that the index of the present is not churned by the past.
     let scratch = tempfile::tempdir().map_err(|cause| Error::io("create", "a temporary folder", &cause))?;
-    let store = Store::rebuildable(Ok(scratch.path().join("eval.sqlite")));
-    let (mut catalog, mut history, mut past) = (Catalog::default(), History::default(), Past::new(git)?);
-    let present = options.quiz.then(|| index.snapshot()).transpose()?;
+    let store = Store::at(Ok(scratch.path().join("eval.sqlite")));
+    let (mut catalog, mut history, mut past) =
+        (Catalog::default(), History::default(), Past::new(git, warnings)?);
+    let present = options.quiz.then(|| index.snapshot(warnings)).transpose()?;
     let (mut outcomes, mut quiz) = (Vec::new(), Quiz::default());
     for question in &questions {
         progress(outcomes.len(), questions.len());
         past.go_to(git, &question.parent)?;
         let (indexed, followed) = rayon::join(
-            || catalog.refresh(&store, &past.sources, &|source| past.read(source)),
+            || catalog.refresh(&store, &past.sources, &|source| past.read(source), warnings),
             || history.follow(git, &store, &question.parent),
         );
         indexed.and(followed)?;

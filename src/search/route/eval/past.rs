@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use crate::base::{Digest, RepoPath, Result, secrets, warnings};
+use crate::base::{Digest, RepoPath, Result, Warnings, secrets};
 use crate::search::route::Source;
 use crate::source::repo::{Content, Git, Objects, PAGE_NAME};
 
@@ -17,11 +17,17 @@ pub struct Past {
     pub sources: Vec<Source>,
     /// The object of each source and page.
     blobs: HashMap<RepoPath, Box<str>>,
+    warnings: Warnings,
 }
 
 impl Past {
-    pub fn new(git: &Git) -> Result<Self> {
-        Ok(Self { objects: Mutex::new(git.objects()?), sources: Vec::new(), blobs: HashMap::default() })
+    pub fn new(git: &Git, warnings: &Warnings) -> Result<Self> {
+        Ok(Self {
+            objects: Mutex::new(git.objects()?),
+            sources: Vec::new(),
+            blobs: HashMap::default(),
+            warnings: warnings.clone(),
+        })
     }
 
     pub fn go_to(&mut self, git: &Git, commit: &str) -> Result<()> {
@@ -54,7 +60,7 @@ impl Past {
     /// The content goes by its object's id, so that an unchanged file is known without being read.
     pub fn read(&self, source: &Source) -> Result<Content> {
         let bytes = self.bytes(&source.path)?.unwrap_or_else(|| {
-            warnings::warn(
+            self.warnings.add(
                 "some past files are not in this clone, and count as empty; fetch them for true figures",
             );
             Vec::new()

@@ -10,7 +10,7 @@ use tokio::task::JoinSet;
 use super::past::Past;
 use super::questions::Question;
 use crate::base::stats::Interval;
-use crate::base::{Error, RepoPath, Result, runtime, text, tokens, warnings, words};
+use crate::base::{Error, RepoPath, Result, Warnings, runtime, text, tokens, words};
 use crate::map::describe::builtin;
 use crate::map::index::Snapshot;
 use crate::map::index::page::{self, Author, Line, Stamp};
@@ -108,14 +108,13 @@ impl Quiz {
     }
 
     /// Leaves out the questions whose page is too long for the model, and says what the rest will take.
-    pub fn plan(&mut self, settings: &Settings) -> String {
+    pub fn plan(&mut self, settings: &Settings, warnings: &Warnings) -> String {
         let before = self.items.len();
         self.items.retain(|item| item.prompts[0].chars().count() <= settings.input_limit_chars());
         if self.items.len() < before {
             let skipped = text::count(before - self.items.len(), "question");
-            warnings::warn(format!(
-                "the model is not asked {skipped}: the page is longer than its input limit"
-            ));
+            warnings
+                .add(format!("the model is not asked {skipped}: the page is longer than its input limit"));
         }
         let prompts = self.items.iter().flat_map(|item| &item.prompts);
         let input: usize = prompts.map(|prompt| tokens::estimate(SYSTEM) + tokens::estimate(prompt)).sum();

@@ -17,7 +17,7 @@ use super::panes::PaneId;
 use super::panes::run::RunPane;
 use super::theme::Tone;
 use crate::base::config::Config;
-use crate::base::{RepoPath, Result, text, warnings};
+use crate::base::{RepoPath, Result, Warnings, text};
 use crate::map::index::PageFile;
 use crate::map::pact::{self, JobEvent, Options, Plan, Summary};
 use crate::model::{self, Describer, Settings};
@@ -72,9 +72,9 @@ enum Question {
 }
 
 impl Pacting {
-    pub fn new(config: &Config, auto_refresh: bool) -> Self {
+    pub fn new(config: &Config, auto_refresh: bool, warnings: &Warnings) -> Self {
         let mut pacting = Self {
-            describers: Settings::describers(config),
+            describers: Settings::describers(config, warnings),
             setup_help: model::setup_help(config),
             proposal: Proposal::default(),
             planned: Remote::new(Lane::Plan),
@@ -85,7 +85,7 @@ impl Pacting {
         };
         match pacting.model() {
             Ok(None) if auto_refresh => pacting.awaits_auto = true,
-            _ if auto_refresh => warnings::warn("`auto_refresh` never starts a model unasked; use its key"),
+            _ if auto_refresh => warnings.add("`auto_refresh` never starts a model unasked; use its key"),
             _ => {}
         }
         pacting
@@ -137,8 +137,9 @@ impl Pacting {
             let options = self.options();
             let deliver = |reply| app::Msg::Pacting(Msg::Planned(Box::new(reply)));
             let planning = (self.proposal.clone(), desk.atlas.as_ref().map_or(0, |atlas| atlas.scan));
-            self.planned
-                .want(planning, desk, deliver, |_, tools, _| Plan::new(&tools.index, options?)?.summary());
+            self.planned.want(planning, desk, deliver, |_, tools, _| {
+                Ok(Plan::new(&tools.index, tools.snapshot()?, options?, &tools.warnings())?.summary())
+            });
         }
         if let Some(auto) = &mut self.auto
             && let Some(options) = auto.next(desk, run.is_running())
@@ -254,7 +255,9 @@ impl Pacting {
                 // Otherwise the page above would be stale, and these pages would come straight back.
                 let was_auto = if self.auto.take().is_some() { " Auto-refresh is off." } else { "" };
                 desk.perform(move |tools| {
-                    let removed = pact::unpact(&tools.index, &scope);
+                    let removed = tools.snapshot().and_then(|snapshot| {
+                        pact::unpact(&tools.index, &snapshot, &scope, &tools.warnings())
+                    });
                     app::Msg::Done(
                         removed.map(|pages| format!("Removed {}.{was_auto}", text::count(pages, "page"))),
                     )

@@ -7,6 +7,7 @@ use super::Msg;
 use crate::base::{Cancel, Error, Result};
 use crate::map::index::{Freshness, Map};
 use crate::map::pact::{JobEvent, Options, Plan, Progress, Report, Summary};
+use crate::model::CapReached;
 use crate::views::workbench::app;
 use crate::views::workbench::effect::Tools;
 
@@ -38,19 +39,20 @@ impl Order {
                     .is_some_and(|it| it.state == Freshness::Stale)
             };
             // A scan that fails is the watcher's to report.
-            let is_overtaken = report.is_complete() && tools.index.snapshot().is_ok_and(is_stale);
+            let is_overtaken = report.is_complete() && tools.snapshot().is_ok_and(is_stale);
             Ok((report, is_overtaken))
         };
         match run() {
             Ok((report, is_overtaken)) => Ending { outcome: Ok(report), is_overtaken },
-            Err(cause) => Ending { outcome: Err(without_flags(&cause)), is_overtaken: false },
+            Err(cause) => Ending { outcome: Err(without_flags(cause)), is_overtaken: false },
         }
     }
 
     fn plan(&self, tools: &Tools) -> Result<Plan> {
-        let plan = Plan::new(&tools.index, self.options.clone())?;
+        let mut plan = Plan::new(&tools.index, tools.snapshot()?, self.options.clone(), &tools.warnings())?;
         if let Some(agreed) = &self.agreed {
-            let now = plan.summary()?;
+            let now = plan.summary();
+            plan.hold_to(&now);
             if now.calls() > agreed.calls() || now.model_lines_replaced > agreed.model_lines_replaced {
                 return Err(Error::incomplete(
                     "files changed and the plan has grown, so nothing was done; retry to see the new one",
@@ -73,11 +75,10 @@ fn run(plan: &Plan, tools: &Tools, cancel: &Cancel) -> Result<Report> {
         }
         tools.post(app::Msg::Pacting(Msg::Event(event)));
     })?;
-    Ok(Report { stopped: report.stopped.as_ref().map(without_flags), ..report })
+    Ok(Report { stopped: report.stopped.clone().map(without_flags), ..report })
 }
 
 /// Here a cap is set in the plan, and not by a flag.
-fn without_flags(cause: &Error) -> Error {
-    let message = cause.to_string().replace("--max-calls", "the cap").replace("--max-cost", "the cap of");
-    cause.reworded(message)
+fn without_flags(cause: Error) -> Error {
+    cause.worded(|cap: &CapReached| cap.with_names("the cap", "the cap of"))
 }

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use ratatui::layout::Rect;
 
 use super::{Hints, Pane, Target};
-use crate::base::{Error, RepoPath, text};
+use crate::base::{Error, RepoPath, Result, text};
+use crate::map::index::Snapshot;
 use crate::search::route::Hit;
 use crate::views::workbench::desk::{Desk, Focus, Lit};
+use crate::views::workbench::effect::Tools;
 use crate::views::workbench::effect::{Lane, Remote, Reply};
 use crate::views::workbench::export::Export;
 use crate::views::workbench::keymap::Action;
@@ -110,7 +112,7 @@ impl AskPane {
     fn export(&self) -> Export {
         let task = self.task();
         Export::new("the hits", move |tools| {
-            let hits = tools.router().route(&tools.index.snapshot()?, task.trim(), HITS)?;
+            let hits = find_hits(tools, &tools.snapshot()?, task.trim())?;
             match hits.is_empty() {
                 true => Err(Error::input("no file matches, so nothing was copied; try other words")),
                 false => Ok(hits.iter().map(Hit::to_string).collect::<Vec<_>>().join("\n")),
@@ -130,6 +132,10 @@ impl AskPane {
     }
 }
 
+fn find_hits(tools: &Tools, snapshot: &Arc<Snapshot>, task: &str) -> Result<Vec<Hit>> {
+    tools.router().route(snapshot, &RepoPath::root(), task, HITS, &tools.warnings())
+}
+
 impl Pane for AskPane {
     fn sync(&mut self, desk: &mut Desk) {
         let Some(atlas) = desk.atlas.clone() else { return };
@@ -141,11 +147,10 @@ impl Pane for AskPane {
             |reply| app::Msg::Ask(Msg::Hits(reply)),
             move |(task, _), tools, _| {
                 // With no task yet, the time goes into the index that the first one will need.
-                let mut router = tools.router();
                 if task.is_empty() {
-                    router.prepare(&snapshot).map(|()| Vec::new())
+                    tools.router().prepare(&snapshot, &tools.warnings()).map(|()| Vec::new())
                 } else {
-                    router.route(&snapshot, task, HITS)
+                    find_hits(tools, &snapshot, task)
                 }
             },
         );

@@ -12,36 +12,9 @@ use ratatui::layout::Rect;
 
 use super::desk::{Desk, Lit};
 use super::keymap::Action;
+pub use super::pane_id::PaneId;
 use super::widgets::{Canvas, Field, Pointer};
 use crate::base::RepoPath;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PaneId {
-    Page,
-    Run,
-    Ask,
-    Pack,
-    Recovery,
-    Bundle,
-    Usage,
-}
-
-impl PaneId {
-    pub const ALL: [Self; 7] =
-        [Self::Page, Self::Run, Self::Ask, Self::Pack, Self::Recovery, Self::Bundle, Self::Usage];
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Page => "Page",
-            Self::Run => "Run",
-            Self::Ask => "Ask",
-            Self::Pack => "Pack",
-            Self::Recovery => "Recovery",
-            Self::Bundle => "Bundle",
-            Self::Usage => "Usage",
-        }
-    }
-}
 
 pub type Hints = Vec<(Action, &'static str)>;
 

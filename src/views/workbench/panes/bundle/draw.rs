@@ -101,7 +101,7 @@ fn findings(ladder: &Ladder, rung: &Rung, desk: &Desk) -> Vec<Line> {
     let found = faults.chain(ladder.remarks.iter().map(|remark| (Tone::Stale, '!', remark))).map(
         |(tone, sign, fault)| {
             let line = fault.line.map(|line| format!(":{line}")).unwrap_or_default();
-            let message = with_keys(&fault.message, desk);
+            let message = with_keys(fault, desk);
             Line::of(tone, format!("{sign} {}{line}: ", shown(&fault.file, desk)))
                 .and_markup(tone, &message)
                 .wrapped(2)

@@ -9,7 +9,7 @@ use ratatui::layout::Rect;
 
 use super::{Hints, Pane};
 use crate::base::{Error, Result};
-use crate::bundle::{Existing, FillMissing, LEVELS, Ladder, Origin};
+use crate::bundle::{Existing, Fault, FillMissing, LEVELS, Ladder, Origin};
 use crate::views::workbench::app;
 use crate::views::workbench::desk::{Desk, Focus};
 use crate::views::workbench::effect::{Effect, Lane, Remote, Reply};
@@ -71,10 +71,8 @@ fn shown(path: &Path, desk: &Desk) -> String {
     path.strip_prefix(&desk.root).unwrap_or(path).display().to_string()
 }
 
-/// A fault's message, with the key that stands for the flag in it.
-fn with_keys(message: &str, desk: &Desk) -> String {
-    message
-        .replace("pass --fill-missing repeat-last", &format!("press {}", desk.keys.spell(Action::FillGaps)))
+fn with_keys(fault: &Fault, desk: &Desk) -> String {
+    fault.message(&format!("press {}", desk.keys.spell(Action::FillGaps)))
 }
 
 impl BundlePane {
@@ -165,10 +163,8 @@ impl BundlePane {
             return desk.say("To write a bundle, pick a message and its levels.");
         };
         if let Some(fault) = self.ladder.value().and_then(|ladder| ladder.faults.first()) {
-            return desk.say(format!(
-                "Nothing is written while there is an error: {}",
-                with_keys(&fault.message, desk)
-            ));
+            return desk
+                .say(format!("Nothing is written while there is an error: {}", with_keys(fault, desk)));
         }
         let name = message.file_stem().unwrap_or_default().to_string_lossy();
         let prefix = name.strip_suffix("message").map_or_else(|| format!("{name}."), str::to_owned);

@@ -69,7 +69,7 @@ pub fn pane(pane: &mut PackPane, canvas: &mut Canvas, area: Rect, desk: &Desk) {
                 canvas,
                 inside,
                 (pack.excluded.len(), item),
-                (&heading(&entry.path, &entry.reason), &[]),
+                (&heading(&entry.path, &entry.reason.to_string()), &[]),
             );
         }
         (View::Excluded, ..) => canvas.notice(inside, Line::of(Tone::Muted, "Nothing is left out."), "", &[]),

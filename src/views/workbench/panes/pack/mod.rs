@@ -11,7 +11,7 @@ use super::{Hints, Pane, Target};
 use crate::base::tokens::Tokenizer;
 use crate::base::{Error, RepoPath, Result, text};
 use crate::map::index::Snapshot;
-use crate::search::pack::{self, Pack, Request};
+use crate::search::pack::{self, BadPin, DiffNeedsGit, Pack, Request};
 use crate::views::budget;
 use crate::views::workbench::app;
 use crate::views::workbench::desk::{Desk, Focus, Lit};
@@ -106,7 +106,6 @@ impl PackPane {
             tokenizer: self.tokenizer,
             diff: self.diff,
             pinned: desk.marks.iter().filter(exists).cloned().collect(),
-            pin_remedy: Some("unmark it in the tree"),
             dropped: self.dropped.iter().cloned().collect(),
             ..Request::new(self.task.text().trim(), self.budget)
         };
@@ -150,15 +149,15 @@ impl Packed {
 }
 
 fn build(tools: &Tools, snapshot: &Arc<Snapshot>, request: &Request) -> Result<Pack> {
-    // The pack's own error names a flag, which is no remedy here.
-    if request.diff && tools.index.repo().git().is_none() {
-        return Err(Error::input("without git there are no uncommitted changes; turn the diff off"));
-    }
-    pack::build(&mut tools.router(), snapshot, request)
+    pack::build(&mut tools.router(), snapshot, request, &tools.warnings()).map_err(|error| {
+        error.worded(|pin: &BadPin| pin.with_remedy("unmark it in the tree")).worded(|_: &DiffNeedsGit| {
+            "without git there are no uncommitted changes; turn the diff off".to_owned()
+        })
+    })
 }
 
 fn export(request: Request) -> Export {
-    Export::new("the pack", move |tools| match build(tools, &tools.index.snapshot()?, &request)?.text {
+    Export::new("the pack", move |tools| match build(tools, &tools.snapshot()?, &request)?.text {
         text if text.is_empty() => Err(Error::input("the pack is empty; raise the budget")),
         text => Ok(text),
     })

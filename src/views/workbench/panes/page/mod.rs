@@ -73,11 +73,12 @@ fn has_page(snapshot: &Snapshot, path: &RepoPath) -> bool {
 
 /// A directory's page as it stands now, with a flag on each line that is no longer true.
 pub fn flagged_text(tools: &Tools, directory: &RepoPath) -> Result<String> {
-    if !has_page(&*tools.index.snapshot()?, directory) {
+    let snapshot = tools.snapshot()?;
+    if !has_page(&snapshot, directory) {
         return Err(Error::input(format!("{directory} has no page; pact it first")));
     }
     let request = lookup::Request { target: ".".to_owned(), from: directory.clone(), ..Default::default() };
-    Ok(lookup::show(&tools.index, &request)?.text)
+    Ok(lookup::show(&tools.index, &snapshot, &request, &tools.warnings())?.text)
 }
 
 /// Marks a line that a model wrote, or kept failing to write.

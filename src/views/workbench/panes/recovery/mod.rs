@@ -54,7 +54,7 @@ pub fn capture(tools: &Tools, test_logs: &[PathBuf]) -> Result<Dossier> {
             Err(cause) => warnings.push(format!("A test log is left out for now: {cause}")),
         }
     }
-    let mut dossier = Dossier::capture(&tools.index, &options)?;
+    let mut dossier = Dossier::capture(&tools.index, &tools.snapshot()?, &options)?;
     dossier.warnings.extend(warnings);
     Ok(dossier)
 }
@@ -84,8 +84,8 @@ fn toggle_log(log: PathBuf, desk: &mut Desk) {
             let refusal = format!("{} is not a regular file; name a test log", log.display());
             return app::Msg::Done(Err(Error::path(refusal)));
         }
-        match Dossier::capture(&tools.index, &Options { test_logs: vec![log.clone()], ..Options::default() })
-        {
+        let options = Options { test_logs: vec![log.clone()], ..Options::default() };
+        match tools.snapshot().and_then(|snapshot| Dossier::capture(&tools.index, &snapshot, &options)) {
             Ok(_) => app::Msg::Recovery(Msg::LogAccepted(log)),
             Err(error) => app::Msg::Done(Err(error)),
         }

@@ -73,7 +73,12 @@ impl Pane for UsagePane {
             |reply| app::Msg::Usage(Box::new(reply)),
             |(here_only, _), tools, cancel| {
                 let project = here_only.then(|| tools.index.repo().root().to_owned());
-                Report::gather(&Query { project, ..Query::default() }, &Config::load()?, cancel)
+                Report::gather(
+                    &Query { project, ..Query::default() },
+                    &Config::load()?,
+                    cancel,
+                    &tools.warnings(),
+                )
             },
         );
     }
