@@ -77,7 +77,7 @@ fn recovery(index: &Index, snapshot: &Arc<Snapshot>, warnings: &Warnings) -> Len
     if index.repo().git().is_none() {
         return vec!["This is not a git repository, so there is no record of work in progress.\n".to_owned()];
     }
-    match Dossier::capture(index, snapshot, &recover::Options::default()) {
+    match Dossier::capture(index, snapshot, &recover::CaptureOptions::default()) {
         Ok(dossier) => {
             let summary = |lines| {
                 format!("Where the work stands (`warlock recover` has more):\n{}", dossier.summary(lines))

@@ -105,12 +105,13 @@ impl Claim {
 
 #[cfg(test)]
 mod tests {
-    use super::super::evidence::{Evidence, Source};
+    use super::super::evidence::{Evidence, EvidenceSource};
     use super::*;
 
     #[test]
     fn a_citation_that_does_not_resolve_makes_a_claim_unknown() {
-        let [kept, lost] = ["kept", "lost"].map(|content| Evidence::new(Source::File, "a", content).id);
+        let [kept, lost] =
+            ["kept", "lost"].map(|content| Evidence::new(EvidenceSource::File, "a", content).id);
         let check = |claim: Claim| claim.checked(|id| *id == kept);
         assert_eq!(check(Claim::fact("a").citing([&kept])).kind, ClaimKind::Fact);
         assert_eq!(check(Claim::fact("a")).kind, ClaimKind::Unknown);

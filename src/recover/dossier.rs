@@ -19,7 +19,7 @@ pub struct Dossier {
     /// Facts, then inferences, then unknowns; within a kind, the most telling first.
     pub claims: Vec<Claim>,
     /// Conflicts, then uncommitted files, then those that only this branch's commits touch.
-    pub changes: Vec<Change>,
+    pub changes: Vec<ChangedFile>,
     pub evidence: Vec<Evidence>,
     pub interpretation: Option<Interpretation>,
     /// What a limit or a failure left out.
@@ -66,7 +66,7 @@ pub struct Interpretation {
 
 /// One file of the work in progress.
 #[derive(Clone, Debug, Serialize)]
-pub struct Change {
+pub struct ChangedFile {
     pub path: RepoPath,
     pub renamed_from: Option<RepoPath>,
     /// The two letters of `git status --short`; two spaces if all of the change is committed.

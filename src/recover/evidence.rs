@@ -24,7 +24,7 @@ impl fmt::Display for EvidenceId {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Source {
+pub enum EvidenceSource {
     GitHead,
     GitStatus,
     GitDiff,
@@ -40,7 +40,7 @@ pub enum Source {
     Pact,
 }
 
-impl Source {
+impl EvidenceSource {
     pub fn label(self) -> &'static str {
         match self {
             Self::GitHead => "git_head",
@@ -60,7 +60,7 @@ impl Source {
     }
 }
 
-impl Serialize for Source {
+impl Serialize for EvidenceSource {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.label())
     }
@@ -68,7 +68,7 @@ impl Serialize for Source {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Freshness {
+pub enum Recency {
     /// Shows the repository as it was at the capture.
     Current,
     /// A record of the past, such as a commit.
@@ -77,7 +77,7 @@ pub enum Freshness {
     Stale,
 }
 
-impl Freshness {
+impl Recency {
     pub fn label(self) -> &'static str {
         match self {
             Self::Current => "current",
@@ -90,7 +90,7 @@ impl Freshness {
 #[derive(Clone, Debug, Serialize)]
 pub struct Evidence {
     pub id: EvidenceId,
-    pub source: Source,
+    pub source: EvidenceSource,
     /// `path:first-last`, or the git command or other place that the content came from.
     pub locator: String,
     /// Where to open an editor, if the record is of one file.
@@ -99,7 +99,7 @@ pub struct Evidence {
     /// Of `content`, exactly as it stands here.
     pub sha256: String,
     pub content: String,
-    pub freshness: Freshness,
+    pub freshness: Recency,
     pub redacted: bool,
     pub truncated: bool,
 }
@@ -110,7 +110,7 @@ pub fn redact(foreign: &str) -> String {
 }
 
 impl Evidence {
-    pub(super) fn new(source: Source, locator: &str, content: &str) -> Self {
+    pub(super) fn new(source: EvidenceSource, locator: &str, content: &str) -> Self {
         let (locator, mut content) = (text::one_line(&redact(locator)), redact(content));
         let truncated = content.len() > LIMITS.record_bytes;
         if truncated {
@@ -122,7 +122,7 @@ impl Evidence {
         Self {
             id: EvidenceId(format!("ev_{}_{digest:.12}", source.label())),
             redacted: content.contains(secrets::MASK),
-            freshness: Freshness::Current,
+            freshness: Recency::Current,
             path: None,
             line: None,
             source,
@@ -135,7 +135,13 @@ impl Evidence {
 
     /// Lines `first` to `last` of a file, counted from 1. `text` is all of the file, already
     /// redacted: a private key cannot be recognised from its middle.
-    pub(super) fn excerpt(source: Source, path: &RepoPath, text: &str, first: usize, last: usize) -> Self {
+    pub(super) fn excerpt(
+        source: EvidenceSource,
+        path: &RepoPath,
+        text: &str,
+        first: usize,
+        last: usize,
+    ) -> Self {
         let first = first.max(1);
         let lines: Vec<&str> = text.lines().take(last).skip(first - 1).collect();
         let last = first + lines.len().saturating_sub(1);
@@ -146,7 +152,7 @@ impl Evidence {
         Self { path: Some(path.clone()), line: Some(line), ..self }
     }
 
-    pub(super) fn with_freshness(self, freshness: Freshness) -> Self {
+    pub(super) fn with_recency(self, freshness: Recency) -> Self {
         Self { freshness, ..self }
     }
 }
@@ -157,23 +163,23 @@ mod tests {
 
     #[test]
     fn the_hash_is_of_the_content_as_shown() {
-        let record = Evidence::new(Source::File, "a", "abc");
+        let record = Evidence::new(EvidenceSource::File, "a", "abc");
         assert_eq!(record.sha256, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
     }
 
     #[test]
     fn an_id_says_nothing_about_a_secret() {
         let [one, other] = ["plum-orchard-7", "pear-orchard-9"]
-            .map(|secret| Evidence::new(Source::File, "a", &format!("DB_PASSWORD={secret}")));
+            .map(|secret| Evidence::new(EvidenceSource::File, "a", &format!("DB_PASSWORD={secret}")));
         assert!(one.redacted);
         assert_eq!(one.id, other.id);
     }
 
     #[test]
     fn long_content_is_cut_between_lines_or_characters() {
-        let lines = Evidence::new(Source::File, "a", &"血条 line\n".repeat(9000));
+        let lines = Evidence::new(EvidenceSource::File, "a", &"血条 line\n".repeat(9000));
         assert!(lines.truncated && lines.content.ends_with("line\n"));
-        let unbroken = Evidence::new(Source::File, "a", &"血".repeat(20_000));
+        let unbroken = Evidence::new(EvidenceSource::File, "a", &"血".repeat(20_000));
         assert_eq!(unbroken.content.len(), LIMITS.record_bytes / 3 * 3);
     }
 }

@@ -5,36 +5,30 @@
 
 mod claim;
 mod dossier;
+mod draft;
 mod evidence;
-mod findings;
 mod interpret;
 mod limits;
 mod observe;
+mod pattern;
 mod report;
 mod rules;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use claim::{Claim, ClaimId, ClaimKind};
-pub use dossier::{Change, ClaimQuery, Dossier};
-pub use evidence::{Evidence, EvidenceId, Source};
+pub use dossier::{ChangedFile, ClaimQuery, Dossier};
+pub use evidence::{Evidence, EvidenceId, EvidenceSource};
 pub use interpret::Interpreter;
-pub use report::{Screen, Tone};
+pub use observe::CaptureOptions;
+pub use report::{Emphasis, ScreenSize};
 
 use self::dossier::{Diff, Overview, SymbolChange};
-use self::findings::Findings;
+use self::draft::Draft;
 use self::limits::LIMITS;
-use self::observe::{Entry, Scene, Session, WorkFile};
-use crate::base::{RepoPath, Result, text};
+use self::observe::{Scene, Session, StatusEntry, WorkFile};
+use crate::base::{Result, text};
 use crate::map::index::{Freshness, Index, Snapshot};
-
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// Only changes at or below it are examined.
-    pub scope: RepoPath,
-    pub test_logs: Vec<PathBuf>,
-}
 
 /// The git command, such as `merge` or `rebase`, that the repository is in the middle of.
 pub fn operation_in_progress(index: &Index) -> Option<&'static str> {
@@ -42,13 +36,13 @@ pub fn operation_in_progress(index: &Index) -> Option<&'static str> {
 }
 
 impl Dossier {
-    pub fn capture(index: &Index, snapshot: &Arc<Snapshot>, options: &Options) -> Result<Self> {
+    pub fn capture(index: &Index, snapshot: &Arc<Snapshot>, options: &CaptureOptions) -> Result<Self> {
         let session = Session::start();
         let scene = Scene::observe(&session, index, snapshot.clone(), options)?;
-        let mut findings = Findings::default();
-        rules::apply(&scene, &mut findings);
-        let mut changes: Vec<Change> = scene.work.iter().map(|file| change(file, &mut findings)).collect();
-        let settled = findings.settle();
+        let mut draft = Draft::default();
+        rules::apply(&scene, &mut draft);
+        let mut changes: Vec<ChangedFile> = scene.work.iter().map(|file| change(file, &mut draft)).collect();
+        let settled = draft.settle();
 
         if settled.dropped > 0 {
             let (records, limit) =
@@ -65,7 +59,7 @@ impl Dossier {
             .collect();
         if !cut.is_empty() {
             let limit = text::size(LIMITS.record_bytes as u64);
-            session.warn(format!("Shows only the first {limit} of {}.", rules::some_of(cut)));
+            session.warn(format!("Shows only the first {limit} of {}.", text::up_to(3, cut)));
         }
         Ok(Self {
             captured_at: jiff::Timestamp::now(),
@@ -81,7 +75,7 @@ impl Dossier {
     }
 }
 
-fn change(file: &WorkFile, findings: &mut Findings) -> Change {
+fn change(file: &WorkFile, draft: &mut Draft) -> ChangedFile {
     let symbols = file.latest.symbols.iter().filter(|_| !file.entry.conflicted).map(|edit| SymbolChange {
         name: edit.symbol.qualified(),
         kind: edit.symbol.kind.as_str(),
@@ -89,8 +83,8 @@ fn change(file: &WorkFile, findings: &mut Findings) -> Change {
         line: edit.symbol.start,
     });
     let diffs =
-        file.diffs.iter().map(|(area, record)| Diff { area: *area, evidence: findings.keep(record.clone()) });
-    Change {
+        file.diffs.iter().map(|(area, record)| Diff { area: *area, evidence: draft.keep(record.clone()) });
+    ChangedFile {
         path: file.path().clone(),
         renamed_from: file.entry.renamed_from.clone(),
         code: String::from_iter(file.entry.code),
@@ -103,7 +97,7 @@ fn change(file: &WorkFile, findings: &mut Findings) -> Change {
 }
 
 fn overview(scene: &Scene) -> Overview {
-    let count = |is: fn(&Entry) -> bool| scene.entries().iter().filter(|entry| is(entry)).count();
+    let count = |is: fn(&StatusEntry) -> bool| scene.entries().iter().filter(|entry| is(entry)).count();
     let status = scene.status.as_ref();
     let (ahead, behind) = status.and_then(|status| status.distance).unwrap_or_default();
     let overview = Overview {
@@ -114,9 +108,9 @@ fn overview(scene: &Scene) -> Overview {
         upstream: status.and_then(|status| status.upstream.clone()),
         operation: scene.operations.first().map(|operation| operation.command),
         conflicted: count(|entry| entry.conflicted),
-        staged: count(Entry::is_staged),
-        unstaged: count(Entry::is_unstaged),
-        untracked: count(Entry::is_untracked),
+        staged: count(StatusEntry::is_staged),
+        unstaged: count(StatusEntry::is_unstaged),
+        untracked: count(StatusEntry::is_untracked),
         stashes: scene.history.stash_count,
         stale_pacts: scene.map.count(&scene.scope, Freshness::Stale),
         headline: String::new(),
@@ -124,9 +118,4 @@ fn overview(scene: &Scene) -> Overview {
         behind,
     };
     overview.with_headline()
-}
-
-/// White space in `source` is for the reader.
-fn pattern(source: &str) -> regex::Regex {
-    regex::RegexBuilder::new(source).ignore_whitespace(true).build().expect("the pattern is a constant")
 }

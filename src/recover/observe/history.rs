@@ -9,7 +9,7 @@ use super::operation::{Operation, Stage};
 use super::session::Session;
 use super::status::{Blob, Status};
 use crate::base::{RepoPath, text};
-use crate::recover::evidence::{Evidence, Freshness, Source};
+use crate::recover::evidence::{Evidence, EvidenceSource, Recency};
 use crate::recover::limits::LIMITS;
 use crate::source::repo::Git;
 
@@ -29,20 +29,20 @@ const TRUNKS: [&str; 7] = [
 ];
 
 #[derive(Clone, Debug)]
-pub struct Commit {
+pub struct LoggedCommit {
     pub id: String,
     pub date: String,
     pub subject: String,
 }
 
 /// `1a2b3c4 "Its subject"`.
-impl fmt::Display for Commit {
+impl fmt::Display for LoggedCommit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} \"{}\"", self.id, text::clip(&self.subject, 72))
     }
 }
 
-impl Commit {
+impl LoggedCommit {
     pub fn is_provisional(&self) -> bool {
         static PROVISIONAL: LazyLock<Regex> = LazyLock::new(|| {
             let source = r"(?i)^\W*(?:(?:fixup|squash|amend)!|(?:tmp|temp|checkpoint|savepoint)\s*(?:$|[:\]]))|\bwip\b|work in progress";
@@ -53,27 +53,27 @@ impl Commit {
 }
 
 /// Commits, newest first, and the output that they were read from.
-pub struct Log {
-    pub commits: Vec<Commit>,
+pub struct CommitLog {
+    pub commits: Vec<LoggedCommit>,
     pub record: Evidence,
 }
 
-impl Log {
+impl CommitLog {
     fn read(session: &Session, git: &Git, most: usize, range: &[&str]) -> Option<Self> {
         let end: &[&str] = if range.contains(&"--") { &[] } else { &["--"] };
         let lines = session
             .git_lines(git, &[&["log", "--abbrev=7", FORMAT, &format!("-{most}")], range, end].concat());
-        let commits: Vec<Commit> = lines
+        let commits: Vec<LoggedCommit> = lines
             .iter()
             .map(|line| {
                 let mut fields = line.splitn(3, ' ').map(str::to_owned);
                 let [id, date, subject] = [(); 3].map(|()| fields.next().unwrap_or_default());
-                Commit { id, date, subject }
+                LoggedCommit { id, date, subject }
             })
             .collect();
         let record =
-            Evidence::new(Source::GitLog, &format!("git log {}", range.join(" ")), &lines.join("\n"));
-        (!commits.is_empty()).then(|| Self { commits, record: record.with_freshness(Freshness::Historical) })
+            Evidence::new(EvidenceSource::GitLog, &format!("git log {}", range.join(" ")), &lines.join("\n"));
+        (!commits.is_empty()).then(|| Self { commits, record: record.with_recency(Recency::Historical) })
     }
 }
 
@@ -90,7 +90,7 @@ pub struct Stash {
 /// The commits that HEAD has and `base` lacks.
 pub struct OwnCommits {
     pub base: String,
-    pub log: Log,
+    pub log: CommitLog,
     pub files: Vec<CommittedFile>,
 }
 
@@ -102,30 +102,30 @@ pub struct CommittedFile {
 }
 
 #[derive(Default)]
-pub struct History {
-    pub recent: Option<Log>,
+pub struct GitHistory {
+    pub recent: Option<CommitLog>,
     pub own: Option<OwnCommits>,
     /// Commits that only a detached HEAD holds.
-    pub adrift: Option<Log>,
+    pub adrift: Option<CommitLog>,
     /// For a file in conflict, the commits that changed it on HEAD's side and on the incoming one.
-    pub contested: Vec<(RepoPath, [Log; 2])>,
+    pub contested: Vec<(RepoPath, [CommitLog; 2])>,
     pub stash_count: usize,
     pub stashes: Vec<Stash>,
 }
 
-impl History {
+impl GitHistory {
     pub fn read(session: &Session, git: &Git, status: &Status, operations: &[Operation]) -> Self {
         let (stash_count, stashes) = stashes(session, git);
         let mut history = Self { stash_count, stashes, ..Self::default() };
         if status.commit.is_none() {
             return history;
         }
-        history.recent = Log::read(session, git, RECENT, &["HEAD"]);
+        history.recent = CommitLog::read(session, git, RECENT, &["HEAD"]);
         // A rebase holds its own commits, and nothing holds one that is made during a bisect.
         let is_applying = operations.iter().any(|operation| matches!(operation.stage, Stage::Applying(_)));
         if status.branch.is_none() && !is_applying {
             let range = ["HEAD", "--not", "--branches", "--remotes", "--tags"];
-            history.adrift = Log::read(session, git, LIMITS.commits, &range);
+            history.adrift = CommitLog::read(session, git, LIMITS.commits, &range);
         }
         if let Some(operation) = operations.first() {
             if let Stage::Applying(Some(sides)) = operation.stage {
@@ -165,7 +165,12 @@ impl History {
     }
 }
 
-fn contested(session: &Session, git: &Git, status: &Status, sides: [&str; 2]) -> Vec<(RepoPath, [Log; 2])> {
+fn contested(
+    session: &Session,
+    git: &Git,
+    status: &Status,
+    sides: [&str; 2],
+) -> Vec<(RepoPath, [CommitLog; 2])> {
     let mut conflicted: Vec<&RepoPath> =
         status.entries.iter().filter(|entry| entry.conflicted).map(|entry| &entry.path).collect();
     if conflicted.len() > CONTESTED {
@@ -177,14 +182,14 @@ fn contested(session: &Session, git: &Git, status: &Status, sides: [&str; 2]) ->
     }
     let logs = |path: &RepoPath| {
         let literal = format!(":(literal){}", path.as_str());
-        let [ours, theirs] = sides.map(|side| Log::read(session, git, RECENT, &[side, "--", &literal]));
+        let [ours, theirs] = sides.map(|side| CommitLog::read(session, git, RECENT, &[side, "--", &literal]));
         Some((path.clone(), [ours?, theirs?]))
     };
     conflicted.into_iter().take_while(|_| session.has_time_for("reading history")).filter_map(logs).collect()
 }
 
 fn own_commits(session: &Session, git: &Git, base: String) -> Option<OwnCommits> {
-    let log = Log::read(session, git, LIMITS.commits + 1, &[&format!("{base}..HEAD")])?;
+    let log = CommitLog::read(session, git, LIMITS.commits + 1, &[&format!("{base}..HEAD")])?;
     if log.commits.len() > LIMITS.commits {
         let limit = LIMITS.commits;
         session.warn(format!(
@@ -229,7 +234,8 @@ fn stashes(session: &Session, git: &Git) -> (usize, Vec<Stash>) {
         }
         let name = format!("stash@{{{at}}}");
         let content = format!("{date} {subject}\n{}", files.join("\n"));
-        let record = Evidence::new(Source::GitStash, &name, &content).with_freshness(Freshness::Historical);
+        let record =
+            Evidence::new(EvidenceSource::GitStash, &name, &content).with_recency(Recency::Historical);
         Some(Stash { name, date: date.to_owned(), subject: subject.to_owned(), files, record })
     };
     let in_time = rows.iter().enumerate().take_while(|_| session.has_time_for("reading stashes"));

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::version::Version;
-use crate::recover::pattern;
+use super::version::FileVersion;
+use crate::recover::pattern::pattern;
 
 /// Languages in which an import spells out each name that it binds.
 const NAMING: [&str; 11] = ["cjs", "cts", "java", "js", "jsx", "mjs", "mts", "py", "rs", "ts", "tsx"];
@@ -33,7 +33,7 @@ pub fn is_import(line: &str) -> bool {
     IMPORT.is_match(line)
 }
 
-impl Version {
+impl FileVersion {
     pub fn import_lines(&self) -> BTreeSet<usize> {
         lists(self.code.as_str()).map(|(_, number)| number).collect()
     }

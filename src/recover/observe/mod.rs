@@ -1,13 +1,14 @@
 //! Reads the repository into a [`Scene`]. All of a recovery's input comes through here.
 
-mod edit;
+mod comparison;
 mod history;
 mod imports;
+mod occurrences;
 mod operation;
+mod roles;
 mod session;
 mod status;
 mod test_log;
-mod uses;
 mod version;
 mod work;
 
@@ -15,18 +16,18 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use edit::Edit;
-pub use history::{History, Log};
+pub use comparison::Comparison;
+pub use history::{CommitLog, GitHistory};
 pub use imports::{is_import, is_own_import};
+pub use occurrences::{Occurrence, Occurrences, is_distinctive};
 pub use operation::{Operation, Stage, in_progress};
+pub use roles::{is_document, is_manifest, tells_history};
 pub use session::Session;
-pub use status::{Entry, Status};
-pub use test_log::{TestLog, Verdict};
-pub use uses::{Use, Uses, is_distinctive, is_document};
-pub use version::Version;
+pub use status::{Status, StatusEntry};
+pub use test_log::{TestLog, TestOutcome};
+pub use version::FileVersion;
 pub use work::WorkFile;
 
-use super::Options;
 use super::dossier::Verb;
 use super::evidence::Evidence;
 use super::limits::LIMITS;
@@ -36,24 +37,12 @@ use crate::source::outline::part::Part;
 use crate::source::outline::{self, Symbol};
 use crate::source::repo::Repo;
 
-const MANIFESTS: &[&str] = &[
-    "CMakeLists.txt",
-    "Cargo.toml",
-    "Directory.Build.props",
-    "Gemfile",
-    "Makefile",
-    "build.gradle",
-    "build.gradle.kts",
-    "composer.json",
-    "go.mod",
-    "package.json",
-    "pom.xml",
-    "pyproject.toml",
-    "requirements.txt",
-    "setup.cfg",
-    "setup.py",
-];
-const HISTORY_STEMS: [&str; 6] = ["change", "history", "licen", "migrat", "news", "release"];
+#[derive(Clone, Debug, Default)]
+pub struct CaptureOptions {
+    /// Only changes at or below it are examined.
+    pub scope: RepoPath,
+    pub test_logs: Vec<PathBuf>,
+}
 
 /// Everything that the rules may look at.
 pub struct Scene<'a> {
@@ -62,13 +51,13 @@ pub struct Scene<'a> {
     pub status: Option<Status>,
     pub operations: Vec<Operation>,
     pub index_lock: Option<Evidence>,
-    pub history: History,
+    pub history: GitHistory,
     pub work: Vec<WorkFile>,
-    pub uses: Uses<'a>,
+    pub uses: Occurrences<'a>,
     /// Those of the scope, of the directories above it and of those above the work. Outermost first.
-    pub manifests: Vec<Rc<Version>>,
+    pub manifests: Vec<Rc<FileVersion>>,
     /// Those that changed, and those at the top of the scope or of its `docs` folder.
-    pub documents: Vec<Rc<Version>>,
+    pub documents: Vec<Rc<FileVersion>>,
     pub logs: Vec<TestLog>,
     pub map: Map,
 }
@@ -78,17 +67,17 @@ impl<'a> Scene<'a> {
         session: &'a Session,
         index: &Index,
         snapshot: Arc<Snapshot>,
-        options: &Options,
+        options: &CaptureOptions,
     ) -> Result<Self> {
         let logs = options.test_logs.iter().map(|path| TestLog::read(session, path));
         let mut logs = logs.collect::<Result<Vec<_>>>()?;
         let (repo, scope) = (index.repo(), options.scope.clone());
         let (mut status, mut history, mut operations, mut work) =
-            (None, History::default(), Vec::new(), Vec::new());
+            (None, GitHistory::default(), Vec::new(), Vec::new());
         if let Some(git) = repo.git() {
             let found = Status::parse(&session.git(git, &status::ARGS)?, &scope);
             operations = in_progress(session, git);
-            history = History::read(session, git, &found, &operations);
+            history = GitHistory::read(session, git, &found, &operations);
             work = work::read(session, &snapshot, git, &found.entries, history.own.as_ref(), &scope)?;
             status = Some(found);
             if snapshot.file(&RepoPath::from_stored(".gitmodules")).is_some() {
@@ -101,7 +90,7 @@ impl<'a> Scene<'a> {
             let mut files: Vec<&File> = snapshot.files().iter().filter(|file| wanted(&file.path)).collect();
             files.sort_by_key(|file| file.path.ancestors().count());
             session.limit(&mut files, LIMITS.documents, noun);
-            files.into_iter().map(|file| Rc::new(Version::read(session, &snapshot, file))).collect()
+            files.into_iter().map(|file| Rc::new(FileVersion::read(session, &snapshot, file))).collect()
         };
         let is_above_work = |directory: RepoPath| {
             scope.is_within(&directory) || work.iter().any(|file| file.path().is_within(&directory))
@@ -121,7 +110,7 @@ impl<'a> Scene<'a> {
                 is_document(path) && !tells_history(path) && is_at_hand(path)
             }),
             index_lock: repo.git().and_then(operation::index_lock),
-            uses: Uses::search(session, repo, snapshot.clone(), &work),
+            uses: Occurrences::search(session, repo, snapshot.clone(), &work),
             map: Map::new(snapshot.clone()),
             scope,
             status,
@@ -136,7 +125,7 @@ impl<'a> Scene<'a> {
         self.map.snapshot()
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[StatusEntry] {
         self.status.as_ref().map_or(&[], |status| &status.entries)
     }
 
@@ -162,19 +151,9 @@ impl<'a> Scene<'a> {
         removed.any(|removed| removed.name == added.name)
     }
 
-    pub fn is_added(&self, found: &Use) -> bool {
+    pub fn is_added(&self, found: &Occurrence) -> bool {
         self.file(&found.file.path).is_some_and(|file| file.overall.added.contains(&found.line))
     }
-}
-
-pub fn is_manifest(path: &RepoPath) -> bool {
-    MANIFESTS.contains(&path.name())
-}
-
-/// A change log rightly speaks of names and values that are gone.
-pub fn tells_history(path: &RepoPath) -> bool {
-    let path = path.as_str().to_ascii_lowercase();
-    path.split('/').any(|part| HISTORY_STEMS.iter().any(|stem| part.starts_with(stem)))
 }
 
 /// Finds the files that changed after each log was written.

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::session::Session;
 use crate::base::{files, folders};
-use crate::recover::evidence::{Evidence, Source, redact};
+use crate::recover::evidence::{Evidence, EvidenceSource, redact};
 use crate::recover::limits::LIMITS;
 use crate::source::repo::Git;
 
@@ -44,7 +44,7 @@ pub fn in_progress(session: &Session, git: &Git) -> Vec<Operation> {
         let (command, detail, stage) = detector(&mut probe)?;
         let content: String = probe.seen.iter().map(|(name, text)| format!("{name}: {text}\n")).collect();
         let record =
-            Evidence::new(Source::GitOperation, &format!(".git/{}", probe.seen.first()?.0), &content);
+            Evidence::new(EvidenceSource::GitOperation, &format!(".git/{}", probe.seen.first()?.0), &content);
         Some(Operation { command, detail, stage, record })
     };
     detectors.into_iter().filter_map(detect).collect()
@@ -58,7 +58,7 @@ pub fn index_lock(git: &Git) -> Option<Evidence> {
     } else {
         folders::shown(&lock).to_string()
     };
-    Some(Evidence::new(Source::GitOperation, &shown, "The file exists."))
+    Some(Evidence::new(EvidenceSource::GitOperation, &shown, "The file exists."))
 }
 
 impl Probe<'_> {

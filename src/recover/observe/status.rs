@@ -1,7 +1,7 @@
 //! `git status`, in its second porcelain format.
 
 use crate::base::RepoPath;
-use crate::recover::evidence::{Evidence, Source, redact};
+use crate::recover::evidence::{Evidence, EvidenceSource, redact};
 
 pub const ARGS: [&str; 7] = [
     "status",
@@ -24,9 +24,9 @@ pub struct Status {
     pub upstream: Option<String>,
     /// Commits ahead of the upstream and behind it. None if it is gone.
     pub distance: Option<(usize, usize)>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<StatusEntry>,
     /// Those outside the scope.
-    pub elsewhere: Vec<Entry>,
+    pub elsewhere: Vec<StatusEntry>,
     headers: String,
 }
 
@@ -52,7 +52,7 @@ impl Blob {
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct StatusEntry {
     pub path: RepoPath,
     pub renamed_from: Option<RepoPath>,
     /// As `git status --short` prints them: the index, then the work tree.
@@ -71,7 +71,7 @@ impl Status {
         while let Some(record) = records.next() {
             if let Some(header) = record.strip_prefix(b"# ") {
                 status.read_header(&redact(&String::from_utf8_lossy(header)));
-            } else if let Some(mut entry) = Entry::parse(record) {
+            } else if let Some(mut entry) = StatusEntry::parse(record) {
                 if record.starts_with(b"2") {
                     entry.renamed_from = records.next().map(RepoPath::from_bytes);
                 }
@@ -101,7 +101,7 @@ impl Status {
         }
     }
 
-    pub fn everywhere(&self) -> impl Iterator<Item = &Entry> {
+    pub fn everywhere(&self) -> impl Iterator<Item = &StatusEntry> {
         self.entries.iter().chain(&self.elsewhere)
     }
 
@@ -110,20 +110,20 @@ impl Status {
     }
 
     pub fn head_record(&self) -> Evidence {
-        Evidence::new(Source::GitHead, "git status --porcelain=v2 --branch", &self.headers)
+        Evidence::new(EvidenceSource::GitHead, "git status --porcelain=v2 --branch", &self.headers)
     }
 
     pub fn record(&self) -> Evidence {
         let rows: String = self.everywhere().map(|entry| entry.row() + "\n").collect();
         Evidence::new(
-            Source::GitStatus,
+            EvidenceSource::GitStatus,
             "git status --short",
             if rows.is_empty() { "(nothing)" } else { &rows },
         )
     }
 }
 
-impl Entry {
+impl StatusEntry {
     fn parse(record: &[u8]) -> Option<Self> {
         let field_count = match record.first()? {
             b'?' => 2,
@@ -223,6 +223,6 @@ impl Entry {
 
     /// Its own row, which a long status could cut off.
     pub fn record(&self) -> Evidence {
-        Evidence::new(Source::GitStatus, &format!("git status --short -- {}", self.path), &self.row())
+        Evidence::new(EvidenceSource::GitStatus, &format!("git status --short -- {}", self.path), &self.row())
     }
 }

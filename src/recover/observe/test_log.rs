@@ -8,9 +8,9 @@ use regex::Regex;
 
 use super::session::Session;
 use crate::base::{Error, RepoPath, Result, files, secrets, text};
-use crate::recover::evidence::{Evidence, Freshness, Source, redact};
+use crate::recover::evidence::{Evidence, EvidenceSource, Recency, redact};
 use crate::recover::limits::LIMITS;
-use crate::recover::pattern;
+use crate::recover::pattern::pattern;
 
 const TAIL_LINES: usize = 40;
 
@@ -73,7 +73,7 @@ static INTERRUPTED: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum TestOutcome {
     /// Each holds the line that says so.
     Passed(String),
     Failed(String),
@@ -83,7 +83,7 @@ pub enum Verdict {
 pub struct TestLog {
     /// As the user typed it.
     pub name: String,
-    pub verdict: Verdict,
+    pub verdict: TestOutcome,
     pub failed: Vec<String>,
     pub written: SystemTime,
     /// Files that changed after it was written.
@@ -111,7 +111,7 @@ impl TestLog {
         let earlier = telling.filter(|at| *at < tail).map(|at| at..(at + TAIL_LINES).min(tail));
         let excerpt = |span: std::ops::Range<usize>| {
             let locator = format!("{name}:{}-{}", span.start + 1, span.end.max(1));
-            Evidence::new(Source::TestLog, &locator, &lines[span].join("\n"))
+            Evidence::new(EvidenceSource::TestLog, &locator, &lines[span].join("\n"))
         };
         let excerpts: Vec<Evidence> =
             [earlier, Some(tail..lines.len())].into_iter().flatten().map(excerpt).collect();
@@ -123,8 +123,8 @@ impl TestLog {
     }
 
     pub fn records(&self) -> impl Iterator<Item = Evidence> {
-        let freshness = if self.outdated_by.is_empty() { Freshness::Current } else { Freshness::Stale };
-        self.excerpts.iter().map(move |record| record.clone().with_freshness(freshness))
+        let freshness = if self.outdated_by.is_empty() { Recency::Current } else { Recency::Stale };
+        self.excerpts.iter().map(move |record| record.clone().with_recency(freshness))
     }
 }
 
@@ -134,7 +134,7 @@ fn failed_test(line: &str) -> Option<String> {
 }
 
 /// With the index of the line that decides it. One failure outweighs any number of passes.
-fn verdict(lines: &[&str]) -> (Verdict, Option<usize>) {
+fn verdict(lines: &[&str]) -> (TestOutcome, Option<usize>) {
     let says = |pattern: &Regex, line: &str| pattern.is_match(&IDLE.replace_all(line.trim(), ""));
     let last = |pattern: &Regex| lines.iter().rposition(|line| says(pattern, line));
     let quote = |at: usize| text::clip(lines[at].trim_matches(['=', ' ', '\t']), 120).into_owned();
@@ -142,11 +142,11 @@ fn verdict(lines: &[&str]) -> (Verdict, Option<usize>) {
     let passed = last(&PASSING);
     let failed = counted.or_else(|| last(&FAILING)).or_else(|| last(&FAILED_TEST));
     match (failed.or_else(|| last(&CRASHED).filter(|at| Some(*at) > passed)), passed) {
-        (Some(at), _) => (Verdict::Failed(quote(at)), Some(at)),
+        (Some(at), _) => (TestOutcome::Failed(quote(at)), Some(at)),
         (None, Some(at)) if last(&STARTING) < passed && last(&INTERRUPTED).is_none() => {
-            (Verdict::Passed(quote(at)), Some(at))
+            (TestOutcome::Passed(quote(at)), Some(at))
         }
-        _ => (Verdict::Unclear, None),
+        _ => (TestOutcome::Unclear, None),
     }
 }
 
@@ -154,7 +154,7 @@ fn verdict(lines: &[&str]) -> (Verdict, Option<usize>) {
 mod tests {
     use super::*;
 
-    fn read(log: &str) -> Verdict {
+    fn read(log: &str) -> TestOutcome {
         verdict(&log.lines().collect::<Vec<_>>()).0
     }
 
@@ -175,10 +175,10 @@ mod tests {
             (" FAIL  src/a.test.ts > sums\n Tests  1 failed | 2 passed (3)", "src/a.test.ts > sums"),
             ("not ok 2 - adds up\n# pass 1\n# fail 1", "adds up"),
         ] {
-            assert!(matches!(read(log), Verdict::Failed(_)), "{log}");
+            assert!(matches!(read(log), TestOutcome::Failed(_)), "{log}");
             assert_eq!(log.lines().find_map(failed_test).as_deref(), Some(name));
         }
-        assert!(matches!(read(r#"<testsuite errors="0" failures="2" tests="9">"#), Verdict::Failed(_)));
+        assert!(matches!(read(r#"<testsuite errors="0" failures="2" tests="9">"#), TestOutcome::Failed(_)));
     }
 
     #[test]
@@ -192,15 +192,15 @@ mod tests {
             "make: *** [Makefile:4: test] Error 137",
             "Error: Process completed with exit code 1.",
         ] {
-            assert!(matches!(read(&format!("{passed}{ending}")), Verdict::Failed(_)), "{ending}");
+            assert!(matches!(read(&format!("{passed}{ending}")), TestOutcome::Failed(_)), "{ending}");
         }
-        assert!(matches!(read(&format!("child exited with code 1\n{passed}")), Verdict::Passed(_)));
+        assert!(matches!(read(&format!("child exited with code 1\n{passed}")), TestOutcome::Passed(_)));
         for log in [
             &format!("{passed}running 2 tests\ntest a ... ok"),
             "!!!!!! KeyboardInterrupt !!!!!!\n=== 5 passed in 1.0s ===",
             "  ✓ shows 3 passed",
         ] {
-            assert_eq!(read(log), Verdict::Unclear, "{log}");
+            assert_eq!(read(log), TestOutcome::Unclear, "{log}");
         }
     }
 
@@ -215,10 +215,10 @@ mod tests {
             "Tests run: 9, Failures: 0, Errors: 0",
             "# pass 3\n# fail 0",
         ] {
-            assert!(matches!(read(log), Verdict::Passed(_)), "{log}");
+            assert!(matches!(read(log), TestOutcome::Passed(_)), "{log}");
         }
         for log in ["", "collected 12 items\ntests/a.py ....", "test result: ok. 0 passed; 0 failed"] {
-            assert_eq!(read(log), Verdict::Unclear, "{log}");
+            assert_eq!(read(log), TestOutcome::Unclear, "{log}");
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::roles::is_document;
 use super::session::Session;
 use crate::base::{RepoPath, secrets, text, words};
 use crate::map::index::{File, Snapshot};
-use crate::recover::evidence::{Evidence, Source, redact};
+use crate::recover::evidence::{Evidence, EvidenceSource, redact};
 use crate::recover::limits::LIMITS;
 use crate::source::outline::{Kind, Outline, Symbol};
 use crate::source::repo::{Body, Content, Unread};
@@ -14,14 +15,14 @@ const LINES_AROUND: usize = 3;
 const OPENING_LINES: usize = 60;
 
 #[derive(Default)]
-pub struct Version {
+pub struct FileVersion {
     pub path: RepoPath,
     pub exists: bool,
     /// What kind of file it is, if it is one that is not read.
     pub unread: Option<&'static str>,
-    pub text: Lines,
+    pub text: NumberedText,
     /// The same lines, without their comments and docstrings.
-    pub code: Lines,
+    pub code: NumberedText,
     pub outline: Outline,
     /// Names declared inside functions, which the outline here leaves out.
     locals: Vec<String>,
@@ -31,12 +32,12 @@ pub struct Version {
 }
 
 #[derive(Default)]
-pub struct Lines {
+pub struct NumberedText {
     whole: String,
     spans: Vec<Range<usize>>,
 }
 
-impl Lines {
+impl NumberedText {
     fn new(foreign: &str) -> Self {
         let (whole, mut start) = (redact(foreign), 0);
         let span = |line: &str| {
@@ -60,7 +61,7 @@ impl Lines {
     }
 }
 
-impl Version {
+impl FileVersion {
     pub fn absent(path: &RepoPath) -> Self {
         Self { path: path.clone(), ..Self::default() }
     }
@@ -109,8 +110,8 @@ impl Version {
             // A mask may stand where the syntax wants a number or a quote.
             syntax_error: outline.error_line(path, &text).filter(|line| !masked.contains(line)),
             credential_lines: masked,
-            text: Lines::new(&text),
-            code: Lines::new(&code),
+            text: NumberedText::new(&text),
+            code: NumberedText::new(&code),
             outline,
             locals,
             ..Self::absent(path)
@@ -134,7 +135,7 @@ impl Version {
     }
 
     pub fn excerpt(&self, first: usize, last: usize) -> Evidence {
-        let source = if super::is_document(&self.path) { Source::Document } else { Source::File };
+        let source = if is_document(&self.path) { EvidenceSource::Document } else { EvidenceSource::File };
         Evidence::excerpt(source, &self.path, self.text.as_str(), first, last)
     }
 
@@ -142,7 +143,7 @@ impl Version {
         self.excerpt(line.saturating_sub(LINES_AROUND), line + LINES_AROUND)
     }
 
-    pub fn opening(&self, source: Source) -> Evidence {
+    pub fn opening(&self, source: EvidenceSource) -> Evidence {
         Evidence::excerpt(source, &self.path, self.text.as_str(), 1, OPENING_LINES)
     }
 

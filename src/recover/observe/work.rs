@@ -3,28 +3,28 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use super::edit::Edit;
+use super::comparison::Comparison;
 use super::history::OwnCommits;
 use super::session::Session;
-use super::status::{Blob, Entry};
-use super::version::Version;
+use super::status::{Blob, StatusEntry};
+use super::version::FileVersion;
 use crate::base::{RepoPath, Result, secrets, text};
 use crate::map::index::Snapshot;
 use crate::recover::dossier::Area;
-use crate::recover::evidence::{Evidence, Freshness, Source};
+use crate::recover::evidence::{Evidence, EvidenceSource, Recency};
 use crate::recover::limits::LIMITS;
 use crate::source::outline::part::Part;
 use crate::source::repo::{Content, Git, Objects, PAGE_NAME, Unread};
 
 pub struct WorkFile {
-    pub entry: Entry,
+    pub entry: StatusEntry,
     pub part: Part,
     /// From where the work began to the file as it is now.
-    pub overall: Rc<Edit>,
+    pub overall: Rc<Comparison>,
     /// From HEAD to the file as it is now; `overall` if nothing is uncommitted.
-    pub latest: Rc<Edit>,
+    pub latest: Rc<Comparison>,
     /// From HEAD to the index, if anything is staged.
-    pub staged: Option<Rc<Edit>>,
+    pub staged: Option<Rc<Comparison>>,
     pub diffs: Vec<(Area, Evidence)>,
 }
 
@@ -33,7 +33,7 @@ impl WorkFile {
         &self.entry.path
     }
 
-    pub fn now(&self) -> &Version {
+    pub fn now(&self) -> &FileVersion {
         &self.overall.new
     }
 
@@ -44,7 +44,7 @@ impl WorkFile {
 
 /// A file to read, with its blob where the work began if the branch's commits changed it.
 struct Wanted {
-    entry: Entry,
+    entry: StatusEntry,
     in_base: Option<Option<Blob>>,
 }
 
@@ -59,7 +59,7 @@ pub fn read(
     session: &Session,
     snapshot: &Snapshot,
     git: &Git,
-    entries: &[Entry],
+    entries: &[StatusEntry],
     own: Option<&OwnCommits>,
     scope: &RepoPath,
 ) -> Result<Vec<WorkFile>> {
@@ -73,7 +73,12 @@ pub fn read(
     Ok(in_time.map(|wanted| reader.compare(wanted)).collect())
 }
 
-fn choose(session: &Session, entries: &[Entry], own: Option<&OwnCommits>, scope: &RepoPath) -> Vec<Wanted> {
+fn choose(
+    session: &Session,
+    entries: &[StatusEntry],
+    own: Option<&OwnCommits>,
+    scope: &RepoPath,
+) -> Vec<Wanted> {
     let committed = own.map_or(&[][..], |own| &own.files);
     let mut committed: BTreeMap<_, _> = committed.iter().map(|file| (&file.path, file)).collect();
     let mut wanted = Vec::new();
@@ -82,11 +87,11 @@ fn choose(session: &Session, entries: &[Entry], own: Option<&OwnCommits>, scope:
         let earlier = committed.remove(in_head_as);
         let renamed_from = entry.renamed_from.clone().or_else(|| earlier?.renamed_from.clone());
         let in_base = earlier.map(|file| file.in_base.clone());
-        wanted.push(Wanted { entry: Entry { renamed_from, ..entry.clone() }, in_base });
+        wanted.push(Wanted { entry: StatusEntry { renamed_from, ..entry.clone() }, in_base });
     }
     for file in committed.into_values().filter(|file| file.path.is_within(scope)) {
         let (renamed_from, in_head) = (file.renamed_from.clone(), file.in_head.clone());
-        let entry = Entry { renamed_from, in_head, ..Entry::unchanged(file.path.clone()) };
+        let entry = StatusEntry { renamed_from, in_head, ..StatusEntry::unchanged(file.path.clone()) };
         wanted.push(Wanted { entry, in_base: Some(file.in_base.clone()) });
     }
     // Pages are generated, and after a pact would outnumber the work itself.
@@ -121,8 +126,8 @@ impl Reader<'_> {
         let path = &entry.path;
         let refusal = self.refusal(&entry);
         let mut stored = |blob: &Option<Blob>| match (blob, refusal) {
-            (None, _) => Rc::new(Version::absent(path)),
-            (Some(_), Some(why)) => Rc::new(Version::unread(path, why)),
+            (None, _) => Rc::new(FileVersion::absent(path)),
+            (Some(_), Some(why)) => Rc::new(FileVersion::unread(path, why)),
             (Some(blob), None) => Rc::new(self.blob(path, blob)),
         };
         let head = stored(&entry.in_head);
@@ -131,12 +136,12 @@ impl Reader<'_> {
         // After `git rm --cached`, a staged deletion and an untracked file share one path.
         let now = match refusal {
             _ if !entry.conflicted && matches!(entry.code[1], ' ') => index.clone(),
-            _ if entry.is_unstaged() && entry.code[1] == 'D' => Rc::new(Version::absent(path)),
-            Some(why) => Rc::new(Version::unread(path, why)),
+            _ if entry.is_unstaged() && entry.code[1] == 'D' => Rc::new(FileVersion::absent(path)),
+            Some(why) => Rc::new(FileVersion::unread(path, why)),
             None => Rc::new(self.on_disk(&entry)),
         };
 
-        let between = |old, new| Rc::new(Edit::between(self.session, old, new));
+        let between = |old, new| Rc::new(Comparison::between(self.session, old, new));
         let uncommitted = between(&head, &now);
         let overall = base.as_ref().map_or_else(|| uncommitted.clone(), |base| between(base, &now));
         let mut edits = match (entry.is_staged(), entry.is_unstaged()) {
@@ -161,7 +166,7 @@ impl Reader<'_> {
     }
 
     /// Why no version of the file may be read, under either of its names.
-    fn refusal(&self, entry: &Entry) -> Option<&'static str> {
+    fn refusal(&self, entry: &StatusEntry) -> Option<&'static str> {
         let names = || entry.renamed_from.iter().chain([&entry.path]);
         if names().any(|path| secrets::is_secret_file(path.name())) {
             return Some(Unread::Secret.label());
@@ -172,30 +177,30 @@ impl Reader<'_> {
         names().any(|path| self.snapshot.excludes(path)).then_some("file that .warlockignore excludes")
     }
 
-    fn blob(&mut self, path: &RepoPath, blob: &Blob) -> Version {
+    fn blob(&mut self, path: &RepoPath, blob: &Blob) -> FileVersion {
         match self.sizes.get(&blob.id) {
-            _ if blob.is_submodule() => Version::unread(path, Unread::Submodule.label()),
-            _ if blob.is_link() => Version::unread(path, Unread::Link.label()),
-            Some(size) if *size > LIMITS.file_bytes => Version::too_large(self.session, path),
+            _ if blob.is_submodule() => FileVersion::unread(path, Unread::Submodule.label()),
+            _ if blob.is_link() => FileVersion::unread(path, Unread::Link.label()),
+            Some(size) if *size > LIMITS.file_bytes => FileVersion::too_large(self.session, path),
             _ => match self.session.attempt(self.objects.read(&blob.id)).flatten() {
-                Some(bytes) => Version::of(path, Content::from_bytes(path, &bytes)),
+                Some(bytes) => FileVersion::of(path, Content::from_bytes(path, &bytes)),
                 None => {
                     self.session.warn(format!("This clone lacks an earlier version of {path}."));
-                    Version::unread(path, "file whose history is missing")
+                    FileVersion::unread(path, "file whose history is missing")
                 }
             },
         }
     }
 
-    fn on_disk(&self, entry: &Entry) -> Version {
+    fn on_disk(&self, entry: &StatusEntry) -> FileVersion {
         match self.snapshot.file(&entry.path) {
-            Some(file) => Version::read(self.session, self.snapshot, file),
-            None if entry.conflicted => Version::absent(&entry.path),
-            None => Version::unread(&entry.path, "nested repository or special file"),
+            Some(file) => FileVersion::read(self.session, self.snapshot, file),
+            None if entry.conflicted => FileVersion::absent(&entry.path),
+            None => FileVersion::unread(&entry.path, "nested repository or special file"),
         }
     }
 
-    fn diff_record(&self, entry: &Entry, area: Area, edit: &Edit) -> Evidence {
+    fn diff_record(&self, entry: &StatusEntry, area: Area, edit: &Comparison) -> Evidence {
         let content =
             edit.hunks().unwrap_or_else(|| match (edit.new.unread.or(edit.old.unread), &entry.mode_change) {
                 (Some(why), _) => format!("Not compared: {why}."),
@@ -210,11 +215,7 @@ impl Reader<'_> {
             });
         let (first, last) = (edit.added.first().unwrap_or(&1), edit.added.last().unwrap_or(&1));
         let locator = format!("{}:{first}-{last} ({})", entry.path, area.label());
-        let record = Evidence::new(Source::GitDiff, &locator, &content).at(&entry.path, *first);
-        record.with_freshness(if area == Area::Committed {
-            Freshness::Historical
-        } else {
-            Freshness::Current
-        })
+        let record = Evidence::new(EvidenceSource::GitDiff, &locator, &content).at(&entry.path, *first);
+        record.with_recency(if area == Area::Committed { Recency::Historical } else { Recency::Current })
     }
 }

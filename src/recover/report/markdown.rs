@@ -1,7 +1,7 @@
 //! Everything in the dossier, for a pull request or a note.
 
 use crate::base::text;
-use crate::recover::{Change, Claim, ClaimKind, Dossier, Evidence, EvidenceId, Source};
+use crate::recover::{ChangedFile, Claim, ClaimKind, Dossier, Evidence, EvidenceId, EvidenceSource};
 
 impl Dossier {
     pub fn markdown(&self) -> String {
@@ -55,7 +55,7 @@ fn claim(claim: &Claim) -> String {
     item
 }
 
-fn change(change: &Change) -> String {
+fn change(change: &ChangedFile) -> String {
     let path = inline(&change.path.to_string());
     let mut item = format!("- File {path}: {}, +{} -{}", change.description, change.added, change.removed);
     if !change.symbols.is_empty() {
@@ -80,7 +80,7 @@ fn record(record: &Evidence) -> String {
         inline(&record.locator),
         notes.join(", "),
         record.sha256,
-        if record.source == Source::GitDiff { "diff" } else { "text" },
+        if record.source == EvidenceSource::GitDiff { "diff" } else { "text" },
         record.content.strip_suffix('\n').unwrap_or(&record.content),
     )
 }

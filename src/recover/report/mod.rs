@@ -4,7 +4,7 @@ mod file;
 mod markdown;
 mod screen;
 
-pub use screen::{Screen, Tone};
+pub use screen::{Emphasis, ScreenSize};
 
 use super::Dossier;
 use crate::base::json;

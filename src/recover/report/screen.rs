@@ -4,22 +4,22 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::base::text;
 use crate::recover::dossier::{Recommendation, SymbolChange, Verb};
-use crate::recover::{Change, Claim, ClaimKind, Dossier};
+use crate::recover::{ChangedFile, Claim, ClaimKind, Dossier};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Screen {
+pub struct ScreenSize {
     pub columns: usize,
     pub rows: usize,
 }
 
-impl Default for Screen {
+impl Default for ScreenSize {
     fn default() -> Self {
         Self { columns: 100, rows: 24 }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
+pub enum Emphasis {
     Headline,
     /// Of a kind of claim, or of anything else.
     Heading(Option<ClaimKind>),
@@ -78,26 +78,29 @@ impl Section {
 
 impl Dossier {
     /// At most `screen.rows` lines, besides a model's interpretation.
-    pub fn screen(&self, screen: Screen) -> Vec<(Tone, String)> {
+    pub fn screen(&self, screen: ScreenSize) -> Vec<(Emphasis, String)> {
         let headline = wrap("", &self.overview.headline, screen.columns, 2);
-        let mut lines: Vec<_> = headline.into_iter().map(|line| (Tone::Headline, line)).collect();
+        let mut lines: Vec<_> = headline.into_iter().map(|line| (Emphasis::Headline, line)).collect();
         let mut sections = self.sections(screen.columns);
         let mut spare = screen.rows.saturating_sub(lines.len());
         while sections.iter_mut().fold(false, |grew, section| section.grow(&mut spare) | grew) {}
         sections.retain(|section| section.shown > 0);
         let airy = spare >= sections.len();
         for section in sections {
-            lines.extend(airy.then(|| (Tone::Quiet, String::new())));
-            lines.push((Tone::Heading(section.kind), section.heading()));
+            lines.extend(airy.then(|| (Emphasis::Quiet, String::new())));
+            lines.push((Emphasis::Heading(section.kind), section.heading()));
             let shown = section.items.into_iter().take(section.shown).flatten();
-            lines.extend(shown.map(|line| (Tone::Plain, line)));
+            lines.extend(shown.map(|line| (Emphasis::Plain, line)));
         }
         if let Some(reading) = &self.interpretation {
             let cited: Vec<&str> = reading.evidence.iter().map(|id| id.as_str()).collect();
             let said = format!("{} (cites {})", reading.narrative, cited.join(", "));
-            lines.push((Tone::Heading(None), format!("Interpretation by {}, not verified", reading.model)));
+            lines.push((
+                Emphasis::Heading(None),
+                format!("Interpretation by {}, not verified", reading.model),
+            ));
             lines.extend(
-                wrap("  ", &said, screen.columns, usize::MAX).into_iter().map(|line| (Tone::Plain, line)),
+                wrap("  ", &said, screen.columns, usize::MAX).into_iter().map(|line| (Emphasis::Plain, line)),
             );
         }
         lines
@@ -105,7 +108,7 @@ impl Dossier {
 
     /// For an agent, which does not need lines to be wrapped.
     pub fn summary(&self, max_lines: usize) -> String {
-        let lines = self.screen(Screen { columns: 400, rows: max_lines });
+        let lines = self.screen(ScreenSize { columns: 400, rows: max_lines });
         lines.into_iter().filter(|(_, line)| !line.is_empty()).map(|(_, line)| line + "\n").collect()
     }
 
@@ -148,7 +151,7 @@ impl Dossier {
 }
 
 /// The file's state and size, then as many of its symbols as fit in `max_lines`.
-fn file_rows(change: &Change, path_width: usize, columns: usize, max_lines: usize) -> Vec<String> {
+fn file_rows(change: &ChangedFile, path_width: usize, columns: usize, max_lines: usize) -> Vec<String> {
     let path = change.path.to_string();
     let padding = " ".repeat(path_width.saturating_sub(path.width()));
     let size = match (change.added, change.removed) {

@@ -3,17 +3,17 @@
 use std::ops::RangeInclusive;
 
 use super::naming::could_refer_to;
-use super::{CITED, code, places, some_of};
+use super::wording::{CITED, code, places, some_of};
 use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
-use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Scene, Use, Version, WorkFile};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::observe::{FileVersion, Occurrence, Scene, WorkFile};
 use crate::source::outline::Symbol;
 
 const LONGEST_LIST: usize = 60;
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let (mut names, mut all_calls, mut claims) = (Vec::new(), Vec::new(), Vec::new());
     for file in scene.sources() {
         for symbol in file.overall.symbols_that(Verb::Changed).filter(|symbol| symbol.kind.is_callable()) {
@@ -28,18 +28,18 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
                 "The number of arguments fits the old declaration, and none that exists now.",
                 "Calls are matched by name and their arguments are counted; types are not checked.",
             );
-            let records = calls.iter().take(CITED).map(Use::record).chain(file.diff_records());
-            claims.push(findings.claim(claim.at(&first.file.path, first.line), records));
+            let records = calls.iter().take(CITED).map(Occurrence::record).chain(file.diff_records());
+            claims.push(draft.claim(claim.at(&first.file.path, first.line), records));
             names.push(code(&symbol.name));
             all_calls.extend(calls);
         }
     }
     let step =
         format!("Update the calls to {}, whose parameters changed: {}.", some_of(names), places(&all_calls));
-    findings.recommend(Urgency::Broken, step, claims);
+    draft.recommend(Urgency::Broken, step, claims);
 }
 
-fn outdated_calls(scene: &Scene, file: &WorkFile, symbol: &Symbol) -> Option<Vec<Use>> {
+fn outdated_calls(scene: &Scene, file: &WorkFile, symbol: &Symbol) -> Option<Vec<Occurrence>> {
     let before = file.overall.old.symbols().iter().find(|old| old.qualified() == symbol.qualified())?;
     let (name, old) = (symbol.name.as_str(), arity(&file.overall.old, before)?);
     if old == arity(file.now(), symbol)? {
@@ -50,7 +50,7 @@ fn outdated_calls(scene: &Scene, file: &WorkFile, symbol: &Symbol) -> Option<Vec
         let namesakes = other.symbols().iter().filter(|other| other.name == name && other.kind.is_callable());
         declared.extend(namesakes.filter_map(|namesake| arity(&other, namesake)));
     }
-    let is_outdated = |found: &Use| {
+    let is_outdated = |found: &Occurrence| {
         let given = items(&found.file, found.line, name, false).map(|arguments| arguments.len());
         !found.declares(name)
             && !found.file.has_local(name)
@@ -62,7 +62,7 @@ fn outdated_calls(scene: &Scene, file: &WorkFile, symbol: &Symbol) -> Option<Vec
 }
 
 /// How many arguments a call may have.
-fn arity(version: &Version, symbol: &Symbol) -> Option<RangeInclusive<usize>> {
+fn arity(version: &FileVersion, symbol: &Symbol) -> Option<RangeInclusive<usize>> {
     Some(arity_of(&items(version, symbol.line, &symbol.name, true)?))
 }
 
@@ -86,7 +86,7 @@ fn arity_of(parameters: &[String]) -> RangeInclusive<usize> {
     required..=most
 }
 
-fn items(version: &Version, first: usize, name: &str, has_types: bool) -> Option<Vec<String>> {
+fn items(version: &FileVersion, first: usize, name: &str, has_types: bool) -> Option<Vec<String>> {
     let text: Vec<&str> = (first..first + LONGEST_LIST).map(|line| version.code.line(line)).collect();
     list_after(&text.join("\n"), name, has_types)
 }

@@ -2,24 +2,25 @@
 
 use std::rc::Rc;
 
-use super::{code, up_to};
+use super::wording::code;
+use crate::base::text::up_to;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
-use crate::recover::findings::Findings;
-use crate::recover::observe::{Edit, Scene, WorkFile};
+use crate::recover::draft::Draft;
+use crate::recover::observe::{Comparison, Scene, WorkFile};
 use crate::source::outline;
 
 const SYMBOLS_NAMED: usize = 12;
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let base = scene.history.own.as_ref().map_or("HEAD", |own| &own.base);
     for file in scene.work.iter().filter(|file| !file.entry.conflicted) {
         let (path, entry) = (file.path(), &file.entry);
         let origin = entry.renamed_from.as_ref().map(|old| format!(" (it was {old})")).unwrap_or_default();
-        let mut state = |said: String, edit: &Edit| {
+        let mut state = |said: String, edit: &Comparison| {
             let claim = Claim::fact(format!("{said}{}.", detail(file, edit)))
                 .at(path, *edit.added.first().unwrap_or(&1));
-            findings.claim(claim, file.diff_records());
+            draft.claim(claim, file.diff_records());
         };
         if entry.is_uncommitted() {
             state(format!("{path}{origin} is {}", entry.state()), &file.latest);
@@ -35,7 +36,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
     }
 }
 
-fn detail(file: &WorkFile, edit: &Edit) -> String {
+fn detail(file: &WorkFile, edit: &Comparison) -> String {
     let group = |verb: Verb| {
         let names = up_to(SYMBOLS_NAMED, edit.symbols_that(verb).map(|symbol| code(symbol.qualified())));
         (!names.is_empty()).then(|| format!("{} {names}", verb.label()))

@@ -1,29 +1,29 @@
 //! The last commit, the branch's own commits, and commits that no branch holds.
 
-use super::{agree, some_of};
+use super::wording::{agree, some_of};
 use crate::base::text;
 use crate::recover::Claim;
-use crate::recover::findings::{Findings, Urgency};
+use crate::recover::draft::{Draft, Urgency};
 use crate::recover::observe::Scene;
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let history = &scene.history;
     let Some(recent) = &history.recent else { return };
     if let Some(last) = recent.commits.first() {
         let said = format!("The last commit is {last}, of {}.", last.date);
-        findings.claim(Claim::fact(said), [recent.record.clone()]);
+        draft.claim(Claim::fact(said), [recent.record.clone()]);
     }
     if let Some(adrift) = &history.adrift {
         let (count, listed) = (adrift.commits.len(), some_of(&adrift.commits));
         let said =
             format!("{} {} on no branch: {listed}.", text::count(count, "commit"), agree(count, "is", "are"));
-        let claim = findings.claim(Claim::fact(said), [adrift.record.clone()]);
+        let claim = draft.claim(Claim::fact(said), [adrift.record.clone()]);
         let step = "Put the detached commits on a branch before you leave them: `git switch -c NAME`.";
-        findings.recommend(Urgency::Adrift, step, [claim]);
+        draft.recommend(Urgency::Adrift, step, [claim]);
     } else if let Some(own) = &history.own {
         let (count, listed) = (own.log.commits.len(), some_of(&own.log.commits));
         let said = format!("HEAD has {} that {} lacks: {listed}.", text::count(count, "commit"), own.base);
-        findings.claim(Claim::fact(said), [own.log.record.clone()]);
+        draft.claim(Claim::fact(said), [own.log.record.clone()]);
     }
     let log = history.own.as_ref().map_or(recent, |own| &own.log);
     let examined = if history.own.is_some() { log.commits.len() } else { 1 };
@@ -34,7 +34,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             "The message marks the commit as provisional.",
             "Later changes may have completed it.",
         );
-        let claim = findings.claim(claim, [log.record.clone()]);
-        findings.recommend(Urgency::Loose, format!("Check what is left to do in {provisional}."), [claim]);
+        let claim = draft.claim(claim, [log.record.clone()]);
+        draft.recommend(Urgency::Loose, format!("Check what is left to do in {provisional}."), [claim]);
     }
 }

@@ -1,13 +1,13 @@
 //! Files in conflict, and conflict markers that were staged or committed by mistake.
 
-use super::{CITED, code, some_of};
+use super::wording::{CITED, code, some_of};
 use crate::base::text;
 use crate::recover::Claim;
-use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Log, Scene, Version, WorkFile, is_document};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::observe::{CommitLog, FileVersion, Scene, WorkFile, is_document};
 use crate::source::repo::PAGE_NAME;
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let [mut open, mut stray, mut unmarked, mut pages] = [(); 4].map(|()| Vec::new());
     for file in &scene.work {
         let regions = new_regions(file);
@@ -17,7 +17,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
         let (path, line) = (file.path(), regions.first().map(|(first, _)| *first));
         let excerpts = regions.iter().take(CITED).map(|(first, last)| file.now().excerpt(*first, *last));
         let claim = Claim::fact(describe(file, &regions)).at(path, line.unwrap_or(1));
-        let claim = findings.claim(claim, excerpts.chain([file.entry.record()]));
+        let claim = draft.claim(claim, excerpts.chain([file.entry.record()]));
         match line {
             _ if path.name() == PAGE_NAME => pages.push((path.to_string(), claim)),
             // A document may show markers as an example.
@@ -34,11 +34,11 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
         }
     }
     for (path, sides) in &scene.history.contested {
-        let [ours, theirs] = sides.each_ref().map(|Log { commits, .. }| some_of(commits));
+        let [ours, theirs] = sides.each_ref().map(|CommitLog { commits, .. }| some_of(commits));
         let claim = Claim::fact(format!(
             "{path} was changed by {ours} on HEAD's side, and by the incoming {theirs}."
         ));
-        findings.claim(claim.at(path, 1), sides.iter().map(|log| log.record.clone()));
+        draft.claim(claim.at(path, 1), sides.iter().map(|log| log.record.clone()));
     }
     for (found, before, after) in [
         (open, "Resolve the conflict in", ", then `git add` the result"),
@@ -51,7 +51,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
         (pages, "Heal the conflict in", " with `warlock pact`"),
     ] {
         let (places, claims): (Vec<_>, Vec<_>) = found.into_iter().unzip();
-        findings.recommend(Urgency::Conflict, format!("{before} {}{after}.", some_of(places)), claims);
+        draft.recommend(Urgency::Conflict, format!("{before} {}{after}.", some_of(places)), claims);
     }
 }
 
@@ -93,7 +93,7 @@ pub fn new_regions(file: &WorkFile) -> Vec<(usize, usize)> {
 }
 
 /// The first and last line of each region.
-pub fn regions(version: &Version) -> Vec<(usize, usize)> {
+pub fn regions(version: &FileVersion) -> Vec<(usize, usize)> {
     let (mut regions, mut opened) = (Vec::new(), None);
     for (line, text) in version.text.numbered() {
         if text.starts_with("<<<<<<<") {

@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{CITED, pattern, some_of};
+use super::wording::{CITED, some_of};
 use crate::recover::Claim;
-use crate::recover::findings::{Findings, Urgency};
+use crate::recover::draft::{Draft, Urgency};
 use crate::recover::observe::Scene;
+use crate::recover::pattern::pattern;
 
 static AID: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -17,7 +18,7 @@ static AID: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let (mut places, mut claims) = (Vec::new(), Vec::new());
     for file in scene.own_sources() {
         let lines = file.overall.added_lines();
@@ -32,10 +33,10 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             "They may be deliberate.",
         );
         let records = aids.iter().take(CITED).map(|(line, _)| file.now().around(*line));
-        claims.push(findings.claim(claim.at(path, first), records));
+        claims.push(draft.claim(claim.at(path, first), records));
         places.extend(aids.iter().map(|(line, _)| format!("{path}:{line}")));
     }
-    findings.recommend(
+    draft.recommend(
         Urgency::Loose,
         format!("Before you commit, look at the debugging aids in {}.", some_of(places)),
         claims,

@@ -5,11 +5,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{pattern, plans, quote};
+use super::plans;
+use super::wording::quote;
 use crate::base::words;
 use crate::recover::Claim;
-use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Scene, Version};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::observe::{FileVersion, Scene};
+use crate::recover::pattern::pattern;
 
 /// What a statement may differ in and still be about the same thing.
 static VALUE: LazyLock<Regex> = LazyLock::new(|| {
@@ -23,13 +25,13 @@ static VALUE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 struct Statement<'a> {
-    document: &'a Version,
+    document: &'a FileVersion,
     line: usize,
     sentence: &'a str,
     values: Vec<String>,
 }
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let mut by_subject: BTreeMap<BTreeSet<String>, Vec<Statement>> = BTreeMap::new();
     for document in &scene.documents {
         for (line, sentence) in sentences(document.text.as_str()) {
@@ -53,8 +55,8 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             "The two documents disagree, and being newer does not make one true.",
         );
         let claim = claim.limited("They may be about different things.").at(&one.document.path, one.line);
-        let claim = findings.claim(claim, [one, other].map(|said| said.document.around(said.line)));
-        findings.recommend(
+        let claim = draft.claim(claim, [one, other].map(|said| said.document.around(said.line)));
+        draft.recommend(
             Urgency::Loose,
             format!("Check {first} and {second} against the code: they disagree."),
             [claim],

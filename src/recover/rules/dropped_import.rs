@@ -1,17 +1,17 @@
 //! An import that the work removed from a file which still needs it.
 
 use super::naming::{binds, mentions};
-use super::{CITED, code, is_import, places, some_of};
+use super::wording::{CITED, code, places, some_of};
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
-use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Scene, Use, is_distinctive};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::observe::{Occurrence, Scene, is_distinctive, is_import};
 
 /// Names that code often imports, and that the language also has without an import.
 const BUILT_IN: &str =
     "Box Option Result String Vec char f32 f64 i32 i64 open range str u8 u16 u32 u64 usize";
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let (mut names, mut all_uses, mut claims) = (Vec::new(), Vec::new(), Vec::new());
     let removed = scene.sources().flat_map(|file| file.overall.symbols_that(Verb::Removed));
     // `removed_name` speaks of these.
@@ -38,22 +38,23 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             }
             let lines =
                 now.code.numbered().filter(|(number, line)| !imports.contains(number) && needs(line, name));
-            let uses: Vec<Use> = lines.map(|(line, _)| Use { file: now.clone(), line }).collect();
+            let uses: Vec<Occurrence> =
+                lines.map(|(line, _)| Occurrence { file: now.clone(), line }).collect();
             let Some(first) = uses.first() else { continue };
             let claim = Claim::inference(
                 format!("{} is no longer imported, but is still used at {}.", code(name), places(&uses)),
                 "The work removed its import, and nothing else in the file binds the name.",
                 "A wildcard import, a macro or the language itself may supply it.",
             );
-            let records = uses.iter().take(CITED).map(Use::record).chain(file.diff_records());
-            claims.push(findings.claim(claim.at(file.path(), first.line), records));
+            let records = uses.iter().take(CITED).map(Occurrence::record).chain(file.diff_records());
+            claims.push(draft.claim(claim.at(file.path(), first.line), records));
             names.push(code(name));
             all_uses.extend(uses);
         }
     }
     let step =
         format!("Import or replace {}, whose import was removed: {}.", some_of(names), places(&all_uses));
-    findings.recommend(Urgency::Broken, step, claims);
+    draft.recommend(Urgency::Broken, step, claims);
 }
 
 /// Whether the name stands unqualified. A plain word counts only if it is called or looked into.

@@ -1,13 +1,13 @@
 //! The original goal, which no file can prove.
 
-use super::{quote, some_of};
+use super::wording::{quote, some_of};
 use crate::recover::Claim;
-use crate::recover::findings::Findings;
+use crate::recover::draft::Draft;
 use crate::recover::observe::Scene;
 
 const NAMELESS_BRANCHES: [&str; 5] = ["dev", "develop", "main", "master", "trunk"];
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let (mut hints, mut records) = (Vec::new(), Vec::new());
     if let Some(status) = &scene.status
         && let Some(branch) = status.branch.as_deref().filter(|branch| !NAMELESS_BRANCHES.contains(branch))
@@ -24,5 +24,5 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
         format!("The original goal is unknown.{hints}"),
         "Files show what was done, not what was meant or whether it is complete.",
     );
-    findings.claim(claim, records);
+    draft.claim(claim, records);
 }

@@ -1,16 +1,16 @@
 //! A new import that its file does not use yet, which shows what was to be written next.
 
-use super::{code, is_import, some_of};
+use super::wording::{code, some_of};
 use crate::base::words;
 use crate::recover::Claim;
-use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Scene, WorkFile, is_own_import};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::observe::{Scene, WorkFile, is_import, is_own_import};
 use crate::source::outline::Kind;
 
 /// These import names in order to hand them on.
 const GATHERERS: [&str; 2] = ["__init__.py", "conftest.py"];
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let (mut places, mut claims) = (Vec::new(), Vec::new());
     for file in scene.own_sources().filter(|file| !GATHERERS.contains(&file.path().name())) {
         let (path, now) = (file.path(), file.now());
@@ -24,12 +24,12 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
                 "The name occurs nowhere else in the file's code.",
                 "It may be imported for a side effect, or for other files to take from this one.",
             );
-            claims.push(findings.claim(claim.at(path, line), [now.around(line)]));
+            claims.push(draft.claim(claim.at(path, line), [now.around(line)]));
             places.push(format!("{} ({path}:{line})", code(name)));
         }
     }
     let step = format!("Write the code that was to use the new import of {}.", some_of(places));
-    findings.recommend(Urgency::Unfinished, step, claims);
+    draft.recommend(Urgency::Unfinished, step, claims);
 }
 
 /// Re-exports, compiler directives, and whatever may be a Rust trait.

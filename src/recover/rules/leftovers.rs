@@ -1,8 +1,8 @@
 //! Files that an editor or `patch` leaves behind when it is interrupted.
 
-use super::some_of;
+use super::wording::some_of;
 use crate::recover::Claim;
-use crate::recover::findings::{Findings, Urgency};
+use crate::recover::draft::{Draft, Urgency};
 use crate::recover::observe::{Scene, WorkFile};
 
 struct Leftover {
@@ -30,17 +30,17 @@ const LEFTOVERS: [Leftover; 2] = [
     },
 ];
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     for Leftover { matches, meaning, rationale, step } in LEFTOVERS {
         let untracked = scene.work.iter().filter(|file| file.entry.is_untracked());
         let found: Vec<_> = untracked.filter(|file| matches(file.path().name())).collect();
         let claim = |file: &&WorkFile| {
             let said = format!("{} may hold {meaning}.", file.path());
             let claim = Claim::inference(said, rationale, "It may be in use, or already dealt with.");
-            findings.claim(claim.at(file.path(), 1), file.diff_records())
+            draft.claim(claim.at(file.path(), 1), file.diff_records())
         };
         let claims: Vec<_> = found.iter().map(claim).collect();
-        findings.recommend(
+        draft.recommend(
             Urgency::Risk,
             format!("{step} {}.", some_of(found.iter().map(|file| file.path()))),
             claims,

@@ -1,8 +1,8 @@
 //! Manifests and the README as evidence, and dependencies that changed without their lock file.
 
 use crate::recover::Claim;
-use crate::recover::evidence::Source;
-use crate::recover::findings::{Findings, Urgency};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::evidence::EvidenceSource;
 use crate::recover::observe::{Scene, WorkFile, is_manifest};
 
 /// A manifest, and each lock file that may go with it.
@@ -12,17 +12,17 @@ const LOCKS: [(&str, &[&str]); 3] = [
     ("pyproject.toml", &["uv.lock", "poetry.lock", "pdm.lock"]),
 ];
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     for manifest in &scene.manifests {
-        findings.keep(manifest.opening(Source::Manifest));
+        draft.keep(manifest.opening(EvidenceSource::Manifest));
     }
     for document in
         scene.documents.iter().filter(|document| document.path.name().to_lowercase().starts_with("readme"))
     {
-        findings.keep(document.opening(Source::Document));
+        draft.keep(document.opening(EvidenceSource::Document));
     }
     for file in scene.work.iter().filter(|file| is_manifest(file.path()) && changes_dependencies(file)) {
-        unlocked(scene, file, findings);
+        unlocked(scene, file, draft);
     }
 }
 
@@ -31,7 +31,7 @@ fn changes_dependencies(file: &WorkFile) -> bool {
     file.overall.old.exists && file.overall.symbols.iter().any(|edit| is_dependency(&edit.symbol.qualified()))
 }
 
-fn unlocked(scene: &Scene, file: &WorkFile, findings: &mut Findings) {
+fn unlocked(scene: &Scene, file: &WorkFile, draft: &mut Draft) {
     let path = file.path();
     let names = LOCKS.iter().filter(|(manifest, _)| *manifest == path.name()).flat_map(|(_, locks)| *locks);
     let mut candidates =
@@ -45,7 +45,6 @@ fn unlocked(scene: &Scene, file: &WorkFile, findings: &mut Findings) {
         "An install or a build would usually have rewritten the lock file.",
         "Some changes, such as a feature flag, leave it as it is.",
     );
-    let claim =
-        findings.claim(claim.at(path, *file.overall.added.first().unwrap_or(&1)), file.diff_records());
-    findings.recommend(Urgency::Loose, format!("Bring {lock} up to date with {path}."), [claim]);
+    let claim = draft.claim(claim.at(path, *file.overall.added.first().unwrap_or(&1)), file.diff_records());
+    draft.recommend(Urgency::Loose, format!("Bring {lock} up to date with {path}."), [claim]);
 }

@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{code, pattern, some_of};
+use super::wording::{code, some_of};
 use crate::base::RepoPath;
 use crate::recover::Claim;
-use crate::recover::findings::{Findings, Urgency};
+use crate::recover::draft::{Draft, Urgency};
 use crate::recover::observe::Scene;
+use crate::recover::pattern::pattern;
 
 /// Captures the last part of the module's path, in Rust, Python and JavaScript.
 static OWN_MODULE: LazyLock<Regex> = LazyLock::new(|| {
@@ -19,7 +20,7 @@ static OWN_MODULE: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let (mut wanted, mut claims) = (BTreeMap::new(), Vec::new());
     for file in scene.sources() {
         for (line, _, text) in file.overall.added_lines() {
@@ -44,11 +45,11 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
                 "The import is of the project's own code, and no file or directory has that name.",
                 "The file may be generated, or ignored by git.",
             );
-            claims.push(findings.claim(claim.at(path, line), [file.now().around(line)]));
+            claims.push(draft.claim(claim.at(path, line), [file.now().around(line)]));
             wanted.entry(module).or_insert_with(|| format!("{} ({path}:{line})", code(module)));
         }
     }
-    findings.recommend(
+    draft.recommend(
         Urgency::Broken,
         format!("Write the missing module: {}.", some_of(wanted.values())),
         claims,

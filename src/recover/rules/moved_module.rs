@@ -1,12 +1,14 @@
 //! A source file that was deleted or renamed, and is still imported by its old name.
 
-use super::{CITED, is_import, pattern, places, share_a_language};
+use super::naming::share_a_language;
+use super::wording::{CITED, places};
 use crate::recover::Claim;
-use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Scene, Use};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::observe::{Occurrence, Scene, is_import};
+use crate::recover::pattern::pattern;
 use crate::source::outline::part::{self, Part};
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let (mut all_imports, mut claims) = (Vec::new(), Vec::new());
     for file in scene.sources().filter(|file| file.part != Part::Test) {
         let Some(old) = file.vacated() else { continue };
@@ -22,13 +24,13 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             r"(?: [./:] | \bmod\s | \.\w*\s import\s.* ) \b{} (?: [^\w-] | $ )",
             regex::escape(module)
         ));
-        let imports_it = |found: &Use| {
+        let imports_it = |found: &Occurrence| {
             let is_beside =
                 found.file.path.directory() == old.directory() && !found.code().contains(['"', '\'']);
             let is_own = is_beside || own.is_match(found.code());
             is_import(found.code()) && is_own && share_a_language(&found.file.path, old)
         };
-        let imports: Vec<Use> = scene.uses.in_code(module).filter(imports_it).collect();
+        let imports: Vec<Occurrence> = scene.uses.in_code(module).filter(imports_it).collect();
         let Some(first) = imports.first() else { continue };
         let fate =
             if file.now().exists { format!("was renamed to {}", file.path()) } else { "was deleted".into() };
@@ -37,11 +39,11 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             "No other source file has that name.",
             "Imports are matched as text: one may mean a library of the same name.",
         );
-        let records = imports.iter().take(CITED).map(Use::record).chain(file.diff_records());
-        claims.push(findings.claim(claim.at(&first.file.path, first.line), records));
+        let records = imports.iter().take(CITED).map(Occurrence::record).chain(file.diff_records());
+        claims.push(draft.claim(claim.at(&first.file.path, first.line), records));
         all_imports.extend(imports);
     }
-    findings.recommend(
+    draft.recommend(
         Urgency::Broken,
         format!("Mend the imports of a file that is gone: {}.", places(&all_imports)),
         claims,

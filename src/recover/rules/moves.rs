@@ -1,13 +1,13 @@
 //! Code that left one file and arrived in another, which git shows as unrelated changes.
 
-use super::{agree, code, some_of};
+use super::wording::{agree, code, some_of};
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
-use crate::recover::findings::Findings;
+use crate::recover::draft::Draft;
 use crate::recover::observe::{Scene, is_distinctive};
 use crate::source::outline::Symbol;
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     for from in scene.sources() {
         let left = from.overall.symbols_that(Verb::Removed);
         let left: Vec<&Symbol> =
@@ -25,7 +25,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
                 "The same names were removed from one file and added to the other.",
                 "Their bodies are not compared, and may have changed on the way.",
             );
-            findings.claim(claim.at(to.path(), 1), from.diff_records().chain(to.diff_records()));
+            draft.claim(claim.at(to.path(), 1), from.diff_records().chain(to.diff_records()));
         }
     }
 }

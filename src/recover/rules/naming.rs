@@ -1,8 +1,7 @@
 //! Whether a name in a line of code can stand for a given symbol. The rules about names share this.
 
-use super::{is_import, share_a_language};
-use crate::base::words;
-use crate::recover::observe::{Use, Version, WorkFile, is_distinctive};
+use crate::base::{RepoPath, words};
+use crate::recover::observe::{FileVersion, Occurrence, WorkFile, is_distinctive, is_import};
 use crate::source::outline::{Kind, Symbol, part};
 
 /// What stands before and after each whole `name` in a line, unless it is quoted or a keyword argument.
@@ -27,7 +26,7 @@ pub fn is_quoted(before: &str) -> bool {
 }
 
 /// Whether a file has a variable or a parameter of its own by this name.
-pub fn binds(version: &Version, name: &str) -> bool {
+pub fn binds(version: &FileVersion, name: &str) -> bool {
     let is_binding = |line: &str| {
         let Some((before, after)) = line.split_once(name) else { return false };
         let is_declared = ["let ", "mut ", "const ", "var "].iter().any(|keyword| before.ends_with(keyword));
@@ -40,7 +39,7 @@ pub fn binds(version: &Version, name: &str) -> bool {
 }
 
 /// A plain word such as `close` counts only where it is plainly this symbol.
-pub fn could_refer_to(found: &Use, file: &WorkFile, symbol: &Symbol) -> bool {
+pub fn could_refer_to(found: &Occurrence, file: &WorkFile, symbol: &Symbol) -> bool {
     let (line, name) = (found.code(), &symbol.name);
     let is_at_home = found.file.path == *file.path();
     let module = part::subject(file.path());
@@ -65,4 +64,16 @@ pub fn could_refer_to(found: &Use, file: &WorkFile, symbol: &Symbol) -> bool {
             && symbol.parent.as_ref().is_some_and(|owner| !is_at_home && !found.file.mentions(owner))
     };
     share_a_language(&found.file.path, file.path()) && (is_plain || is_distinctive(name) && !is_elsewhere())
+}
+
+/// Whether a name in one file can refer to a declaration in the other.
+pub fn share_a_language(a: &RepoPath, b: &RepoPath) -> bool {
+    const FAMILIES: [&[&str]; 4] = [
+        &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"],
+        &["c", "h", "cc", "cpp", "cxx", "hh", "hpp"],
+        &["java", "kt", "scala"],
+        &["py", "pyi", "pyx"],
+    ];
+    let [a, b] = [a, b].map(|path| path.extension().unwrap_or_default());
+    a == b || FAMILIES.iter().any(|family| family.contains(&a.as_str()) && family.contains(&b.as_str()))
 }

@@ -2,18 +2,17 @@
 
 use super::conflicts;
 use crate::recover::Claim;
-use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Entry, Operation, Scene, Stage, Status, WorkFile};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::observe::{Operation, Scene, Stage, Status, StatusEntry, WorkFile};
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let is_open = |file: &WorkFile| !conflicts::new_regions(file).is_empty();
-    let any = |test: fn(&Entry) -> bool| scene.status.iter().flat_map(Status::everywhere).any(test);
+    let any = |test: fn(&StatusEntry) -> bool| scene.status.iter().flat_map(Status::everywhere).any(test);
     let conflicted = any(|entry| entry.conflicted) || scene.work.iter().any(is_open);
-    let (staged, unstaged) = (any(Entry::is_staged), any(Entry::is_unstaged));
+    let (staged, unstaged) = (any(StatusEntry::is_staged), any(StatusEntry::is_unstaged));
     for Operation { command, detail, stage, record } in &scene.operations {
         let name = if *command == "am" { "patch series" } else { command };
-        let claim =
-            findings.claim(Claim::fact(format!("A {name} is in progress: {detail}.")), [record.clone()]);
+        let claim = draft.claim(Claim::fact(format!("A {name} is in progress: {detail}.")), [record.clone()]);
         let step = match stage {
             Stage::Bisected => "Read the bisect's result: `git bisect log`.".to_owned(),
             Stage::Bisecting([old, new]) => {
@@ -36,13 +35,13 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             ),
             _ => format!("Finish the {name}, which has no conflicts left: `git {command} --continue`."),
         };
-        findings.recommend(Urgency::Operation, step, [claim]);
+        draft.recommend(Urgency::Operation, step, [claim]);
     }
     if let Some(lock) = &scene.index_lock {
         let claim = Claim::fact("The index is locked, so git will refuse to stage or commit.")
             .limited("A git that is running now holds the same lock.");
-        let claim = findings.claim(claim, [lock.clone()]);
+        let claim = draft.claim(claim, [lock.clone()]);
         let step = format!("If no git is running, a crash left {} behind: move it aside.", lock.locator);
-        findings.recommend(Urgency::Lock, step, [claim]);
+        draft.recommend(Urgency::Lock, step, [claim]);
     }
 }

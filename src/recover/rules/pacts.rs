@@ -1,14 +1,14 @@
 //! Directories whose pages no longer match their files.
 
-use super::{agree, some_of};
+use super::wording::{agree, some_of};
 use crate::base::text;
 use crate::map::index::Freshness;
 use crate::recover::Claim;
-use crate::recover::evidence::{Evidence, Source};
-use crate::recover::findings::{Findings, Urgency};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::evidence::{Evidence, EvidenceSource};
 use crate::recover::observe::Scene;
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let directories = scene.map.directories_within(&scene.scope);
     let stale: Vec<_> = directories
         .filter(|directory| directory.state == Freshness::Stale)
@@ -20,10 +20,10 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
     let changes: Vec<_> = scene.map.changes_within(&scene.scope).collect();
     let rows = stale.iter().map(|path| format!("stale {path}\n"));
     let rows = rows.chain(changes.iter().map(|change| format!("{} {}\n", change.kind.label(), change.path)));
-    let record = Evidence::new(Source::Pact, "warlock status", &rows.collect::<String>());
+    let record = Evidence::new(EvidenceSource::Pact, "warlock status", &rows.collect::<String>());
     let (pacts, verb) = (text::count(stale.len(), "pact"), agree(stale.len(), "is", "are"));
     let said =
         format!("{pacts} {verb} stale, because of {}.", some_of(changes.iter().map(|change| &change.path)));
-    let claim = findings.claim(Claim::fact(said), [record]);
-    findings.recommend(Urgency::Review, "Refresh the stale pages: `warlock pact`.", [claim]);
+    let claim = draft.claim(Claim::fact(said), [record]);
+    draft.recommend(Urgency::Review, "Refresh the stale pages: `warlock pact`.", [claim]);
 }

@@ -4,11 +4,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{pattern, quote};
+use super::wording::quote;
 use crate::base::words;
 use crate::recover::Claim;
-use crate::recover::findings::{Findings, Urgency};
+use crate::recover::draft::{Draft, Urgency};
 use crate::recover::observe::Scene;
+use crate::recover::pattern::pattern;
 
 const PLAN_WORDS: [&str; 8] = ["handoff", "notes", "plan", "progress", "roadmap", "status", "tasks", "todo"];
 
@@ -20,7 +21,7 @@ pub fn item(line: &str) -> Option<(bool, &str)> {
     Some((mark != " ", text))
 }
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     for document in &scene.documents {
         let (path, is_touched) = (&document.path, scene.file(&document.path).is_some());
         let is_plan =
@@ -35,9 +36,9 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             "It holds a checklist, and its name or the work points to it.",
             "A checklist says what somebody intended, and may lag behind the code.",
         );
-        let claim = findings.claim(claim.at(path, line), [document.around(line)]);
+        let claim = draft.claim(claim.at(path, line), [document.around(line)]);
         let urgency = if is_touched { Urgency::Unfinished } else { Urgency::Sync };
-        findings.recommend(
+        draft.recommend(
             urgency,
             format!("Go on with the first open item of {path}:{line}: {next}."),
             [claim],

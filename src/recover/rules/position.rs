@@ -2,12 +2,12 @@
 
 use crate::base::text;
 use crate::recover::Claim;
-use crate::recover::evidence::{Evidence, Source};
-use crate::recover::findings::{Findings, Urgency};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::evidence::{Evidence, EvidenceSource};
 use crate::recover::observe::{Scene, Status};
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
-    let Some(status) = &scene.status else { return without_git(scene, findings) };
+pub fn check(scene: &Scene, draft: &mut Draft) {
+    let Some(status) = &scene.status else { return without_git(scene, draft) };
     let said = match (&status.branch, status.short_commit()) {
         (Some(branch), Some(commit)) => format!("The branch is {branch}, at {commit}."),
         (None, Some(commit)) => format!("HEAD is detached at {commit}."),
@@ -15,11 +15,11 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             format!("The branch is {}, and it has no commits.", branch.as_deref().unwrap_or("HEAD"))
         }
     };
-    findings.claim(Claim::fact(said), [status.head_record()]);
-    upstream(status, findings);
+    draft.claim(Claim::fact(said), [status.head_record()]);
+    upstream(status, draft);
 }
 
-fn upstream(status: &Status, findings: &mut Findings) {
+fn upstream(status: &Status, draft: &mut Draft) {
     let Some(upstream) = &status.upstream else { return };
     let commits = |count| text::count(count, "commit");
     let (standing, step) = match status.distance {
@@ -37,21 +37,21 @@ fn upstream(status: &Status, findings: &mut Findings) {
     };
     let claim =
         Claim::fact(format!("The upstream, {upstream}, {standing}.")).limited("As of the last fetch.");
-    let claim = findings.claim(claim, [status.head_record()]);
+    let claim = draft.claim(claim, [status.head_record()]);
     if let Some(step) = step {
-        findings.recommend(Urgency::Sync, format!("{step} when the work here is ready."), [claim]);
+        draft.recommend(Urgency::Sync, format!("{step} when the work here is ready."), [claim]);
     }
 }
 
-fn without_git(scene: &Scene, findings: &mut Findings) {
+fn without_git(scene: &Scene, draft: &mut Draft) {
     let files = scene.snapshot().files_within(&scene.scope);
     let listing: String = files.iter().map(|file| format!("{}\n", file.path)).collect();
-    let record = Evidence::new(Source::Listing, &format!("files under {}", scene.scope), &listing);
-    findings.claim(Claim::fact(format!("The folder holds {}.", text::count(files.len(), "file"))), [record]);
+    let record = Evidence::new(EvidenceSource::Listing, &format!("files under {}", scene.scope), &listing);
+    draft.claim(Claim::fact(format!("The folder holds {}.", text::count(files.len(), "file"))), [record]);
     let claim = Claim::unknown(
         "What changed, and when, is unknown: git has no record of this folder.",
         "This is not a git repository, or git is not installed, so there is nothing to compare the files with.",
     );
-    let claim = findings.claim(claim, []);
-    findings.recommend(Urgency::Risk, "Start a history, so that changes can be seen: `git init`.", [claim]);
+    let claim = draft.claim(claim, []);
+    draft.recommend(Urgency::Risk, "Start a history, so that changes can be seen: `git init`.", [claim]);
 }

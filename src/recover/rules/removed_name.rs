@@ -1,11 +1,13 @@
 //! A name that the work removed or renamed, and that code or a document still uses.
 
-use super::naming::{binds, could_refer_to, mentions};
-use super::{CITED, code, is_import, places, share_a_language, some_of};
+use super::naming::{binds, could_refer_to, mentions, share_a_language};
+use super::wording::{CITED, code, places, some_of};
 use crate::base::words;
 use crate::recover::dossier::Verb;
-use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Scene, Use, Version, WorkFile, is_distinctive, tells_history};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::observe::{
+    FileVersion, Occurrence, Scene, WorkFile, is_distinctive, is_import, tells_history,
+};
 use crate::recover::{Claim, ClaimId};
 use crate::source::outline::Symbol;
 
@@ -14,33 +16,28 @@ struct Mending {
     verb: &'static str,
     limits: &'static str,
     names: Vec<String>,
-    uses: Vec<Use>,
+    uses: Vec<Occurrence>,
     claims: Vec<ClaimId>,
 }
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let mut in_code = Mending::new("used", "Names are matched as text: a library may have the same one.");
     let mut in_docs = Mending::new("mentioned", "The document may speak of the past on purpose.");
     for file in scene.sources() {
         for symbol in file.overall.symbols_that(Verb::Removed).filter(|symbol| is_gone(scene, file, symbol)) {
-            let is_dangling = |found: &Use| {
+            let is_dangling = |found: &Occurrence| {
                 mentions(found.code(), &symbol.name).next().is_some()
                     && could_refer_to(found, file, symbol)
                     && !binds(&found.file, &symbol.name)
             };
-            in_code.add(
-                file,
-                symbol,
-                scene.uses.in_code(&symbol.name).filter(is_dangling).collect(),
-                findings,
-            );
+            in_code.add(file, symbol, scene.uses.in_code(&symbol.name).filter(is_dangling).collect(), draft);
             let in_prose =
                 scene.uses.in_documents(&symbol.name).filter(|found| names_in_prose(found, symbol));
-            in_docs.add(file, symbol, in_prose.collect(), findings);
+            in_docs.add(file, symbol, in_prose.collect(), draft);
         }
     }
-    in_code.recommend(Urgency::Broken, "code that still uses", findings);
-    in_docs.recommend(Urgency::Loose, "docs that still name", findings);
+    in_code.recommend(Urgency::Broken, "code that still uses", draft);
+    in_docs.recommend(Urgency::Loose, "docs that still name", draft);
 }
 
 impl Mending {
@@ -48,7 +45,7 @@ impl Mending {
         Self { verb, limits, names: Vec::new(), uses: Vec::new(), claims: Vec::new() }
     }
 
-    fn add(&mut self, file: &WorkFile, symbol: &Symbol, uses: Vec<Use>, findings: &mut Findings) {
+    fn add(&mut self, file: &WorkFile, symbol: &Symbol, uses: Vec<Occurrence>, draft: &mut Draft) {
         let Some(first) = uses.first() else { return };
         let (name, path) = (code(&symbol.name), file.path());
         let (fate, aside) = match successor(file, symbol).map(code) {
@@ -60,15 +57,15 @@ impl Mending {
             "Nothing in the repository declares that name any more.",
             self.limits,
         );
-        let records = uses.iter().take(CITED).map(Use::record).chain(file.diff_records());
-        self.claims.push(findings.claim(claim.at(&first.file.path, first.line), records));
+        let records = uses.iter().take(CITED).map(Occurrence::record).chain(file.diff_records());
+        self.claims.push(draft.claim(claim.at(&first.file.path, first.line), records));
         self.names.push(format!("{name} ({aside})"));
         self.uses.extend(uses);
     }
 
-    fn recommend(self, urgency: Urgency, what: &str, findings: &mut Findings) {
+    fn recommend(self, urgency: Urgency, what: &str, draft: &mut Draft) {
         let step = format!("Update the {what} {}: {}.", some_of(self.names), places(&self.uses));
-        findings.recommend(urgency, step, self.claims);
+        draft.recommend(urgency, step, self.claims);
     }
 }
 
@@ -77,19 +74,19 @@ fn is_gone(scene: &Scene, file: &WorkFile, symbol: &Symbol) -> bool {
     let name = symbol.name.as_str();
     let holds = |line: &str| words::identifiers(line).any(|word| word == name);
     let is_imported = file.overall.added_lines().any(|(_, _, line)| is_import(line) && holds(line));
-    let is_alias = |other: &Version| {
+    let is_alias = |other: &FileVersion| {
         let line = other.imported_names().get(name).map(|line| other.code.line(*line));
         line.is_some_and(|line| {
             line.contains(&format!(" as {name}")) && !line.contains(&format!("{name} as "))
         })
     };
-    let declares = |other: &Version| {
+    let declares = |other: &FileVersion| {
         share_a_language(&other.path, file.path()) && (other.declares(name) || is_alias(other))
     };
     !is_imported && !file.now().declares(name) && !scene.uses.sources(name).any(|other| declares(&other))
 }
 
-fn names_in_prose(found: &Use, symbol: &Symbol) -> bool {
+fn names_in_prose(found: &Occurrence, symbol: &Symbol) -> bool {
     let line = found.file.text.line(found.line);
     let is_marked = ["`", "()`"].iter().any(|end| line.contains(&format!("`{}{end}", symbol.qualified())));
     !tells_history(&found.file.path) && (is_marked || is_distinctive(&symbol.name))
@@ -97,7 +94,7 @@ fn names_in_prose(found: &Use, symbol: &Symbol) -> bool {
 
 /// An added symbol of the same kind and owner whose text is nearly that of the removed one.
 fn successor<'a>(file: &'a WorkFile, removed: &Symbol) -> Option<&'a str> {
-    fn tokens<'a>(version: &'a Version, symbol: &Symbol) -> Vec<&'a str> {
+    fn tokens<'a>(version: &'a FileVersion, symbol: &Symbol) -> Vec<&'a str> {
         version.identifiers_in(symbol).filter(|token| *token != symbol.name).take(400).collect()
     }
     let old = tokens(&file.overall.old, removed);

@@ -1,13 +1,13 @@
 //! Credentials that the next commit or push could publish.
 
-use super::some_of;
+use super::wording::some_of;
 use crate::base::secrets;
 use crate::recover::Claim;
-use crate::recover::findings::{Findings, Urgency};
+use crate::recover::draft::{Draft, Urgency};
 use crate::recover::observe::Scene;
 use crate::source::outline::part::Part;
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let (mut places, mut claims) = (Vec::new(), Vec::new());
     // A credential in a test is usually made up.
     let mut urgency = Urgency::Loose;
@@ -24,7 +24,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
                 "Files of this name usually hold credentials.",
                 "It was not opened, and may hold none.",
             );
-            claims.push(findings.claim(claim, [file.entry.record()]));
+            claims.push(draft.claim(claim, [file.entry.record()]));
             places.push(path.to_string());
         } else if let Some((edit, line)) = added_line {
             let claim = Claim::inference(
@@ -32,7 +32,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
                 "The new line matches the shape of a token, key or password.",
                 "It may be a made-up value.",
             );
-            claims.push(findings.claim(claim.at(path, line), [edit.new.around(line)]));
+            claims.push(draft.claim(claim.at(path, line), [edit.new.around(line)]));
             places.push(format!("{path}:{line}"));
         } else {
             continue;
@@ -41,7 +41,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             urgency = Urgency::Risk;
         }
     }
-    findings.recommend(
+    draft.recommend(
         urgency,
         format!("Before you commit or push, check for credentials at {}.", some_of(places)),
         claims,

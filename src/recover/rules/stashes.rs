@@ -1,17 +1,17 @@
 //! Work that was set aside.
 
-use super::{quote, some_of};
-use crate::recover::findings::{Findings, Urgency};
+use super::wording::{quote, some_of};
+use crate::recover::draft::{Draft, Urgency};
 use crate::recover::observe::Scene;
 use crate::recover::{Claim, ClaimId};
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let branch = scene.status.as_ref().and_then(|status| status.branch.as_deref());
     let mut nearest: Option<(bool, &str, ClaimId)> = None;
     for stash in &scene.history.stashes {
         let (subject, files) = (quote(&stash.subject), some_of(&stash.files));
         let said = format!("{}, {subject} of {}, holds changes to {files}.", stash.name, stash.date);
-        let claim = findings.claim(Claim::fact(said), [stash.record.clone()]);
+        let claim = draft.claim(Claim::fact(said), [stash.record.clone()]);
         let is_from_here = branch.is_none_or(|branch| stash.subject.contains(&format!("n {branch}:")));
         // The newest from this branch, or else the newest.
         if nearest.as_ref().is_none_or(|(was_from_here, ..)| is_from_here && !was_from_here) {
@@ -20,6 +20,6 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
     }
     if let Some((_, name, claim)) = nearest {
         let step = format!("Look at the work that was set aside: `git stash show -p -u {name}`.");
-        findings.recommend(Urgency::Review, step, [claim]);
+        draft.recommend(Urgency::Review, step, [claim]);
     }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{CITED, code, is_import, places, share_a_language, some_of};
+use super::naming::share_a_language;
+use super::wording::{CITED, code, places, some_of};
 use crate::base::text;
 use crate::recover::Claim;
-use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Scene, Use, WorkFile};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::observe::{Occurrence, Scene, WorkFile, is_import};
 use crate::source::outline::part::Part;
 
 /// Fewer functions than this may have lost a name by chance.
@@ -14,7 +15,7 @@ const LEAST_FUNCTIONS: usize = 3;
 /// With many more lines than this left for each function done, the name is meant to stay.
 const MOST_LEFT_EACH: usize = 6;
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let mut shed: BTreeMap<&str, Vec<&WorkFile>> = BTreeMap::new();
     for file in scene.own_sources().filter(|file| file.part == Part::Product) {
         file.shed_names().into_iter().for_each(|name| shed.entry(name).or_default().push(file));
@@ -23,7 +24,8 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
     for (name, files) in shed.into_iter().filter(|(_, files)| files.len() >= LEAST_FUNCTIONS) {
         let uses =
             scene.uses.in_code(name).filter(|found| share_a_language(&found.file.path, files[0].path()));
-        let (declarations, mut left): (Vec<Use>, Vec<Use>) = uses.partition(|found| found.declares(name));
+        let (declarations, mut left): (Vec<Occurrence>, Vec<Occurrence>) =
+            uses.partition(|found| found.declares(name));
         if declarations.is_empty() || declarations.iter().chain(&left).any(|found| scene.is_added(found)) {
             continue;
         }
@@ -42,11 +44,11 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             "The remaining uses may be meant to stay.",
         );
         let diffs = files.iter().take(CITED).flat_map(|file| file.diff_records());
-        let records = left.iter().take(CITED).map(Use::record).chain(diffs);
-        claims.push(findings.claim(claim.at(&first.file.path, first.line), records));
+        let records = left.iter().take(CITED).map(Occurrence::record).chain(diffs);
+        claims.push(draft.claim(claim.at(&first.file.path, first.line), records));
         names.push(code(name));
         all_left.extend(left);
     }
     let step = format!("Go on replacing {}: {}.", some_of(names), places(&all_left));
-    findings.recommend(Urgency::Unfinished, step, claims);
+    draft.recommend(Urgency::Unfinished, step, claims);
 }

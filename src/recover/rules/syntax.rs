@@ -1,11 +1,12 @@
 //! A changed file that the parser accepted before and rejects now.
 
-use super::{conflicts, some_of};
+use super::conflicts;
+use super::wording::some_of;
 use crate::recover::Claim;
-use crate::recover::findings::{Findings, Urgency};
+use crate::recover::draft::{Draft, Urgency};
 use crate::recover::observe::Scene;
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let (mut places, mut claims) = (Vec::new(), Vec::new());
     for file in scene.work.iter().filter(|file| conflicts::regions(file.now()).is_empty()) {
         let before = &file.overall.old;
@@ -14,8 +15,8 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
         let claim = Claim::fact(format!("{path} {verb}: the parser first objects at line {line}.")).limited(
             "The parser is tree-sitter, which rejects some valid code and may stop after the real mistake.",
         );
-        claims.push(findings.claim(claim.at(path, line), [file.now().around(line)]));
+        claims.push(draft.claim(claim.at(path, line), [file.now().around(line)]));
         places.push(format!("{path}:{line}"));
     }
-    findings.recommend(Urgency::Syntax, format!("Check the syntax at {}.", some_of(places)), claims);
+    draft.recommend(Urgency::Syntax, format!("Check the syntax at {}.", some_of(places)), claims);
 }

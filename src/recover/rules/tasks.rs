@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::{CITED, code, some_of, up_to};
+use super::wording::{CITED, code, some_of};
+use crate::base::text::up_to;
 use crate::base::words;
 use crate::recover::Claim;
-use crate::recover::findings::Findings;
+use crate::recover::draft::Draft;
 use crate::recover::observe::{Scene, WorkFile, is_distinctive};
 use crate::source::outline;
 use crate::source::outline::part::{self, Part};
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let files: Vec<&WorkFile> = scene.work.iter().filter(|file| !file.entry.conflicted).collect();
     let mut links = shared_names(&files);
     for (at, test) in files.iter().enumerate().filter(|(_, file)| file.part == Part::Test) {
@@ -39,7 +40,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             "Their changes use the same changed names, or one is the test of another.",
             "Separate tasks can touch the same name, and one task can leave no such trace.",
         );
-        findings.claim(claim, members.iter().take(CITED).flat_map(|file| file.diff_records()));
+        draft.claim(claim, members.iter().take(CITED).flat_map(|file| file.diff_records()));
     }
 }
 

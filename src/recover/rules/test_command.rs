@@ -1,10 +1,10 @@
 //! The command that probably runs the tests.
 
-use super::code;
+use super::wording::code;
 use crate::recover::Claim;
-use crate::recover::evidence::Source;
-use crate::recover::findings::Findings;
-use crate::recover::observe::{Scene, Version};
+use crate::recover::draft::Draft;
+use crate::recover::evidence::EvidenceSource;
+use crate::recover::observe::{FileVersion, Scene};
 
 /// A manifest, what it must hold, and the command that this suggests.
 const TEST_COMMANDS: [(&str, &str, &str); 13] = [
@@ -23,19 +23,19 @@ const TEST_COMMANDS: [(&str, &str, &str); 13] = [
     ("Makefile", "\ntest:", "make test"),
 ];
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     if let Some((command, manifest)) = guess(scene) {
         let claim = Claim::inference(
             format!("The tests probably run with {}.", code(command)),
             &format!("That is the convention for a {} such as this one.", manifest.path.name()),
             "The project may need other flags or services.",
         );
-        findings.claim(claim.at(&manifest.path, 1), [manifest.opening(Source::Manifest)]);
+        draft.claim(claim.at(&manifest.path, 1), [manifest.opening(EvidenceSource::Manifest)]);
     }
 }
 
 /// From the outermost manifest that suggests one.
-pub fn guess<'a>(scene: &'a Scene) -> Option<(String, &'a Version)> {
+pub fn guess<'a>(scene: &'a Scene) -> Option<(String, &'a FileVersion)> {
     let mut suggested = scene.manifests.iter().flat_map(|manifest| {
         let fits = |(name, sign, _): &&(&str, &str, &str)| {
             manifest.path.name() == *name && manifest.text.as_str().contains(sign)

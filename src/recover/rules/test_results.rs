@@ -1,28 +1,29 @@
 //! What the test logs say, and that none of them can say whether the tests pass now.
 
-use super::{code, some_of, test_command, untested};
+use super::wording::{code, some_of};
+use super::{test_command, untested};
 use crate::base::text;
-use crate::recover::evidence::{Evidence, Source};
-use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Scene, TestLog, Verdict};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::evidence::{Evidence, EvidenceSource};
+use crate::recover::observe::{Scene, TestLog, TestOutcome};
 use crate::recover::{Claim, ClaimId};
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
-    let mut doubts: Vec<ClaimId> = scene.logs.iter().filter_map(|log| weigh(log, findings)).collect();
+pub fn check(scene: &Scene, draft: &mut Draft) {
+    let mut doubts: Vec<ClaimId> = scene.logs.iter().filter_map(|log| weigh(log, draft)).collect();
     let is_covered = !scene.logs.is_empty() && doubts.is_empty();
     let rationale = if scene.logs.is_empty() {
         "Recovery never runs the repository's code, and no log was given with --test-log."
     } else {
         "Recovery never runs the repository's code, and a log shows only the run that wrote it."
     };
-    doubts.push(findings.claim(Claim::unknown("Whether the tests pass now is unknown.", rationale), []));
+    doubts.push(draft.claim(Claim::unknown("Whether the tests pass now is unknown.", rationale), []));
     let changes_code =
         scene.sources().any(|file| file.overall.changes_code() || file.entry.renamed_from.is_some());
     if !is_covered && (changes_code || doubts.len() > 1) {
         let command = test_command::guess(scene).map(|(command, _)| format!(": {}", code(command)));
         let nearest = some_of(untested::nearest_tests(scene));
         let nearest = if nearest.is_empty() { nearest } else { format!(" Nearest to the work: {nearest}.") };
-        findings.recommend(
+        draft.recommend(
             Urgency::Tests,
             format!("Run the tests{}.{nearest}", command.unwrap_or_default()),
             doubts,
@@ -31,26 +32,26 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
 }
 
 /// Gives the UNKNOWN claim, if the log can vouch for nothing.
-fn weigh(log: &TestLog, findings: &mut Findings) -> Option<ClaimId> {
+fn weigh(log: &TestLog, draft: &mut Draft) -> Option<ClaimId> {
     let name = &log.name;
     let failed = some_of(log.failed.iter().map(code));
     let said = match &log.verdict {
-        Verdict::Passed(line) => Some(format!("{name} records a passing run: \"{line}\".")),
-        Verdict::Failed(line) if failed.is_empty() => {
+        TestOutcome::Passed(line) => Some(format!("{name} records a passing run: \"{line}\".")),
+        TestOutcome::Failed(line) if failed.is_empty() => {
             Some(format!("{name} records a failing run: \"{line}\"."))
         }
-        Verdict::Failed(line) => {
+        TestOutcome::Failed(line) => {
             Some(format!("{name} records a failing run: \"{line}\". It names {failed}."))
         }
-        Verdict::Unclear => None,
+        TestOutcome::Unclear => None,
     };
-    let fact = said
-        .map(|said| findings.claim(Claim::fact(said).limited("It speaks only of that run."), log.records()));
+    let fact =
+        said.map(|said| draft.claim(Claim::fact(said).limited("It speaks only of that run."), log.records()));
     if !log.outdated_by.is_empty() {
         let later = text::count(log.outdated_by.len(), "file");
         let listing: String = log.outdated_by.iter().take(20).map(|path| format!("\n{path}")).collect();
         let times = Evidence::new(
-            Source::Listing,
+            EvidenceSource::Listing,
             &format!("files newer than {name}"),
             &format!("{later}:{listing}"),
         );
@@ -61,25 +62,25 @@ fn weigh(log: &TestLog, findings: &mut Findings) -> Option<ClaimId> {
             ),
             "A log never vouches for code that changed after it was written.",
         );
-        return Some(findings.claim(claim, log.records().chain([times])));
+        return Some(draft.claim(claim, log.records().chain([times])));
     }
     let Some(fact) = fact else {
         let claim = Claim::unknown(
             format!("How the run in {name} ended is unknown: it holds no summary of a whole run."),
             "The run may have been cut short, or its runner's format is not one that warlock reads.",
         );
-        return Some(findings.claim(claim, log.records()));
+        return Some(draft.claim(claim, log.records()));
     };
-    let is_failing = matches!(log.verdict, Verdict::Failed(_));
+    let is_failing = matches!(log.verdict, TestOutcome::Failed(_));
     let claim = Claim::inference(
         format!("The tests in {name} probably still {}.", if is_failing { "fail" } else { "pass" }),
         "No code has changed since the log was written.",
         "This rests on file times, which copying changes. The run may have covered only some of the tests.",
     );
-    let inference = findings.claim(claim, log.records());
+    let inference = draft.claim(claim, log.records());
     if is_failing {
         let what = if failed.is_empty() { "what fails" } else { &failed };
-        findings.recommend(
+        draft.recommend(
             Urgency::FailingTests,
             format!("Fix {what}; the failure is in {name}."),
             [fact, inference],

@@ -3,22 +3,24 @@
 use foldhash::HashSet;
 
 use super::naming::is_quoted;
-use super::{CITED, code, places, some_of};
+use super::wording::{CITED, code, places, some_of};
 use crate::base::words;
 use crate::recover::Claim;
-use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Scene, Use, WorkFile, is_own_import};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::observe::{Occurrence, Scene, WorkFile, is_own_import};
 
 /// Where a bare `snake_case()` is seldom one of the language's own functions.
 const FEW_BUILTINS: [&str; 2] = ["py", "rs"];
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let (mut wanted, mut claims) = (Vec::new(), Vec::new());
     for file in scene.sources().filter(|file| scene.uses.complete && file.now().syntax_error.is_none()) {
         for name in candidates(file) {
             // Any other sort of occurrence may be what binds the name.
-            let expected = |found: Use| (scene.is_added(&found) && expects(&found, name)).then_some(found);
-            let Some(uses) = scene.uses.in_code(name).map(expected).collect::<Option<Vec<Use>>>() else {
+            let expected =
+                |found: Occurrence| (scene.is_added(&found) && expects(&found, name)).then_some(found);
+            let Some(uses) = scene.uses.in_code(name).map(expected).collect::<Option<Vec<Occurrence>>>()
+            else {
                 continue;
             };
             let is_module = scene.snapshot().files().iter().any(|file| file.path.as_str().contains(name));
@@ -28,12 +30,12 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
                 "It is called or imported as the project's own, and occurs nowhere else in the repository.",
                 "It may be inherited from a library, generated, or brought in by a wildcard import.",
             );
-            let records = uses.iter().take(CITED).map(Use::record).chain([scene.uses.record(name)]);
-            claims.push(findings.claim(claim.at(&first.file.path, first.line), records));
+            let records = uses.iter().take(CITED).map(Occurrence::record).chain([scene.uses.record(name)]);
+            claims.push(draft.claim(claim.at(&first.file.path, first.line), records));
             wanted.push(format!("{} ({}:{})", code(name), first.file.path, first.line));
         }
     }
-    findings.recommend(
+    draft.recommend(
         Urgency::Broken,
         format!("Write what the new code relies on: {}.", some_of(wanted)),
         claims,
@@ -53,12 +55,12 @@ fn candidates(file: &WorkFile) -> Vec<&str> {
             .overall
             .added_lines()
             .find(|(_, _, line)| line.contains(name) && words::identifiers(line).any(|word| word == *name));
-        first.is_some_and(|(line, ..)| expects(&Use { file: file.overall.new.clone(), line }, name))
+        first.is_some_and(|(line, ..)| expects(&Occurrence { file: file.overall.new.clone(), line }, name))
     };
     file.new_names().into_iter().filter(|name| held.contains(name)).filter(is_expected).collect()
 }
 
-fn expects(found: &Use, name: &str) -> bool {
+fn expects(found: &Occurrence, name: &str) -> bool {
     let line = found.code();
     let is_declared = found.file.declares(name) || found.file.has_local(name);
     let Some((before, after)) = line.split_once(name).filter(|_| !is_declared) else {

@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{code, pattern, quote, some_of};
+use super::wording::{code, quote, some_of};
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
-use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Edit, Scene, Version};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::observe::{Comparison, FileVersion, Scene};
+use crate::recover::pattern::pattern;
 use crate::source::outline::Symbol;
 use crate::source::outline::part::Part;
 
@@ -22,7 +23,7 @@ static STUB: LazyLock<Regex> = LazyLock::new(|| {
 });
 static ABSTRACT: LazyLock<Regex> = LazyLock::new(|| pattern(r"abstract | overload | \b (?:Protocol|ABC) \b"));
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let (mut places, mut claims) = (Vec::new(), Vec::new());
     for file in scene.own_sources() {
         let (path, now) = (file.path(), file.now());
@@ -44,16 +45,15 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
                 "The work added a placeholder, or a note of something still to do.",
                 "A note may be meant to stay, and a stub may be meant for a subclass to fill.",
             );
-            claims
-                .push(findings.claim(claim.at(path, line), signs.iter().map(|(line, _)| now.around(*line))));
+            claims.push(draft.claim(claim.at(path, line), signs.iter().map(|(line, _)| now.around(*line))));
             places.push(place);
         }
     }
-    findings.recommend(Urgency::Unfinished, format!("Finish {}.", some_of(places)), claims);
+    draft.recommend(Urgency::Unfinished, format!("Finish {}.", some_of(places)), claims);
 }
 
 /// Each with its line.
-fn signs(scene: &Scene, edit: &Edit) -> Vec<(usize, String)> {
+fn signs(scene: &Scene, edit: &Comparison) -> Vec<(usize, String)> {
     let is_abstract = |symbol: &Symbol| {
         let owner =
             edit.new.symbols().iter().find(|owner| Some(owner.name.as_str()) == symbol.parent.as_deref());
@@ -61,7 +61,7 @@ fn signs(scene: &Scene, edit: &Edit) -> Vec<(usize, String)> {
         header.into_iter().any(|line| ABSTRACT.is_match(edit.new.code.line(line)))
     };
     let is_overridden = |symbol: &Symbol| {
-        let overrides = |other: &Version, (heir, base): &(String, String)| {
+        let overrides = |other: &FileVersion, (heir, base): &(String, String)| {
             symbol.parent.as_ref() == Some(base)
                 && other.symbols().iter().any(|it| it.name == symbol.name && it.parent.as_ref() == Some(heir))
         };

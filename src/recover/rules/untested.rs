@@ -3,18 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{share_a_language, some_of};
+use super::naming::share_a_language;
+use super::wording::some_of;
 use crate::base::RepoPath;
 use crate::recover::Claim;
+use crate::recover::draft::Draft;
 use crate::recover::evidence::Evidence;
-use crate::recover::findings::Findings;
 use crate::recover::observe::{Scene, WorkFile, is_distinctive};
 use crate::source::outline;
 use crate::source::outline::part::{self, Part};
 
 const LIMITS: &str = "Tests are paired with code by name. The old tests may already cover the change.";
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let mut unpaired = Vec::new();
     for file in changed_products(scene).filter(|file| !has_changed_test(scene, file)) {
         let mut paired: Vec<String> = tests_of(scene, file).iter().map(ToString::to_string).collect();
@@ -26,7 +27,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
         let said = format!("{} changed and its tests did not: {}.", file.path(), some_of(&paired));
         let claim =
             Claim::inference(said, "A change in behaviour usually needs a change in its tests.", LIMITS);
-        findings.claim(claim.at(file.path(), 1), file.diff_records().chain(listing(scene)));
+        draft.claim(claim.at(file.path(), 1), file.diff_records().chain(listing(scene)));
     }
     let touches_tests = scene.work.iter().any(|file| file.part == Part::Test || changes_inline_tests(file));
     if !unpaired.is_empty()
@@ -35,7 +36,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
     {
         let said =
             format!("No test changed along with {}.", some_of(unpaired.iter().map(|file| file.path())));
-        findings.claim(
+        draft.claim(
             Claim::inference(said, "The repository has tests, and the work touches none.", LIMITS),
             listing(scene),
         );

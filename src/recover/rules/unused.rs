@@ -1,15 +1,15 @@
 //! A new function or type that nothing refers to yet.
 
-use super::{code, some_of};
+use super::wording::{code, some_of};
 use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
-use crate::recover::findings::{Findings, Urgency};
-use crate::recover::observe::{Scene, Use, Version, is_distinctive};
+use crate::recover::draft::{Draft, Urgency};
+use crate::recover::observe::{FileVersion, Occurrence, Scene, is_distinctive};
 use crate::source::outline::Symbol;
 use crate::source::outline::part::Part;
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     // Before the first commit everything is new, the public interface included.
     if !scene.uses.complete || scene.history.recent.is_none() {
         return;
@@ -18,8 +18,9 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
     for file in scene.own_sources().filter(|file| file.part == Part::Product) {
         let (path, now) = (file.path(), file.now());
         let is_unused = |symbol: &&Symbol| {
-            let is_its_own =
-                |found: Use| found.file.path == *path && (symbol.start..=symbol.end).contains(&found.line);
+            let is_its_own = |found: Occurrence| {
+                found.file.path == *path && (symbol.start..=symbol.end).contains(&found.line)
+            };
             let is_searchable = symbol.name.chars().all(words::is_identifier_char);
             is_searchable
                 && !is_called_implicitly(now, symbol)
@@ -41,13 +42,12 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
                 "Its name occurs in no code outside its own declaration.",
                 "It may be public API, or be reached through a framework or by reflection.",
             );
-            claims.push(
-                findings.claim(claim.at(path, line), [now.around(line), scene.uses.record(&symbol.name)]),
-            );
+            claims
+                .push(draft.claim(claim.at(path, line), [now.around(line), scene.uses.record(&symbol.name)]));
             places.push(place);
         }
     }
-    findings.recommend(
+    draft.recommend(
         Urgency::Unfinished,
         format!("Wire in or test what nothing uses yet: {}.", some_of(places)),
         claims,
@@ -55,7 +55,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
 }
 
 /// Entry points, tests, special methods, and whatever a decorator or an attribute may register.
-fn is_called_implicitly(version: &Version, symbol: &Symbol) -> bool {
+fn is_called_implicitly(version: &FileVersion, symbol: &Symbol) -> bool {
     let line = symbol.line;
     let is_decoration =
         |line: &str| line.starts_with('@') || line.starts_with("#[") && !line.starts_with("#[derive");

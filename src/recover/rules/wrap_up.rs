@@ -1,12 +1,12 @@
 //! How much is uncommitted, and the step that remains when nothing is wrong.
 
-use super::some_of;
+use super::wording::some_of;
 use crate::base::text;
 use crate::recover::Claim;
-use crate::recover::findings::{Findings, Urgency};
+use crate::recover::draft::{Draft, Urgency};
 use crate::recover::observe::Scene;
 
-pub fn check(scene: &Scene, findings: &mut Findings) {
+pub fn check(scene: &Scene, draft: &mut Draft) {
     let Some(status) = &scene.status else { return };
     let entries = &status.entries;
     let (scope, elsewhere) = (&scene.scope, status.elsewhere.len());
@@ -17,7 +17,7 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             format!("Uncommitted: {} under {scope}, and {elsewhere} elsewhere.", text::count(count, "file"))
         }
     };
-    let claim = findings.claim(Claim::fact(said), [status.record()]);
+    let claim = draft.claim(Claim::fact(said), [status.record()]);
     let partly_staged = some_of(
         entries.iter().filter(|entry| entry.is_staged() && entry.is_unstaged()).map(|entry| &entry.path),
     );
@@ -47,5 +47,5 @@ pub fn check(scene: &Scene, findings: &mut Findings) {
             format!("Review {}, then commit. Only partly staged: {partly_staged}.", text::list(&views)),
         ),
     };
-    findings.recommend(urgency, step, [claim]);
+    draft.recommend(urgency, step, [claim]);
 }

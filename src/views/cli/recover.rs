@@ -8,7 +8,7 @@ use super::output;
 use crate::base::config::Config;
 use crate::base::{Exit, Result};
 use crate::map::index::Index;
-use crate::recover::{ClaimKind, Dossier, Interpreter, Options, Screen, Tone};
+use crate::recover::{CaptureOptions, ClaimKind, Dossier, Emphasis, Interpreter, ScreenSize};
 
 /// Say where interrupted work stands, and what to do next
 ///
@@ -65,9 +65,9 @@ enum Report {
 }
 
 impl Subject {
-    pub fn open(self) -> Result<(Index, Options)> {
+    pub fn open(self) -> Result<(Index, CaptureOptions)> {
         let (index, scope) = Index::open(&self.path.unwrap_or_else(|| ".".into()))?;
-        Ok((index, Options { scope, test_logs: self.test_logs }))
+        Ok((index, CaptureOptions { scope, test_logs: self.test_logs }))
     }
 }
 
@@ -97,24 +97,26 @@ pub fn run(args: Args) -> Result<Exit> {
 fn styled(dossier: &Dossier) -> String {
     let size = std::io::stdout().is_terminal().then(crossterm::terminal::size).and_then(Result::ok);
     let screen = size.filter(|(columns, rows)| *columns >= 40 && *rows >= 12).map_or_else(
-        Screen::default,
+        ScreenSize::default,
         |(columns, rows)| {
             // The last row is the prompt's.
-            Screen { columns: usize::from(columns).min(140), rows: usize::from(rows - 1) }
+            ScreenSize { columns: usize::from(columns).min(140), rows: usize::from(rows - 1) }
         },
     );
-    let mut lines = dossier.screen(Screen { rows: screen.rows - 1, ..screen });
-    lines
-        .push((Tone::Quiet, "Everything, with its evidence: --report markdown, or `warlock ui`.".to_owned()));
-    let paint = |(tone, line): (Tone, String)| {
+    let mut lines = dossier.screen(ScreenSize { rows: screen.rows - 1, ..screen });
+    lines.push((
+        Emphasis::Quiet,
+        "Everything, with its evidence: --report markdown, or `warlock ui`.".to_owned(),
+    ));
+    let paint = |(tone, line): (Emphasis, String)| {
         let style = match tone {
-            Tone::Headline => Style::new().bold(),
-            Tone::Heading(None) => AnsiColor::Magenta.on_default().bold(),
-            Tone::Heading(Some(ClaimKind::Fact)) => AnsiColor::Green.on_default().bold(),
-            Tone::Heading(Some(ClaimKind::Inference)) => AnsiColor::Yellow.on_default().bold(),
-            Tone::Heading(Some(ClaimKind::Unknown)) => AnsiColor::Blue.on_default().bold(),
-            Tone::Plain => Style::new(),
-            Tone::Quiet => Style::new().dimmed(),
+            Emphasis::Headline => Style::new().bold(),
+            Emphasis::Heading(None) => AnsiColor::Magenta.on_default().bold(),
+            Emphasis::Heading(Some(ClaimKind::Fact)) => AnsiColor::Green.on_default().bold(),
+            Emphasis::Heading(Some(ClaimKind::Inference)) => AnsiColor::Yellow.on_default().bold(),
+            Emphasis::Heading(Some(ClaimKind::Unknown)) => AnsiColor::Blue.on_default().bold(),
+            Emphasis::Plain => Style::new(),
+            Emphasis::Quiet => Style::new().dimmed(),
         };
         format!("{style}{line}{style:#}\n")
     };

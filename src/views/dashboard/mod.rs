@@ -15,7 +15,7 @@ use tokio::sync::Mutex;
 
 use crate::base::{Error, Result, Warnings, runtime};
 use crate::map::index::Index;
-use crate::recover::{Dossier, Options};
+use crate::recover::{CaptureOptions, Dossier};
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const ASSETS: [(&str, &str, &str); 7] = [
@@ -36,14 +36,14 @@ pub struct Dashboard {
 
 struct Subject {
     index: Index,
-    options: Options,
+    options: CaptureOptions,
     /// Held during a capture, so that many tabs cannot start many at once.
     turn: Mutex<()>,
 }
 
 impl Dashboard {
     /// Port 0 takes any free port.
-    pub fn bind(index: Index, options: Options, port: u16) -> Result<Self> {
+    pub fn bind(index: Index, options: CaptureOptions, port: u16) -> Result<Self> {
         let bound = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).and_then(|listener| {
             listener.set_nonblocking(true)?;
             Ok((listener.local_addr()?.port(), listener))

@@ -177,7 +177,7 @@ fn pack(call: &Call<'_>) -> Result<String> {
 
 fn recover(call: &Call<'_>) -> Result<String> {
     let snapshot = call.snapshot()?;
-    let mut options = recover::Options::default();
+    let mut options = recover::CaptureOptions::default();
     if let Some(typed) = call.arguments.optional("test_log") {
         let path = call.inside(typed)?;
         if snapshot.file(&path).is_none_or(|file| file.kind != FileKind::Regular) {

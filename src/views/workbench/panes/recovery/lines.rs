@@ -1,6 +1,6 @@
 //! A dossier's parts as toned lines.
 
-use crate::recover::{Change, Claim, ClaimKind, Dossier, Evidence, Source};
+use crate::recover::{ChangedFile, Claim, ClaimKind, Dossier, Evidence, EvidenceSource};
 use crate::views::workbench::theme::Tone;
 use crate::views::workbench::widgets::{Line, source};
 
@@ -67,13 +67,13 @@ pub fn claim(dossier: &Dossier, claim: &Claim) -> Vec<Line> {
     lines
 }
 
-pub fn change_row(change: &Change) -> Line {
+pub fn change_row(change: &ChangedFile) -> Line {
     let counts =
         Line::of(Tone::Fresh, format!("+{}", change.added)).and(Tone::Error, format!(" -{}", change.removed));
     Line::of(Tone::Stale, format!("{:2} ", change.code)).and_path(&change.path).right(counts)
 }
 
-pub fn change(dossier: &Dossier, change: &Change) -> Vec<Line> {
+pub fn change(dossier: &Dossier, change: &ChangedFile) -> Vec<Line> {
     let origin = change.renamed_from.as_ref().map(|old| format!(", from {old}")).unwrap_or_default();
     let mut lines =
         vec![Line::labelled("state", LABEL).and(Tone::Text, format!("{}{origin}", change.description))];
@@ -108,7 +108,7 @@ fn locator(record: &Evidence) -> Line {
 }
 
 fn content(record: &Evidence) -> Vec<Line> {
-    if record.source == Source::GitDiff {
+    if record.source == EvidenceSource::GitDiff {
         source::diff(&record.content)
     } else {
         source::plain(&record.content, false)

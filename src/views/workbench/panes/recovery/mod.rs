@@ -8,7 +8,7 @@ use ratatui::layout::Rect;
 
 use super::{Hints, Pane, Target};
 use crate::base::{Error, Result, files, text};
-use crate::recover::{ClaimKind, ClaimQuery, Dossier, Options};
+use crate::recover::{CaptureOptions, ClaimKind, ClaimQuery, Dossier};
 use crate::views::workbench::app;
 use crate::views::workbench::desk::{Desk, Focus};
 use crate::views::workbench::dialogs::Dialog;
@@ -47,7 +47,7 @@ pub struct RecoveryPane {
 
 /// A log that cannot be read now, as while the tests run again, is left out with a warning.
 pub fn capture(tools: &Tools, test_logs: &[PathBuf]) -> Result<Dossier> {
-    let (mut options, mut warnings) = (Options::default(), Vec::new());
+    let (mut options, mut warnings) = (CaptureOptions::default(), Vec::new());
     for log in test_logs {
         match files::read_text(log) {
             Ok(_) => options.test_logs.push(log.clone()),
@@ -84,7 +84,7 @@ fn toggle_log(log: PathBuf, desk: &mut Desk) {
             let refusal = format!("{} is not a regular file; name a test log", log.display());
             return app::Msg::Done(Err(Error::path(refusal)));
         }
-        let options = Options { test_logs: vec![log.clone()], ..Options::default() };
+        let options = CaptureOptions { test_logs: vec![log.clone()], ..CaptureOptions::default() };
         match tools.snapshot().and_then(|snapshot| Dossier::capture(&tools.index, &snapshot, &options)) {
             Ok(_) => app::Msg::Recovery(Msg::LogAccepted(log)),
             Err(error) => app::Msg::Done(Err(error)),

@@ -34,7 +34,7 @@ pub enum Urgency {
 }
 
 #[derive(Default)]
-pub struct Findings {
+pub struct Draft {
     /// The rule that is speaking.
     pub rule: &'static str,
     claims: Vec<Claim>,
@@ -50,7 +50,7 @@ pub struct Settled {
     pub dropped: usize,
 }
 
-impl Findings {
+impl Draft {
     /// Keeps a record whether or not a claim cites it.
     pub fn keep(&mut self, record: Evidence) -> EvidenceId {
         self.records.entry(record.id.clone()).or_insert(record).id.clone()

@@ -7,26 +7,27 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::roles::is_document;
 use super::session::Session;
-use super::version::{Lines, Version};
+use super::version::{FileVersion, NumberedText};
 use super::work::WorkFile;
 use crate::base::{RepoPath, text, words};
 use crate::map::index::{File, FileKind, Snapshot};
 use crate::recover::dossier::Verb;
-use crate::recover::evidence::{Evidence, Source};
+use crate::recover::evidence::{Evidence, EvidenceSource};
 use crate::recover::limits::LIMITS;
 use crate::source::outline;
-use crate::source::outline::part::{self, Part};
+use crate::source::outline::part;
 use crate::source::repo::Repo;
 
 /// One line that holds a name.
 #[derive(Clone)]
-pub struct Use {
-    pub file: Rc<Version>,
+pub struct Occurrence {
+    pub file: Rc<FileVersion>,
     pub line: usize,
 }
 
-impl Use {
+impl Occurrence {
     pub fn code(&self) -> &str {
         self.file.code.line(self.line)
     }
@@ -41,7 +42,7 @@ impl Use {
 }
 
 /// Files are found by one quick pass, and parsed only when a rule reaches them.
-pub struct Uses<'a> {
+pub struct Occurrences<'a> {
     session: &'a Session,
     snapshot: Arc<Snapshot>,
     /// Positions in the snapshot's files.
@@ -49,7 +50,7 @@ pub struct Uses<'a> {
     searched: usize,
     /// False if a limit stopped the search, so that finding nothing proves nothing.
     pub complete: bool,
-    versions: RefCell<HashMap<usize, Rc<Version>>>,
+    versions: RefCell<HashMap<usize, Rc<FileVersion>>>,
 }
 
 /// `retry_limit` and `RetryLimit` are unlikely to name two things; `limit` is not.
@@ -57,7 +58,7 @@ pub fn is_distinctive(name: &str) -> bool {
     words::split(name).filter(|word| word.len() > 1).count() > 1
 }
 
-impl<'a> Uses<'a> {
+impl<'a> Occurrences<'a> {
     pub fn search(session: &'a Session, repo: &Repo, snapshot: Arc<Snapshot>, work: &[WorkFile]) -> Self {
         let names: HashSet<&str> = work.iter().flat_map(watched_names).collect();
         let is_searched = |file: &File| {
@@ -98,16 +99,16 @@ impl<'a> Uses<'a> {
     }
 
     /// The source files that hold `name`, if only in a comment.
-    pub fn sources(&self, name: &str) -> impl Iterator<Item = Rc<Version>> {
+    pub fn sources(&self, name: &str) -> impl Iterator<Item = Rc<FileVersion>> {
         self.holding(name, false)
     }
 
     /// Lines of source that hold `name` outside comments, declarations included.
-    pub fn in_code<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Use> {
+    pub fn in_code<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Occurrence> {
         self.sources(name).flat_map(move |file| lines_with(&file, name, &file.code))
     }
 
-    pub fn in_documents<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Use> {
+    pub fn in_documents<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Occurrence> {
         self.holding(name, true).flat_map(move |file| lines_with(&file, name, &file.text))
     }
 
@@ -115,30 +116,24 @@ impl<'a> Uses<'a> {
     pub fn record(&self, name: &str) -> Evidence {
         let mut rows = vec![format!("Searched {}. These hold `{name}`:", text::count(self.searched, "file"))];
         rows.extend(self.paths(name).map(RepoPath::to_string));
-        Evidence::new(Source::Search, &format!("search for {name}"), &rows.join("\n"))
+        Evidence::new(EvidenceSource::Search, &format!("search for {name}"), &rows.join("\n"))
     }
 
-    fn holding(&self, name: &str, documents: bool) -> impl Iterator<Item = Rc<Version>> {
+    fn holding(&self, name: &str, documents: bool) -> impl Iterator<Item = Rc<FileVersion>> {
         let files = self.snapshot.files();
         let holders = self.holders.get(name).into_iter().flatten();
         let holders = holders.filter(move |at| is_document(&files[**at].path) == documents);
         holders.take_while(|_| self.session.has_time_for("searching for names")).map(|at| {
-            let read = || Rc::new(Version::read(self.session, &self.snapshot, &files[*at]));
+            let read = || Rc::new(FileVersion::read(self.session, &self.snapshot, &files[*at]));
             self.versions.borrow_mut().entry(*at).or_insert_with(read).clone()
         })
     }
 }
 
-pub fn is_document(path: &RepoPath) -> bool {
-    let is_prose =
-        |extension: String| ["adoc", "markdown", "md", "mdx", "rst", "txt"].contains(&extension.as_str());
-    path.extension().is_some_and(is_prose) && Part::of(path) == Part::Docs
-}
-
-fn lines_with(file: &Rc<Version>, name: &str, view: &Lines) -> Vec<Use> {
+fn lines_with(file: &Rc<FileVersion>, name: &str, view: &NumberedText) -> Vec<Occurrence> {
     let holds = |line: &str| line.contains(name) && words::identifiers(line).any(|word| word == name);
     let lines = view.numbered().filter(|(_, text)| holds(text));
-    lines.map(|(line, _)| Use { file: file.clone(), line }).collect()
+    lines.map(|(line, _)| Occurrence { file: file.clone(), line }).collect()
 }
 
 /// Changed symbols, the module's old name if it moved, and whatever the code has begun or ceased to name.

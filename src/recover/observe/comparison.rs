@@ -7,15 +7,15 @@ use similar::udiff::UnifiedHunkHeader;
 use similar::{DiffOp, DiffTag, TextDiff};
 
 use super::session::Session;
-use super::version::Version;
+use super::version::FileVersion;
 use crate::recover::dossier::Verb;
 use crate::source::outline::{Kind, Symbol};
 
 const CONTEXT: usize = 3;
 
-pub struct Edit {
-    pub old: Rc<Version>,
-    pub new: Rc<Version>,
+pub struct Comparison {
+    pub old: Rc<FileVersion>,
+    pub new: Rc<FileVersion>,
     /// Line numbers in `new`.
     pub added: BTreeSet<usize>,
     pub removed: usize,
@@ -29,8 +29,8 @@ pub struct SymbolEdit {
     pub symbol: Symbol,
 }
 
-impl Edit {
-    pub fn between(session: &Session, old: &Rc<Version>, new: &Rc<Version>) -> Self {
+impl Comparison {
+    pub fn between(session: &Session, old: &Rc<FileVersion>, new: &Rc<FileVersion>) -> Self {
         let comparable = old.unread.is_none() && new.unread.is_none();
         let mut operations = Vec::new();
         if comparable && old.text.as_str() != new.text.as_str() {
@@ -111,7 +111,7 @@ impl Edit {
     }
 }
 
-fn symbol_edits(old: &Version, new: &Version) -> Vec<SymbolEdit> {
+fn symbol_edits(old: &FileVersion, new: &FileVersion) -> Vec<SymbolEdit> {
     let (before, after) = (own_lines(old), own_lines(new));
     let mut edits = Vec::new();
     let mut note = |verb, symbol: &Symbol| edits.push(SymbolEdit { verb, symbol: symbol.clone() });
@@ -142,7 +142,7 @@ fn symbol_edits(old: &Version, new: &Version) -> Vec<SymbolEdit> {
 
 /// Each symbol's lines less those of the symbols inside it, so that editing a method leaves its class
 /// unchanged. Overloads share a path, and count as one.
-fn own_lines(version: &Version) -> BTreeMap<String, (&Symbol, Vec<&str>)> {
+fn own_lines(version: &FileVersion) -> BTreeMap<String, (&Symbol, Vec<&str>)> {
     let mut owned: BTreeMap<String, (&Symbol, Vec<&str>)> = BTreeMap::new();
     for symbol in version.symbols() {
         let is_own = |line: &usize| {

@@ -1,0 +1,39 @@
+//! What a file is for, told from its path.
+
+use crate::base::RepoPath;
+use crate::source::outline::part::Part;
+
+const MANIFESTS: &[&str] = &[
+    "CMakeLists.txt",
+    "Cargo.toml",
+    "Directory.Build.props",
+    "Gemfile",
+    "Makefile",
+    "build.gradle",
+    "build.gradle.kts",
+    "composer.json",
+    "go.mod",
+    "package.json",
+    "pom.xml",
+    "pyproject.toml",
+    "requirements.txt",
+    "setup.cfg",
+    "setup.py",
+];
+const HISTORY_STEMS: [&str; 6] = ["change", "history", "licen", "migrat", "news", "release"];
+
+pub fn is_document(path: &RepoPath) -> bool {
+    let is_prose =
+        |extension: String| ["adoc", "markdown", "md", "mdx", "rst", "txt"].contains(&extension.as_str());
+    path.extension().is_some_and(is_prose) && Part::of(path) == Part::Docs
+}
+
+pub fn is_manifest(path: &RepoPath) -> bool {
+    MANIFESTS.contains(&path.name())
+}
+
+/// A change log rightly speaks of names and values that are gone.
+pub fn tells_history(path: &RepoPath) -> bool {
+    let path = path.as_str().to_ascii_lowercase();
+    path.split('/').any(|part| HISTORY_STEMS.iter().any(|stem| part.starts_with(stem)))
+}
