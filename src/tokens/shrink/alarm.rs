@@ -32,6 +32,19 @@ pub fn is_alarming(text: &[u8]) -> bool {
     ALARM.is_match(text) && ALARM.is_match(&EMPTY_FIELD.replace_all(text, b" "))
 }
 
+/// Whether `line` reports an alarm, where the name of a test or a package would only mention one.
+pub fn is_stated(line: &[u8]) -> bool {
+    static STATED: LazyLock<Regex> = LazyLock::new(|| {
+        any_of(&[
+            r"(?i)(?:warn|warning|error|deprecated|deprecation|fatal|failed)(?:: |\])",
+            r"(?i)\b(?:with|[1-9]\d*) (?:warning|error)s?(?:$|[,.;)]| in \d| [(\d])",
+            r"(?i)\((?:warn|deprecat)",
+            r" (?:WARN|WARNING|DEPRECATED)(?: |$)|⚠",
+        ])
+    });
+    STATED.is_match(line)
+}
+
 /// Whether `line` points into a source file, as a stack frame or a diagnostic does.
 pub fn has_location(line: &[u8]) -> bool {
     static LOCATION: LazyLock<Regex> =

@@ -1,5 +1,6 @@
 //! The filter for output that is made of lines.
 
+mod fields;
 mod repeats;
 mod rules;
 mod sieve;
@@ -188,8 +189,53 @@ mod tests {
 
     #[test]
     fn a_tick_outside_a_test_run_is_no_pass() {
-        let compose = " ✔ Container shop-db-1  Error\n";
-        assert_eq!(text_of(&format!("{compose}    ✔ throws an Error\n")), compose);
+        for doubtful in [" ✔ Container shop-db-1  Error\n", "  ✓ Built, but the cache is missing\n"] {
+            assert_eq!(text_of(&format!("{doubtful}    ✔ sums a basket\n")), doubtful);
+        }
+    }
+
+    #[test]
+    fn a_routine_line_stays_if_it_states_an_alarm_and_not_if_its_name_holds_one() {
+        let named = "FAIL a.test.js\n    ✓ throws an error (2 ms)\n ✓ b.test.js > warns of rain 0ms\n\
+        test error::tests::fails ... ok\nok 3 - rejects an invalid card\n";
+        assert_eq!(text_of(named), "FAIL a.test.js\n");
+        for stated in [
+            "    ✓ saves an order (warning: the pool is full)\n",
+            " ✓ b.test.js > compiles with 2 warnings 9ms\n",
+            "    ✓ pays ⚠ slow\n",
+            "ok 4 - ships # DeprecationWarning: use post()\n",
+            "Requirement already satisfied: pip in ./lib WARNING: it is too old\n",
+        ] {
+            let out = text_of(&format!("PASS a.test.js\n{stated}    ✓ sums\n"));
+            assert_eq!(out, stated);
+        }
+    }
+
+    #[test]
+    fn a_table_keeps_its_rows_and_a_long_one_those_that_stand_out() {
+        let row = |n: usize| {
+            let (ready, restarts) =
+                (usize::from(!(700..720).contains(&n)), if n.is_multiple_of(97) { n } else { 0 });
+            format!("worker-{n}   {ready}/1   Running   {restarts}   5d\n")
+        };
+        let short: String = (1..80).map(row).collect();
+        assert_eq!(text_of(&short), short);
+        let out = text_of(&(1..2000).map(row).collect::<String>());
+        assert!((700..720).chain((97..2000).step_by(97)).all(|n| out.contains(&row(n))), "{out}");
+        assert!(out.lines().count() < 250);
+    }
+
+    #[test]
+    fn among_like_lines_a_number_that_stands_out_stays() {
+        let line = |n: usize| {
+            let (up, ms) = (
+                if n.is_multiple_of(300) { 2 } else { 3 },
+                if n.is_multiple_of(410) { 9000 } else { 10 + n % 7 },
+            );
+            format!("12:{:02}:{:02} INFO probe {n}: {up}/3 up in {ms}.{}ms\n", n / 60, n % 60, n * 37 % 1000)
+        };
+        let out = text_of(&(1..1000).map(line).collect::<String>());
+        assert_eq!(out, [1, 2, 3, 300, 410, 600, 820, 900, 999].map(line).concat());
     }
 
     #[test]

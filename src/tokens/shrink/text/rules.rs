@@ -10,6 +10,8 @@ use crate::tokens::shrink::any_of;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Routine {
     Passing,
+    /// A test that passed, or any other step that a tool has ticked off.
+    Ticked,
     Skipped,
     /// Announces a test. It is needed only if something is printed under it.
     Heading,
@@ -21,9 +23,14 @@ pub enum Routine {
 }
 
 impl Routine {
-    /// The other forms are exact enough that a word such as `error` in them is part of a name.
-    pub fn yields_to_alarm(self) -> bool {
-        matches!(self, Self::Skipped | Self::TestLog | Self::Progress)
+    /// The other forms are exact enough that a word such as `error` in them is part of a name, unless the line
+    /// states it.
+    pub fn yields_to_any_alarm(self, section: Section) -> bool {
+        match self {
+            Self::Ticked => !matches!(section, Section::PassedFile | Section::FailedFile),
+            Self::Skipped | Self::TestLog | Self::Progress => true,
+            Self::Passing | Self::Heading | Self::Build | Self::Install => false,
+        }
     }
 }
 
@@ -46,14 +53,15 @@ const ROUTINES: &[(Routine, &[&str])] = &[
             r"^\s*--- PASS: \S+ \([\d.]+s\)$",
             r#"^\{"Time":"[^"]*","Action":"pass","Package":"[^"]*","Test":"#,
             r#"^\{"Time":"[^"]*","Action":"output",.*"Output":" *--- PASS: "#,
-            // jest, vitest, mocha and TAP
-            r"^ +(?:✓|√) ",
-            // Docker Compose indents by one, and ticks a container whose state is `Error`.
-            r"^  +✔ ",
+            // vitest, Playwright, jest and TAP
+            r"^ +✓ .*\.(?:test|spec)\.[cm]?[jt]sx?\b",
+            r"^ {5,}✓ .* \d+ms$",
             JEST_PASS,
             r"^\s*ok \d+ - ",
         ],
     ),
+    // Docker Compose indents by one, and ticks a container in whatever state.
+    (Routine::Ticked, &[r"^ +(?:✓|√) ", r"^  +✔ "]),
     (
         Routine::Skipped,
         &[
@@ -124,6 +132,8 @@ pub enum Section {
     Report,
     /// The groups and tests that jest lists under a file that passed.
     PassedFile,
+    /// The same under a file that failed, down to its first report.
+    FailedFile,
     /// Under one of `tsc --pretty`'s errors.
     Diagnostic,
     /// A hunk of a unified diff, with the lines still to come on each side.
@@ -147,6 +157,8 @@ static CLOSES_REPORT: LazyLock<Regex> = LazyLock::new(|| {
     ])
 });
 static OPENS_PASSED_FILE: LazyLock<Regex> = LazyLock::new(|| any_of(&[JEST_PASS]));
+static OPENS_FAILED_FILE: LazyLock<Regex> =
+    LazyLock::new(|| any_of(&[r"^ ?FAIL +(?:\S+ +)?\S+\.[cm]?[jt]sx?\b"]));
 static OPENS_DIAGNOSTIC: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"^\S.*:\d+:\d+ - \w+ TS\d+: "]));
 static EXCERPT: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"^ *\d+(?: |$)", r"^[ \t]*~*$"]));
 static HUNK_HEADER: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@"]));
@@ -169,8 +181,13 @@ impl Section {
                 Self::Hunk { old: length(1).unwrap_or(1), new: length(2).unwrap_or(1) }
             }
             _ if OPENS_REPORT.is_match(line) => Self::Report,
-            (Self::PassedFile, _) if line.starts_with(b"  ") && !line.starts_with(b"  console.") => self,
+            (Self::PassedFile | Self::FailedFile, _)
+                if line.starts_with(b"  ") && !line.starts_with(b"  console.") =>
+            {
+                self
+            }
             _ if OPENS_PASSED_FILE.is_match(line) => Self::PassedFile,
+            _ if OPENS_FAILED_FILE.is_match(line) => Self::FailedFile,
             _ if OPENS_DIAGNOSTIC.is_match(line) => Self::Diagnostic,
             _ => Self::Plain,
         }

@@ -76,7 +76,12 @@ impl Sieve {
 
     fn routine(&self, content: &[u8]) -> Option<Routine> {
         let routine = rules::routine(content).filter(|_| self.section != Section::Report)?;
-        (!routine.yields_to_alarm() || !alarm::is_alarming(content)).then_some(routine)
+        let is_doubtful = if routine.yields_to_any_alarm(self.section) {
+            alarm::is_alarming(content)
+        } else {
+            alarm::is_stated(content)
+        };
+        (!is_doubtful).then_some(routine)
     }
 
     fn judge(&mut self, line: &[u8], content: &[u8]) {
@@ -88,7 +93,7 @@ impl Sieve {
             return;
         }
         match (self.routine(content), self.held) {
-            (Some(Routine::Passing), _) => {
+            (Some(Routine::Passing | Routine::Ticked), _) => {
                 if self.is_held_test(content) {
                     self.forget();
                 }
