@@ -29,6 +29,8 @@ pub struct Accounts<'a> {
     prices: &'a Prices,
     /// The largest output that each call has been counted with.
     counted: HashMap<u64, u64>,
+    /// Calls that have been counted only as an aside in their parent's log, where their context cannot be followed.
+    asides: HashSet<u64>,
     /// Tool results, and the Codex conversations that have been read.
     seen: HashSet<u64>,
     cells: BTreeMap<Cell, Tally>,
@@ -44,6 +46,7 @@ impl<'a> Accounts<'a> {
             query,
             prices,
             counted: HashMap::default(),
+            asides: HashSet::default(),
             seen: HashSet::default(),
             cells: BTreeMap::new(),
             tools: HashMap::default(),
@@ -67,8 +70,12 @@ impl<'a> Accounts<'a> {
             match event {
                 Event::Response(response) => {
                     newly_counted = self.add_response(response, &log.project).then_some(response);
-                    let bust = if response.is_aside { None } else { cache.next(response, self.prices) };
-                    if newly_counted.is_some() && !response.is_aside {
+                    if response.is_aside {
+                        self.asides.extend(newly_counted.map(|aside| aside.key));
+                        continue;
+                    }
+                    let bust = cache.next(response, self.prices);
+                    if newly_counted.is_some() || self.asides.remove(&response.key) {
                         self.busts.extend(bust);
                         for (tool, tokens) in &in_context {
                             self.tool(tool).estimated_tokens_carried += tokens;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use foldhash::{HashMap, HashSet};
+use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde::de::{Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
@@ -14,7 +15,12 @@ use crate::model::Usage;
 /// Steps that are billed on top of their request's own counts.
 const EXTRA_STEPS: [&str; 2] = ["advisor_message", "compaction"];
 
-/// Kinds of row that record no call.
+/// A provider's ids are random and longer than this. A shorter one is a gateway's, and may be given to every reply.
+const SHORTEST_UNIQUE_ID: usize = 16;
+/// Under an id that proves nothing, rows this far apart with the same counts are two calls.
+const LONGEST_PAUSE: SignedDuration = SignedDuration::from_mins(5);
+
+/// Kinds of row that record no call, unless they relay a subagent's.
 pub const COSTLESS: [&str; 14] = [
     "agent-name",
     "agent-setting",
@@ -34,9 +40,14 @@ pub const COSTLESS: [&str; 14] = [
 
 #[derive(Default)]
 pub struct State {
-    responses: HashMap<u64, Open>,
-    /// The rows and extra steps that have been read.
-    rows: HashSet<u64>,
+    responses: Vec<Open>,
+    /// These three give places in `responses`: the latest with a message id, the latest with an id and a prompt,
+    /// and the one that a row belongs to.
+    by_id: HashMap<u64, usize>,
+    by_prompt: HashMap<u64, usize>,
+    by_row: HashMap<u64, usize>,
+    /// The extra steps that have been read.
+    steps: HashSet<u64>,
     has_main_thread: bool,
 }
 
@@ -44,9 +55,50 @@ pub struct State {
 #[derive(Default)]
 struct Open {
     event: usize,
+    key: u64,
+    /// No other response is known or likely to have its message id.
+    has_unique_id: bool,
+    latest: Sighting,
     visible_tokens: u64,
     thought: bool,
     stated_thinking: Option<u64>,
+}
+
+/// What one row shows of which call it belongs to.
+#[derive(Clone, Copy, Default)]
+struct Sighting {
+    id: u64,
+    /// Of the id and the three counts of input, which no two calls of one context share.
+    prompt: u64,
+    request: Option<u64>,
+    time: Timestamp,
+    output: u64,
+}
+
+impl State {
+    /// The response that a row adds to, if it does not begin another.
+    fn continued_by(&self, row: &Sighting) -> Option<usize> {
+        let is_same_call = |at: &usize| {
+            let Open { latest, has_unique_id, .. } = self.responses[*at];
+            let is_soon = row.time.duration_since(latest.time).abs() < LONGEST_PAUSE;
+            has_unique_id || latest.request == row.request && (is_soon || row.output > latest.output)
+        };
+        // Some servers learn the prompt's true counts only when the response ends.
+        let is_corrected = |at: &usize| {
+            let Open { latest, has_unique_id, .. } = self.responses[*at];
+            let is_same_request = has_unique_id && latest.request.is_some();
+            latest.request == row.request && (is_same_request || latest.output <= 1 && row.output > 1)
+        };
+        let alike = self.by_prompt.get(&row.prompt).copied().filter(is_same_call);
+        alike.or_else(|| self.by_id.get(&row.id).copied().filter(is_corrected))
+    }
+}
+
+/// The `data` of a `progress` row, which may hold a row of a subagent's.
+#[derive(Deserialize)]
+struct Progress<'a> {
+    #[serde(borrow)]
+    message: Row<'a>,
 }
 
 #[derive(Deserialize)]
@@ -144,9 +196,17 @@ impl Log {
         if row.subtype == Some("compact_boundary") || row.is_compact_summary == Some(true) {
             self.events.push(Event::Compaction);
         }
+        if row.kind == Some("progress") {
+            return self.add_progress(row).is_some();
+        }
         let Some(message) = &row.message else { return false };
         match (row.kind, &message.usage) {
-            (Some("assistant") | None, Some(counts)) => self.add_response(row, message, counts),
+            (Some("assistant") | None, Some(counts)) => {
+                let is_sidechain = row.is_sidechain == Some(true);
+                self.claude.has_main_thread |= !is_sidechain;
+                rename(&mut self.conversation, row.session_id.as_deref());
+                self.add_response(row, message, counts, is_sidechain && self.claude.has_main_thread);
+            }
             (Some("user"), _) => {
                 for block in &message.content {
                     if let Some(id) = block.tool_use_id {
@@ -159,37 +219,33 @@ impl Log {
         true
     }
 
-    fn add_response(&mut self, row: &Row, message: &Message, counts: &Counts) {
+    /// A subagent's own log may be absent. If it is there, it has the same ids.
+    fn add_progress(&mut self, outer: &Row) -> Option<()> {
+        let Progress { message: row } = serde_json::from_str(outer.data?.get()).ok()?;
+        let message = row.message.as_ref()?;
+        let counts = message.usage.as_ref()?;
+        rename(&mut self.conversation, outer.session_id.as_deref());
+        self.time = row.timestamp.and_then(|time| time.parse().ok()).unwrap_or(self.time);
+        self.add_response(&row, message, counts, true);
+        Some(())
+    }
+
+    fn add_response(&mut self, row: &Row, message: &Message, counts: &Counts, is_aside: bool) {
         let usage = counts.usage();
         // Claude Code writes its own error messages as responses that used nothing.
         if usage.total() == 0 {
             return;
         }
-        rename(&mut self.conversation, row.session_id.as_deref());
         let fast = message
             .model
             .as_deref()
             .filter(|_| counts.speed == Some("fast"))
             .map(|model| format!("{model}-fast"));
         rename(&mut self.model, fast.as_deref().or(message.model.as_deref()));
-        let is_sidechain = row.is_sidechain == Some(true);
-        self.claude.has_main_thread |= !is_sidechain;
-        let identity = match message.id.or(row.uuid) {
-            Some(id) => key(id),
-            None => key((&self.conversation, self.time, self.reading.rows)),
-        };
-        let is_aside = is_sidechain && self.claude.has_main_thread;
-        let response = Response { is_aside, ..self.response(Source::Claude, identity, usage) };
-        let open = self
-            .claude
-            .responses
-            .entry(identity)
-            .and_modify(|_| self.reading.repeated_rows += 1)
-            .or_insert_with(|| {
-                self.events.push(Event::Response(response));
-                Open { event: self.events.len() - 1, ..Open::default() }
-            });
-        if row.uuid.is_none_or(|uuid| self.claude.rows.insert(key(uuid))) {
+        let at = self.find_response(row, message, usage, is_aside);
+        let open = &mut self.claude.responses[at];
+        let identity = open.key;
+        if row.uuid.is_none_or(|uuid| self.claude.by_row.insert(key(uuid), at).is_none()) {
             for block in &message.content {
                 open.thought |= matches!(block.kind, Some("thinking" | "redacted_thinking"));
                 open.visible_tokens += block.text.or(block.input).map_or(0, raw_tokens);
@@ -207,14 +263,42 @@ impl Log {
         }
         self.add_extra_steps(identity, counts);
         for (id, name) in message.content.iter().filter_map(|block| block.id.zip(block.name.as_deref())) {
-            self.add_tool_call(id, name);
+            self.add_tool_call(id, name, identity);
         }
+    }
+
+    /// The place of the response that the row belongs to, which it may be the first to show.
+    fn find_response(&mut self, row: &Row, message: &Message, usage: Usage, is_aside: bool) -> usize {
+        let named = message.id.or(row.uuid);
+        let id = named.map_or_else(|| key((&self.conversation, self.reading.rows)), key);
+        let prompt = key((id, usage.input, usage.cache_read, usage.cache_write));
+        let sighting =
+            Sighting { id, prompt, request: row.request_id.map(key), time: self.time, output: usage.output };
+        let repeated = row.uuid.and_then(|uuid| self.claude.by_row.get(&key(uuid))).copied();
+        let repeated = repeated.filter(|at| self.claude.responses[*at].latest.id == id);
+        let known = repeated.or_else(|| self.claude.continued_by(&sighting));
+        self.reading.repeated_rows += u64::from(known.is_some());
+        let at = known.unwrap_or_else(|| {
+            let is_long = named.is_some_and(|id| id.len() >= SHORTEST_UNIQUE_ID);
+            let has_unique_id = is_long && !self.claude.by_id.contains_key(&id);
+            // A replay keeps its rows' times.
+            let key = key((prompt, (!has_unique_id).then_some(self.time)));
+            let open = Open { event: self.events.len(), key, has_unique_id, ..Open::default() };
+            self.events
+                .push(Event::Response(Response { is_aside, ..self.response(Source::Claude, key, usage) }));
+            self.claude.responses.push(open);
+            self.claude.responses.len() - 1
+        });
+        self.claude.responses[at].latest = sighting;
+        self.claude.by_id.insert(id, at);
+        self.claude.by_prompt.insert(prompt, at);
+        at
     }
 
     fn add_extra_steps(&mut self, request: u64, counts: &Counts) {
         for (position, step) in counts.iterations.iter().flatten().enumerate() {
             let key = key((request, position));
-            if step.kind.is_some_and(|kind| EXTRA_STEPS.contains(&kind)) && self.claude.rows.insert(key) {
+            if step.kind.is_some_and(|kind| EXTRA_STEPS.contains(&kind)) && self.claude.steps.insert(key) {
                 let model = step.model.as_deref().map_or_else(|| self.model.clone(), shared);
                 let response = self.response(Source::Claude, key, step.usage());
                 self.events.push(Event::Response(Response { model, is_aside: true, ..response }));

@@ -125,7 +125,7 @@ impl Log {
             ("token_usage_record", _) => self.add_usage_record(payload),
             ("response_item", kind) => match payload.call_id {
                 Some(id) if kind.ends_with("_output") => self.add_tool_result(id, payload.output),
-                Some(id) => self.add_tool_call(id, payload.name.as_deref().unwrap_or(kind)),
+                Some(id) => self.add_tool_call(id, payload.name.as_deref().unwrap_or(kind), 0),
                 None => {}
             },
             ("event_msg", _) => {}

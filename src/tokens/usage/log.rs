@@ -36,7 +36,8 @@ pub struct Log {
     /// The latest that a row gave, for the rows that give none.
     pub(super) time: Timestamp,
     pub(super) model: Arc<str>,
-    tool_names: HashMap<u64, Arc<str>>,
+    /// By each call's id: the tool, and the response that made it, if that is known.
+    tool_calls: HashMap<u64, (Arc<str>, u64)>,
     pub(super) claude: claude::State,
     pub(super) codex: codex::State,
 }
@@ -79,11 +80,13 @@ pub struct Row<'a> {
     pub timestamp: Option<&'a str>,
     pub subtype: Option<&'a str>,
     pub uuid: Option<&'a str>,
+    pub request_id: Option<&'a str>,
     pub session_id: Option<Text<'a>>,
     pub cwd: Option<Text<'a>>,
     pub is_sidechain: Option<bool>,
     pub is_compact_summary: Option<bool>,
     pub message: Option<claude::Message<'a>>,
+    pub data: Option<&'a RawValue>,
     pub payload: Option<codex::Payload<'a>>,
 }
 
@@ -111,7 +114,7 @@ impl Log {
             for_each_line(BufReader::with_capacity(BUFFER, file), |line| log.add_line(line))
         };
         read().map_err(|cause| Error::io("read", path, &cause))?;
-        Ok(Self { tool_names: HashMap::default(), claude: claude::State::default(), ..log })
+        Ok(Self { tool_calls: HashMap::default(), claude: claude::State::default(), ..log })
     }
 
     fn add_line(&mut self, line: &[u8]) {
@@ -153,14 +156,21 @@ impl Log {
         }
     }
 
-    pub(super) fn add_tool_call(&mut self, id: &str, name: &str) {
-        self.tool_names.insert(key(id), shared(name));
+    /// A gateway may number its tool calls afresh in each `response`.
+    pub(super) fn add_tool_call(&mut self, id: &str, name: &str, response: u64) {
+        self.tool_calls.insert(key(id), (shared(name), response));
     }
 
     pub(super) fn add_tool_result(&mut self, id: &str, content: Option<&RawValue>) {
-        let tool = self.tool_names.remove(&key(id)).unwrap_or_else(|| "unknown".into());
+        let (tool, response) =
+            self.tool_calls.get(&key(id)).cloned().unwrap_or_else(|| ("unknown".into(), 0));
         let tokens = content.map_or(0, content_tokens);
-        self.events.push(Event::ToolResult { key: key(("tool", id)), time: self.time, tool, tokens });
+        self.events.push(Event::ToolResult {
+            key: key(("tool", id, response)),
+            time: self.time,
+            tool,
+            tokens,
+        });
     }
 }
 

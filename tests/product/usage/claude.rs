@@ -147,3 +147,56 @@ fn an_advisor_is_billed_under_its_own_model_and_stated_thinking_is_believed() {
     assert_eq!(column(&report["models"], "name"), json!(["claude-opus-5", HAIKU]));
     assert_eq!(report["totals"]["estimated_thinking"], 31);
 }
+
+fn calls_and_input(logs: &[(&str, &[Value])]) -> [u64; 2] {
+    let totals = &report(&with_logs(logs), &[])["totals"];
+    ["calls", "input"].map(|member| totals[member].as_u64().unwrap())
+}
+
+#[test]
+fn calls_that_a_gateway_gave_one_id_all_count_and_their_copies_do_not() {
+    for id in ["relay", "msg_000000000000000000000000"] {
+        let row = |clock, input, output| response(id, clock, HAIKU, [input, output, 0, 0]);
+        let rows = [row("10:00", 100, 5), row("10:00", 100, 9), row("10:01", 200, 9), row("10:01", 400, 3)];
+        assert_eq!(calls_and_input(&[("a.jsonl", &rows)]), [3, 700]);
+        assert_eq!(calls_and_input(&[("a.jsonl", &rows), ("fork.jsonl", &rows[..3])]), [3, 700]);
+        assert_eq!(calls_and_input(&[("a.jsonl", &rows), ("b.jsonl", &[row("11:00", 800, 9)])]), [4, 1500]);
+        // The first row has only an estimate of the prompt.
+        assert_eq!(calls_and_input(&[("a.jsonl", &[row("10:00", 90, 0), row("10:00", 100, 9)])]), [1, 100]);
+    }
+    let [early, late] = ["10:00", "11:00"].map(|clock| response("relay", clock, HAIKU, [100, 9, 0, 0]));
+    assert_eq!(calls_and_input(&[("a.jsonl", &[early.clone(), late.clone()])]), [2, 200]);
+    assert_eq!(calls_and_input(&[("a.jsonl", &[early]), ("b.jsonl", &[late])]), [2, 200]);
+}
+
+#[test]
+fn tool_calls_that_a_gateway_gave_one_id_all_count() {
+    let call = |input| {
+        let block = json!({"type": "tool_use", "id": "call_0", "name": "Read", "input": {}});
+        with_block(response("relay", "10:00", HAIKU, [input, 9, 0, 0]), block)
+    };
+    let result =
+        json!({"type": "user", "message": {"content": [{"type": "tool_result", "tool_use_id": "call_0"}]}});
+    let rows = [call(100), result.clone(), call(200), result];
+    let report = report(&with_logs(&[("a.jsonl", &rows), ("fork.jsonl", &rows)]), &[]);
+    assert_eq!(column(&report["tools"], "results"), json!([2]));
+}
+
+#[test]
+fn a_subagents_calls_count_once_from_progress_rows_or_its_own_log() {
+    let own = [
+        response("msg_01SubagentsFirstReply00", "10:01", HAIKU, [20, 1, 0, 9000]),
+        response("msg_01SubagentsSecondReply0", "10:20", HAIKU, [40, 1, 0, 9100]),
+    ];
+    let progress = |data| json!({"type": "progress", "sessionId": "s", "data": data});
+    let mut parent = vec![
+        response("m1", "10:00", HAIKU, [1, 5, 0, 0]),
+        progress(json!({"type": "bash_progress", "message": "half way"})),
+    ];
+    parent.extend(own.iter().map(|row| progress(json!({"type": "agent_progress", "message": row}))));
+    assert_eq!(calls_and_input(&[("s.jsonl", &parent)]), [3, 61]);
+
+    let report = report(&with_logs(&[("s.jsonl", &parent), ("s/subagents/a.jsonl", &own)]), &[]);
+    assert_eq!([&report["totals"]["calls"], &report["reading"]["unknown_rows"]], [3, 0]);
+    assert_eq!(column(&report["cache_busts"], "likely_cause"), json!(["idle"]));
+}
