@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::evidence::{EvidenceId, redact};
+use super::evidence::{Evidence, EvidenceId, MarkedLine};
+use super::redact;
 use crate::base::{Hasher, RepoPath, text};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -51,14 +52,34 @@ pub struct Claim {
     /// Where to open an editor.
     pub path: Option<RepoPath>,
     pub line: Option<usize>,
+    /// The lines of the cited excerpts that it is about.
+    pub marks: Vec<MarkedLine>,
 }
 
 impl Claim {
     fn new(kind: ClaimKind, said: &str, rationale: &str, limits: &str) -> Self {
-        let [text, rationale, limits] = [said, rationale, limits].map(|part| text::one_line(&redact(part)));
+        let [text, rationale, limits] =
+            [said, rationale, limits].map(|part| text::one_line(&redact::names(part)));
         let digest = Hasher::new("claim").add(kind.label()).add(&text).finish();
         let id = ClaimId(format!("cl_{digest:.12}"));
-        Self { id, kind, rule: "", text, rationale, limits, evidence: Vec::new(), path: None, line: None }
+        Self {
+            id,
+            kind,
+            rule: "",
+            text,
+            rationale,
+            limits,
+            evidence: Vec::new(),
+            path: None,
+            line: None,
+            marks: Vec::new(),
+        }
+    }
+
+    /// The lines to pick out when `record` is shown under this claim.
+    pub fn marks_in(&self, record: &Evidence) -> Vec<usize> {
+        let in_file = self.marks.iter().filter(|mark| record.path.as_ref() == Some(&mark.path));
+        in_file.map(|mark| mark.line).collect()
     }
 
     pub(super) fn fact(text: impl AsRef<str>) -> Self {
@@ -105,7 +126,7 @@ impl Claim {
 
 #[cfg(test)]
 mod tests {
-    use super::super::evidence::{Evidence, EvidenceSource};
+    use super::super::evidence::EvidenceSource;
     use super::*;
 
     #[test]

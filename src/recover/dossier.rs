@@ -18,7 +18,7 @@ pub struct Dossier {
     pub recommendations: Vec<Recommendation>,
     /// Facts, then inferences, then unknowns; within a kind, the most telling first.
     pub claims: Vec<Claim>,
-    /// Conflicts, then uncommitted files, then those that only this branch's commits touch.
+    /// Conflicts, then uncommitted files, then those that only this branch's commits touch, then pages.
     pub changes: Vec<ChangedFile>,
     pub evidence: Vec<Evidence>,
     pub interpretation: Option<Interpretation>,
@@ -73,7 +73,7 @@ pub struct ChangedFile {
     pub code: String,
     /// The same in words, such as `modified, partly staged`.
     pub description: String,
-    /// Lines since HEAD or, if all of the change is committed, since the branch began.
+    /// Git's count of lines since HEAD or, if all of the change is committed, since the branch began.
     pub added: usize,
     pub removed: usize,
     /// Over the same span as `added`.
@@ -81,10 +81,17 @@ pub struct ChangedFile {
     pub diffs: Vec<Diff>,
 }
 
+impl ChangedFile {
+    /// False for a binary file, a plain rename or a change of mode, where "+0 -0" would mislead.
+    pub fn has_counts(&self) -> bool {
+        self.added + self.removed > 0
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Diff {
     pub area: Area,
-    /// A record whose content is unified hunks, or one sentence where there is no text to compare.
+    /// A record whose content is git's hunks, unified or combined, or one sentence where there are none.
     pub evidence: EvidenceId,
 }
 
@@ -199,7 +206,8 @@ impl Dossier {
     pub fn find_claims(&self, query: &ClaimQuery) -> Vec<&Claim> {
         let search = query.search.to_lowercase();
         let matches = |claim: &&Claim| {
-            let said = [&claim.text, &claim.rationale, &claim.limits, claim.rule].join(" ").to_lowercase();
+            let parts = [&claim.id.to_string(), &claim.text, &claim.rationale, &claim.limits, claim.rule];
+            let said = parts.join(" ").to_lowercase();
             query.kind.is_none_or(|kind| kind == claim.kind)
                 && search.split_whitespace().all(|word| said.contains(word))
         };
@@ -236,8 +244,10 @@ impl Overview {
     }
 
     fn position(&self) -> String {
+        if !self.git {
+            return "without git".to_owned();
+        }
         let place = match (&self.branch, &self.head) {
-            _ if !self.git => return "without git".to_owned(),
             (Some(branch), Some(head)) => format!("{branch} at {head}"),
             (None, Some(head)) => format!("detached at {head}"),
             (branch, None) => format!("{} with no commits", branch.as_deref().unwrap_or("HEAD")),

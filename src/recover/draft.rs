@@ -5,11 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::claim::{Claim, ClaimId};
 use super::dossier::Recommendation;
-use super::evidence::{Evidence, EvidenceId, redact};
+use super::evidence::{Evidence, EvidenceId};
 use super::limits::LIMITS;
+use super::redact;
 use crate::base::text;
-
-const MOST_STEPS: usize = 5;
 
 /// The order of the next steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,8 +55,12 @@ impl Draft {
         self.records.entry(record.id.clone()).or_insert(record).id.clone()
     }
 
-    pub fn claim(&mut self, claim: Claim, records: impl IntoIterator<Item = Evidence>) -> ClaimId {
-        let cited: Vec<EvidenceId> = records.into_iter().map(|record| self.keep(record)).collect();
+    pub fn claim(&mut self, mut claim: Claim, records: impl IntoIterator<Item = Evidence>) -> ClaimId {
+        let mut cited = Vec::new();
+        for record in records {
+            claim.marks.extend(record.mark.clone().filter(|mark| !claim.marks.contains(mark)));
+            cited.push(self.keep(record));
+        }
         let id = claim.id.clone();
         if !self.claims.iter().any(|made| made.id == id) {
             self.claims.push(Claim { rule: self.rule, ..claim.citing(&cited) });
@@ -67,7 +70,8 @@ impl Draft {
 
     /// Does nothing if there is no claim to rest on.
     pub fn recommend(&mut self, urgency: Urgency, step: impl AsRef<str>, claims: impl Into<Vec<ClaimId>>) {
-        let step = Recommendation { text: text::one_line(&redact(step.as_ref())), claims: claims.into() };
+        let step =
+            Recommendation { text: text::one_line(&redact::names(step.as_ref())), claims: claims.into() };
         if !step.claims.is_empty() {
             self.steps.push((urgency, step));
         }
@@ -96,7 +100,7 @@ impl Draft {
         }
         let mut evidence: Vec<Evidence> = self.records.into_values().collect();
         evidence.sort_by(|a, b| (a.source, &a.locator).cmp(&(b.source, &b.locator)));
-        let recommendations = self.steps.into_iter().take(MOST_STEPS).map(|(_, step)| step).collect();
+        let recommendations = self.steps.into_iter().map(|(_, step)| step).collect();
         Settled { recommendations, claims, evidence, dropped: dropped.len() }
     }
 }

@@ -6,7 +6,8 @@ use serde::Serialize;
 use sha2::{Digest as _, Sha256};
 
 use super::limits::LIMITS;
-use crate::base::{Hasher, RepoPath, secrets, text};
+use super::redact;
+use crate::base::{Hasher, RepoPath, text};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct EvidenceId(String);
@@ -102,16 +103,21 @@ pub struct Evidence {
     pub freshness: Recency,
     pub redacted: bool,
     pub truncated: bool,
+    /// The line that it was cut around, which passes to the claim that cites it.
+    #[serde(skip)]
+    pub(super) mark: Option<MarkedLine>,
 }
 
-/// Foreign text with its secrets masked and nothing left that could drive a terminal.
-pub fn redact(foreign: &str) -> String {
-    text::printable(&secrets::mask_with_entropy(foreign)).into_owned()
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct MarkedLine {
+    pub path: RepoPath,
+    pub line: usize,
 }
 
 impl Evidence {
+    /// What `content` quotes of a file, a log or a message has been through [`redact::content`].
     pub(super) fn new(source: EvidenceSource, locator: &str, content: &str) -> Self {
-        let (locator, mut content) = (text::one_line(&redact(locator)), redact(content));
+        let (locator, mut content) = (text::one_line(&redact::names(locator)), redact::names(content));
         let truncated = content.len() > LIMITS.record_bytes;
         if truncated {
             content.truncate(content.floor_char_boundary(LIMITS.record_bytes));
@@ -121,10 +127,11 @@ impl Evidence {
         let digest = Hasher::new("evidence").add(&locator).add(&sha256).finish();
         Self {
             id: EvidenceId(format!("ev_{}_{digest:.12}", source.label())),
-            redacted: content.contains(secrets::MASK),
+            redacted: redact::has_mask(&content),
             freshness: Recency::Current,
             path: None,
             line: None,
+            mark: None,
             source,
             locator,
             sha256,
@@ -133,8 +140,7 @@ impl Evidence {
         }
     }
 
-    /// Lines `first` to `last` of a file, counted from 1. `text` is all of the file, already
-    /// redacted: a private key cannot be recognised from its middle.
+    /// Lines `first` to `last`, counted from 1, of a file's masked `text`.
     pub(super) fn excerpt(
         source: EvidenceSource,
         path: &RepoPath,
@@ -150,6 +156,10 @@ impl Evidence {
 
     pub(super) fn at(self, path: &RepoPath, line: usize) -> Self {
         Self { path: Some(path.clone()), line: Some(line), ..self }
+    }
+
+    pub(super) fn marking(self, line: usize) -> Self {
+        Self { mark: self.path.clone().map(|path| MarkedLine { path, line }), ..self }
     }
 
     pub(super) fn with_recency(self, freshness: Recency) -> Self {

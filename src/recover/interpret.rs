@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::dossier::Interpretation;
-use super::evidence::redact;
+use super::redact;
 use super::{Dossier, Evidence, EvidenceId, EvidenceSource};
 use crate::base::config::Config;
 use crate::base::{Error, Result, Warnings, runtime, text};
@@ -69,7 +69,7 @@ impl Interpreter {
     pub fn interpret(&self, dossier: &mut Dossier, project: &Path, warnings: &Warnings) {
         match self.ask(dossier, project, warnings) {
             Ok(interpretation) => dossier.interpretation = Some(interpretation),
-            Err(reason) => dossier.warnings.insert(0, redact(&format!("No interpretation: {reason}"))),
+            Err(reason) => dossier.warnings.insert(0, redact::names(&format!("No interpretation: {reason}"))),
         }
     }
 
@@ -134,7 +134,7 @@ fn prompt(dossier: &Dossier, most_chars: usize) -> (String, Vec<&EvidenceId>) {
 }
 
 fn accept(reply: &Value, shown: &[&EvidenceId]) -> Result<(String, Vec<EvidenceId>), &'static str> {
-    let narrative = text::one_line(&redact(reply["narrative"].as_str().unwrap_or_default()));
+    let narrative = text::one_line(&redact::content(reply["narrative"].as_str().unwrap_or_default()));
     let find = |cited: &Value| shown.iter().find(|id| cited == id.as_str()).map(|id| (*id).clone());
     let cited: Option<Vec<EvidenceId>> =
         reply["evidence"].as_array().into_iter().flatten().map(find).collect();

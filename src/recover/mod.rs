@@ -11,6 +11,7 @@ mod interpret;
 mod limits;
 mod observe;
 mod pattern;
+mod redact;
 mod report;
 mod rules;
 
@@ -41,7 +42,8 @@ impl Dossier {
         let scene = Scene::observe(&session, index, snapshot.clone(), options)?;
         let mut draft = Draft::default();
         rules::apply(&scene, &mut draft);
-        let mut changes: Vec<ChangedFile> = scene.work.iter().map(|file| change(file, &mut draft)).collect();
+        let mut changes: Vec<ChangedFile> =
+            scene.work.iter().chain(&scene.pages).map(|file| change(file, &mut draft)).collect();
         let settled = draft.settle();
 
         if settled.dropped > 0 {
@@ -77,7 +79,7 @@ impl Dossier {
 
 fn change(file: &WorkFile, draft: &mut Draft) -> ChangedFile {
     let symbols = file.latest.symbols.iter().filter(|_| !file.entry.conflicted).map(|edit| SymbolChange {
-        name: edit.symbol.qualified(),
+        name: redact::names(&edit.symbol.qualified()),
         kind: edit.symbol.kind.as_str(),
         change: edit.verb,
         line: edit.symbol.start,
@@ -89,8 +91,8 @@ fn change(file: &WorkFile, draft: &mut Draft) -> ChangedFile {
         renamed_from: file.entry.renamed_from.clone(),
         code: String::from_iter(file.entry.code),
         description: file.entry.state(),
-        added: file.latest.added.len(),
-        removed: file.latest.removed,
+        added: file.counts.added,
+        removed: file.counts.removed,
         symbols: symbols.collect(),
         diffs: diffs.collect(),
     }
@@ -103,9 +105,9 @@ fn overview(scene: &Scene) -> Overview {
     let overview = Overview {
         scope: scene.scope.clone(),
         git: status.is_some(),
-        branch: status.and_then(|status| status.branch.clone()),
+        branch: status.and_then(|status| status.branch.as_deref().map(redact::names)),
         head: status.and_then(|status| status.short_commit()),
-        upstream: status.and_then(|status| status.upstream.clone()),
+        upstream: status.and_then(|status| status.upstream.as_deref().map(redact::names)),
         operation: scene.operations.first().map(|operation| operation.command),
         conflicted: count(|entry| entry.conflicted),
         staged: count(StatusEntry::is_staged),

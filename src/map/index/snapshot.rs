@@ -118,6 +118,11 @@ impl Snapshot {
         }
     }
 
+    /// The bytes of a regular file, unmasked. The caller must know that it is no secret file.
+    pub fn read_bytes(&self, path: &RepoPath) -> Result<Vec<u8>> {
+        self.reader.raw(path).map_err(|cause| Error::io("read", path.to_string(), &cause))
+    }
+
     /// The valid lines of the page at `path`, if one of warlock's stands there.
     pub fn read_page(&self, path: &RepoPath) -> Option<Page> {
         page::parse(&path.parent()?, &self.reader.raw(path).ok()?).ok()

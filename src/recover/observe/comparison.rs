@@ -1,9 +1,8 @@
-//! What differs between two versions of a file: lines, hunks and symbols.
+//! Which lines and symbols the work wrote, whatever became of a file's encoding and line ends.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use similar::udiff::UnifiedHunkHeader;
 use similar::{DiffOp, DiffTag, TextDiff};
 
 use super::session::Session;
@@ -11,14 +10,11 @@ use super::version::FileVersion;
 use crate::recover::dossier::Verb;
 use crate::source::outline::{Kind, Symbol};
 
-const CONTEXT: usize = 3;
-
 pub struct Comparison {
     pub old: Rc<FileVersion>,
     pub new: Rc<FileVersion>,
     /// Line numbers in `new`.
     pub added: BTreeSet<usize>,
-    pub removed: usize,
     pub symbols: Vec<SymbolEdit>,
     operations: Vec<DiffOp>,
 }
@@ -34,20 +30,26 @@ impl Comparison {
         let comparable = old.unread.is_none() && new.unread.is_none();
         let mut operations = Vec::new();
         if comparable && old.text.as_str() != new.text.as_str() {
-            let diff = TextDiff::configure()
-                .deadline(session.deadline)
-                .diff_lines(old.text.as_str(), new.text.as_str());
-            operations = diff.ops().to_vec();
+            operations = line_diff(session, old, new).ops().to_vec();
         }
         let differing = || operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
         Self {
             added: differing().flat_map(DiffOp::new_range).map(|index| index + 1).collect(),
-            removed: differing().map(|operation| operation.old_range().len()).sum(),
             symbols: if operations.is_empty() { Vec::new() } else { symbol_edits(old, new) },
             old: old.clone(),
             new: new.clone(),
             operations,
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.operations.is_empty()
+    }
+
+    /// The line of `new` at which the first line was added or removed.
+    pub fn first_line(&self) -> usize {
+        let first = self.operations.iter().find(|operation| operation.tag() != DiffTag::Equal);
+        first.map_or(0, |operation| operation.new_range().start + 1).min(self.new.text.line_count()).max(1)
     }
 
     pub fn symbols_that(&self, verb: Verb) -> impl Iterator<Item = &Symbol> {
@@ -83,32 +85,12 @@ impl Comparison {
         });
         !old.eq(new)
     }
+}
 
-    /// Unified hunks, each headed by the symbol that it falls in. None if no line differs.
-    pub fn hunks(&self) -> Option<String> {
-        let mut hunks = String::new();
-        for group in similar::group_diff_ops(self.operations.clone(), CONTEXT) {
-            let first_change = group.iter().find(|operation| operation.tag() != DiffTag::Equal)?;
-            let within = self.new.outline.enclosing(first_change.new_range().start + 1);
-            let header = format!(
-                "{} {}",
-                UnifiedHunkHeader::new(&group),
-                within.map(Symbol::qualified).unwrap_or_default()
-            );
-            hunks.extend([header.trim_end(), "\n"]);
-            for operation in &group {
-                let (sign, added) = match operation.tag() {
-                    DiffTag::Equal => (" ", 0..0),
-                    _ => ("-", operation.new_range()),
-                };
-                hunks.extend(
-                    operation.old_range().flat_map(|index| [sign, self.old.text.line(index + 1), "\n"]),
-                );
-                hunks.extend(added.flat_map(|index| ["+", self.new.text.line(index + 1), "\n"]));
-            }
-        }
-        (!hunks.is_empty()).then_some(hunks)
-    }
+/// Only LF ends a line, as in git.
+pub fn line_diff<'a>(session: &Session, old: &'a FileVersion, new: &'a FileVersion) -> TextDiff<'a, 'a, str> {
+    let [old, new] = [old, new].map(|version| Vec::from_iter(version.text.as_str().split_inclusive('\n')));
+    TextDiff::configure().deadline(session.deadline).newline_terminated(true).diff_slices(&old, &new)
 }
 
 fn symbol_edits(old: &FileVersion, new: &FileVersion) -> Vec<SymbolEdit> {

@@ -5,12 +5,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::git_diff::DiffRequest;
 use super::operation::{Operation, Stage};
 use super::session::Session;
 use super::status::{Blob, Status};
 use crate::base::{RepoPath, text};
 use crate::recover::evidence::{Evidence, EvidenceSource, Recency};
 use crate::recover::limits::LIMITS;
+use crate::recover::redact;
 use crate::source::repo::Git;
 
 const RECENT: usize = 10;
@@ -68,11 +70,13 @@ impl CommitLog {
             .map(|line| {
                 let mut fields = line.splitn(3, ' ').map(str::to_owned);
                 let [id, date, subject] = [(); 3].map(|()| fields.next().unwrap_or_default());
-                LoggedCommit { id, date, subject }
+                LoggedCommit { id, date, subject: redact::content(&subject) }
             })
             .collect();
+        let rows: Vec<String> =
+            commits.iter().map(|it| format!("{} {} {}", it.id, it.date, it.subject)).collect();
         let record =
-            Evidence::new(EvidenceSource::GitLog, &format!("git log {}", range.join(" ")), &lines.join("\n"));
+            Evidence::new(EvidenceSource::GitLog, &format!("git log {}", range.join(" ")), &rows.join("\n"));
         (!commits.is_empty()).then(|| Self { commits, record: record.with_recency(Recency::Historical) })
     }
 }
@@ -99,6 +103,23 @@ pub struct CommittedFile {
     pub renamed_from: Option<RepoPath>,
     pub in_base: Option<Blob>,
     pub in_head: Option<Blob>,
+}
+
+impl OwnCommits {
+    /// For `git diff`.
+    pub fn span(&self) -> String {
+        format!("{}...HEAD", self.base)
+    }
+}
+
+impl CommittedFile {
+    pub fn request(&self, span: Option<&str>) -> DiffRequest {
+        DiffRequest {
+            span: span.map(str::to_owned),
+            renamed_from: self.renamed_from.clone(),
+            path: self.path.clone(),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -232,11 +253,15 @@ fn stashes(session: &Session, git: &Git) -> (usize, Vec<Stash>) {
         if let Some(untracked) = parents.get(2) {
             files.extend(session.git_lines(git, &["ls-tree", "-r", "--name-only", untracked]));
         }
+        let subject = match subject.split_once(": ") {
+            Some((branch, message)) => format!("{branch}: {}", redact::content(message)),
+            None => redact::content(subject),
+        };
         let name = format!("stash@{{{at}}}");
         let content = format!("{date} {subject}\n{}", files.join("\n"));
         let record =
             Evidence::new(EvidenceSource::GitStash, &name, &content).with_recency(Recency::Historical);
-        Some(Stash { name, date: date.to_owned(), subject: subject.to_owned(), files, record })
+        Some(Stash { name, date: date.to_owned(), subject, files, record })
     };
     let in_time = rows.iter().enumerate().take_while(|_| session.has_time_for("reading stashes"));
     (count, in_time.filter_map(stash).collect())

@@ -1,12 +1,16 @@
 //! Reads the repository into a [`Scene`]. All of a recovery's input comes through here.
 
+mod area_diff;
 mod comparison;
+mod git_diff;
 mod history;
 mod imports;
 mod occurrences;
 mod operation;
+mod patch;
 mod roles;
 mod session;
+mod stages;
 mod status;
 mod test_log;
 mod version;
@@ -25,7 +29,7 @@ pub use roles::{is_document, is_manifest, tells_history};
 pub use session::Session;
 pub use status::{Status, StatusEntry};
 pub use test_log::{TestLog, TestOutcome};
-pub use version::FileVersion;
+pub use version::{FileVersion, Storage};
 pub use work::WorkFile;
 
 use super::dossier::Verb;
@@ -53,6 +57,8 @@ pub struct Scene<'a> {
     pub index_lock: Option<Evidence>,
     pub history: GitHistory,
     pub work: Vec<WorkFile>,
+    /// Changed pages that are not in conflict. They are listed, and no rule speaks of them.
+    pub pages: Vec<WorkFile>,
     pub uses: Occurrences<'a>,
     /// Those of the scope, of the directories above it and of those above the work. Outermost first.
     pub manifests: Vec<Rc<FileVersion>>,
@@ -78,13 +84,14 @@ impl<'a> Scene<'a> {
             let found = Status::parse(&session.git(git, &status::ARGS)?, &scope);
             operations = in_progress(session, git);
             history = GitHistory::read(session, git, &found, &operations);
-            work = work::read(session, &snapshot, git, &found.entries, history.own.as_ref(), &scope)?;
+            work = work::read(session, repo, &snapshot, &found, history.own.as_ref(), &scope)?;
             status = Some(found);
             if snapshot.file(&RepoPath::from_stored(".gitmodules")).is_some() {
                 session
                     .warn("Uncommitted work inside submodules is not read; run `warlock recover` in each.");
             }
         }
+        let pages = work.extract_if(.., |file| file.entry.is_settled_page()).collect();
         date_logs(repo, &snapshot, &work, &options.test_logs, &mut logs);
         let read = |noun, wanted: &dyn Fn(&RepoPath) -> bool| {
             let mut files: Vec<&File> = snapshot.files().iter().filter(|file| wanted(&file.path)).collect();
@@ -117,6 +124,7 @@ impl<'a> Scene<'a> {
             operations,
             history,
             work,
+            pages,
             logs,
         })
     }

@@ -4,8 +4,9 @@ use std::io::Read;
 
 use super::session::Session;
 use crate::base::{files, folders};
-use crate::recover::evidence::{Evidence, EvidenceSource, redact};
+use crate::recover::evidence::{Evidence, EvidenceSource};
 use crate::recover::limits::LIMITS;
+use crate::recover::redact;
 use crate::source::repo::Git;
 
 pub struct Operation {
@@ -66,7 +67,7 @@ impl Probe<'_> {
         let mut bytes = Vec::new();
         let file = files::open_regular(&self.git.dir().join(name)).ok()?;
         file.take(LIMITS.file_bytes).read_to_end(&mut bytes).ok()?;
-        let text = redact(String::from_utf8_lossy(&bytes).trim());
+        let text = redact::names(String::from_utf8_lossy(&bytes).trim());
         self.seen.push((name.to_owned(), text.clone()));
         Some(text)
     }
@@ -80,7 +81,7 @@ impl Probe<'_> {
             .session
             .git(self.git, &["log", "-1", "--abbrev=7", "--format=%h \"%s\"", name, "--"])
             .ok()?;
-        let shown = redact(String::from_utf8_lossy(&shown).trim());
+        let shown = redact::content(String::from_utf8_lossy(&shown).trim());
         self.seen.push((name.to_owned(), shown.clone()));
         Some(shown)
     }

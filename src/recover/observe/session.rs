@@ -1,13 +1,14 @@
 //! The clock and the warnings of one capture.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::fmt::Display;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::base::{Error, Result, text};
-use crate::recover::evidence::redact;
 use crate::recover::limits::LIMITS;
+use crate::recover::redact;
 use crate::source::repo::Git;
 
 pub struct Session {
@@ -21,7 +22,7 @@ impl Session {
     }
 
     pub fn warn(&self, warning: impl Display) {
-        let warning = text::one_line(&redact(&warning.to_string()));
+        let warning = text::one_line(&redact::names(&warning.to_string()));
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).insert(warning);
     }
 
@@ -52,10 +53,10 @@ impl Session {
     }
 
     /// What git prints, as far as the last whole record if it prints too much.
-    pub fn git(&self, git: &Git, args: &[&str]) -> Result<Vec<u8>> {
+    pub fn git(&self, git: &Git, args: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
         let timeout = self.deadline.saturating_duration_since(Instant::now()).max(Duration::from_secs(2));
         let mut output = git.call(args).cap(LIMITS.git_output_bytes).timeout(timeout).output()?;
-        let verb = args.first().unwrap_or(&"");
+        let verb = args[0].as_ref().display();
         if !output.success {
             return Err(Error::path(format!("`git {verb}` failed: {}", output.stderr)));
         }
@@ -71,9 +72,9 @@ impl Session {
         Ok(output.stdout)
     }
 
-    /// Redacted lines; none, with a warning, if git fails.
+    /// No lines, with a warning, if git fails.
     pub fn git_lines(&self, git: &Git, args: &[&str]) -> Vec<String> {
         let output = self.attempt(self.git(git, args)).unwrap_or_default();
-        redact(&String::from_utf8_lossy(&output)).lines().map(str::to_owned).collect()
+        String::from_utf8_lossy(&output).lines().map(str::to_owned).collect()
     }
 }

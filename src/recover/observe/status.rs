@@ -1,7 +1,8 @@
 //! `git status`, in its second porcelain format.
 
 use crate::base::RepoPath;
-use crate::recover::evidence::{Evidence, EvidenceSource, redact};
+use crate::recover::evidence::{Evidence, EvidenceSource};
+use crate::source::repo::PAGE_NAME;
 
 pub const ARGS: [&str; 7] = [
     "status",
@@ -60,6 +61,9 @@ pub struct StatusEntry {
     pub conflicted: bool,
     pub in_head: Option<Blob>,
     pub in_index: Option<Blob>,
+    /// In a conflict, whose own side is `in_head`.
+    pub in_ancestor: Option<Blob>,
+    pub in_theirs: Option<Blob>,
     /// `100644 to 100755`.
     pub mode_change: Option<String>,
 }
@@ -70,7 +74,7 @@ impl Status {
         let mut records = output.split(|byte| *byte == 0);
         while let Some(record) = records.next() {
             if let Some(header) = record.strip_prefix(b"# ") {
-                status.read_header(&redact(&String::from_utf8_lossy(header)));
+                status.read_header(&String::from_utf8_lossy(header));
             } else if let Some(mut entry) = StatusEntry::parse(record) {
                 if record.starts_with(b"2") {
                     entry.renamed_from = records.next().map(RepoPath::from_bytes);
@@ -139,7 +143,9 @@ impl StatusEntry {
         let mut entry = Self::unchanged(path);
         let code = match fields[..] {
             ["?"] => "??",
-            ["u", code, _, _, our_mode, _, _, _, ours, _] => {
+            ["u", code, _, ancestor_mode, our_mode, their_mode, _, ancestor, ours, theirs] => {
+                entry.in_ancestor = Blob::new(ancestor_mode, ancestor);
+                entry.in_theirs = Blob::new(their_mode, theirs);
                 (entry.conflicted, entry.in_head) = (true, Blob::new(our_mode, ours));
                 code
             }
@@ -157,20 +163,26 @@ impl StatusEntry {
     }
 
     pub fn unchanged(path: RepoPath) -> Self {
-        let (in_head, in_index) = (None, None);
         Self {
             path,
             renamed_from: None,
             code: [' '; 2],
             conflicted: false,
-            in_head,
-            in_index,
+            in_head: None,
+            in_index: None,
+            in_ancestor: None,
+            in_theirs: None,
             mode_change: None,
         }
     }
 
     pub fn is_uncommitted(&self) -> bool {
         self.code != [' '; 2]
+    }
+
+    /// Pages are generated, and after a pact would outnumber the work itself.
+    pub fn is_settled_page(&self) -> bool {
+        !self.conflicted && self.path.name() == PAGE_NAME
     }
 
     pub fn is_untracked(&self) -> bool {

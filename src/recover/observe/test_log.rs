@@ -1,5 +1,6 @@
 //! What a saved test run says, and whether the code has changed since.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
 use std::time::SystemTime;
@@ -8,11 +9,15 @@ use regex::Regex;
 
 use super::session::Session;
 use crate::base::{Error, RepoPath, Result, files, secrets, text};
-use crate::recover::evidence::{Evidence, EvidenceSource, Recency, redact};
+use crate::recover::evidence::{Evidence, EvidenceSource, Recency};
 use crate::recover::limits::LIMITS;
 use crate::recover::pattern::pattern;
+use crate::recover::redact;
 
 const TAIL_LINES: usize = 40;
+/// As many failed tests as a claim names are cited, each with this many lines.
+const CITED_FAILURES: usize = 3;
+const FAILURE_LINES: usize = 10;
 
 /// A line that names a failed test: pytest, unittest, cargo, nextest, go, jest, vitest, TAP, rspec, Maven.
 static FAILED_TEST: LazyLock<Regex> = LazyLock::new(|| {
@@ -103,21 +108,30 @@ impl TestLog {
         let whole = files::read_text(path)?;
         let written = path.metadata().and_then(|metadata| metadata.modified());
         let written = written.map_err(|cause| Error::io("read", path, &cause))?;
-        let log = redact(&anstream::adapter::strip_str(&whole).to_string().replace('\r', "\n"));
+        let log = redact::content(&anstream::adapter::strip_str(&whole).to_string().replace('\r', "\n"));
         let lines: Vec<&str> = log.trim_end().lines().collect();
         let (verdict, telling) = verdict(&lines);
 
         let tail = lines.len().saturating_sub(TAIL_LINES);
         let earlier = telling.filter(|at| *at < tail).map(|at| at..(at + TAIL_LINES).min(tail));
-        let excerpt = |span: std::ops::Range<usize>| {
+        let excerpt = |span: Range<usize>| {
             let locator = format!("{name}:{}-{}", span.start + 1, span.end.max(1));
             Evidence::new(EvidenceSource::TestLog, &locator, &lines[span].join("\n"))
         };
-        let excerpts: Vec<Evidence> =
-            [earlier, Some(tail..lines.len())].into_iter().flatten().map(excerpt).collect();
-        let mut failed: Vec<String> = lines.iter().filter_map(|line| failed_test(line)).collect();
+        let mut failed: Vec<(String, usize)> =
+            lines.iter().enumerate().filter_map(|(at, line)| Some((failed_test(line)?, at))).collect();
         failed.sort();
-        failed.dedup();
+        failed.dedup_by(|later, earlier| later.0 == earlier.0);
+        let mut spans: Vec<Range<usize>> = earlier.into_iter().chain(Some(tail..lines.len())).collect();
+        for (name, at) in failed.iter().take(CITED_FAILURES) {
+            let holds_name = |span: &Range<usize>| lines[span.clone()].iter().any(|line| line.contains(name));
+            if !spans.iter().any(holds_name) {
+                spans.push(*at..lines.len().min(at + FAILURE_LINES));
+            }
+        }
+        spans.sort_by_key(|span| span.start);
+        let excerpts = spans.into_iter().map(excerpt).collect();
+        let mut failed: Vec<String> = failed.into_iter().map(|(name, _)| name).collect();
         session.limit(&mut failed, LIMITS.files, "failed test");
         Ok(Self { name, verdict, failed, written, outdated_by: Vec::new(), excerpts })
     }

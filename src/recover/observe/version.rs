@@ -1,15 +1,17 @@
-//! One version of one file: redacted, outlined, and addressed by line.
+//! One version of one file: outlined, and addressed by line.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::roles::is_document;
 use super::session::Session;
-use crate::base::{RepoPath, secrets, text, words};
-use crate::map::index::{File, Snapshot};
-use crate::recover::evidence::{Evidence, EvidenceSource, redact};
+use crate::base::{RepoPath, text, words};
+use crate::map::index::{File, FileKind, Snapshot};
+use crate::recover::evidence::{Evidence, EvidenceSource};
 use crate::recover::limits::LIMITS;
+use crate::recover::redact;
 use crate::source::outline::{Kind, Outline, Symbol};
-use crate::source::repo::{Body, Content, Unread};
+use crate::source::repo::{PAGE_NAME, Unread, detect_noise};
 
 const LINES_AROUND: usize = 3;
 const OPENING_LINES: usize = 60;
@@ -18,8 +20,10 @@ const OPENING_LINES: usize = 60;
 pub struct FileVersion {
     pub path: RepoPath,
     pub exists: bool,
-    /// What kind of file it is, if it is one that is not read.
+    /// What kind of file it is, if the rules do not look into it.
     pub unread: Option<&'static str>,
+    pub storage: Storage,
+    /// As it really is. Whatever is shown comes from [`Self::masked`].
     pub text: NumberedText,
     /// The same lines, without their comments and docstrings.
     pub code: NumberedText,
@@ -27,8 +31,19 @@ pub struct FileVersion {
     /// Names declared inside functions, which the outline here leaves out.
     locals: Vec<String>,
     pub syntax_error: Option<usize>,
-    /// Where a credential of a known shape was masked.
-    pub credential_lines: Vec<usize>,
+    masked: OnceCell<NumberedText>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Storage {
+    #[default]
+    Text,
+    /// Text to an editor, and binary to git.
+    Utf16,
+    /// The id of a commit, which only git's diff holds.
+    Submodule,
+    /// There is no text to show: it is binary, secret, excluded or too large.
+    Withheld,
 }
 
 #[derive(Default)]
@@ -38,8 +53,8 @@ pub struct NumberedText {
 }
 
 impl NumberedText {
-    fn new(foreign: &str) -> Self {
-        let (whole, mut start) = (redact(foreign), 0);
+    fn new(whole: String) -> Self {
+        let mut start = 0;
         let span = |line: &str| {
             start += line.len();
             start - line.len()..start - usize::from(line.ends_with('\n'))
@@ -49,6 +64,10 @@ impl NumberedText {
 
     pub fn as_str(&self) -> &str {
         &self.whole
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.spans.len()
     }
 
     /// Counted from 1. Empty past either end.
@@ -66,56 +85,94 @@ impl FileVersion {
         Self { path: path.clone(), ..Self::default() }
     }
 
-    pub fn unread(path: &RepoPath, why: &'static str) -> Self {
-        Self { exists: true, unread: Some(why), ..Self::absent(path) }
+    pub fn withheld(path: &RepoPath, why: &'static str) -> Self {
+        Self { storage: Storage::Withheld, ..Self::unparsed(path, why, String::new()) }
     }
 
     pub fn too_large(session: &Session, path: &RepoPath) -> Self {
         session.warn(format!("Did not read {path}, which is over {}.", text::size(LIMITS.file_bytes)));
-        Self::unread(path, Unread::TooLarge.label())
+        Self::withheld(path, Unread::TooLarge.label())
+    }
+
+    pub fn link(path: &RepoPath, target: &[u8]) -> Self {
+        Self::unparsed(path, Unread::Link.label(), String::from_utf8_lossy(target).into_owned())
+    }
+
+    pub fn submodule(path: &RepoPath) -> Self {
+        Self { storage: Storage::Submodule, ..Self::unparsed(path, Unread::Submodule.label(), String::new()) }
+    }
+
+    fn unparsed(path: &RepoPath, why: &'static str, text: String) -> Self {
+        Self { exists: true, unread: Some(why), text: NumberedText::new(text), ..Self::absent(path) }
     }
 
     pub fn read(session: &Session, snapshot: &Snapshot, file: &File) -> Self {
-        if file.size > LIMITS.file_bytes {
-            return Self::too_large(session, &file.path);
-        }
-        match session.attempt(snapshot.read(file)) {
-            Some(content) => Self::of(&file.path, content),
-            None => Self::unread(&file.path, "unreadable file"),
+        match file.kind {
+            FileKind::Secret => Self::withheld(&file.path, Unread::Secret.label()),
+            FileKind::Link => Self::withheld(&file.path, Unread::Link.label()),
+            FileKind::Submodule => Self::submodule(&file.path),
+            _ => Self::read_regular(session, snapshot, &file.path, file.size),
         }
     }
 
-    pub fn of(path: &RepoPath, content: Content) -> Self {
-        let text = match content.body {
-            Body::Text(text) => text,
-            Body::Unread(Unread::Empty) => String::new(),
-            Body::Unread(why) => return Self::unread(path, why.label()),
-        };
+    pub fn read_regular(session: &Session, snapshot: &Snapshot, path: &RepoPath, size: u64) -> Self {
+        if size > LIMITS.file_bytes {
+            return Self::too_large(session, path);
+        }
+        match session.attempt(snapshot.read_bytes(path)) {
+            Some(bytes) => Self::of(path, &bytes),
+            None => Self::withheld(path, "unreadable file"),
+        }
+    }
+
+    pub fn of(path: &RepoPath, bytes: &[u8]) -> Self {
+        let Some(text) = text::decode(bytes) else { return Self::withheld(path, Unread::Binary.label()) };
+        let storage = if text::has_nul_in_probe(bytes) { Storage::Utf16 } else { Storage::Text };
+        if path.name() == PAGE_NAME {
+            return Self { storage, ..Self::unparsed(path, "generated page", text) };
+        }
+        match detect_noise(path, &text) {
+            None | Some((Unread::Empty, _)) => Self { storage, ..Self::parsed(path, text) },
+            Some((why @ (Unread::Binary | Unread::Minified), _)) => Self::withheld(path, why.label()),
+            Some((why, _)) => Self { storage, ..Self::unparsed(path, why.label(), text) },
+        }
+    }
+
+    fn parsed(path: &RepoPath, text: String) -> Self {
         let mut outline = Outline::of(path, &text);
         let code = outline.blanked(&text);
         let locals =
             outline.symbols.extract_if(.., |symbol| symbol.local).map(|symbol| symbol.name).collect();
-        for name in
-            outline.symbols.iter_mut().flat_map(|symbol| symbol.parent.iter_mut().chain([&mut symbol.name]))
-        {
-            *name = redact(name);
+        for symbol in &mut outline.symbols {
+            if symbol.kind == Kind::Heading {
+                symbol.parent = None;
+            }
+            // A key, a heading or a test's title is free text, and its name goes into claims.
+            let is_text = matches!(symbol.kind, Kind::Heading | Kind::Key);
+            for name in symbol.parent.iter_mut().chain([&mut symbol.name]) {
+                if is_text || !name.chars().all(words::is_identifier_char) {
+                    *name = redact::content(name);
+                }
+            }
         }
-        for heading in outline.symbols.iter_mut().filter(|symbol| symbol.kind == Kind::Heading) {
-            heading.parent = None;
-        }
-        let masked = text.lines().zip(1..).filter(|(line, _)| line.contains(secrets::MASK));
-        let masked: Vec<usize> = masked.map(|(_, number)| number).collect();
         Self {
             exists: true,
-            // A mask may stand where the syntax wants a number or a quote.
-            syntax_error: outline.error_line(path, &text).filter(|line| !masked.contains(line)),
-            credential_lines: masked,
-            text: NumberedText::new(&text),
-            code: NumberedText::new(&code),
+            syntax_error: outline.error_line(path, &text),
+            text: NumberedText::new(text),
+            code: NumberedText::new(code),
             outline,
             locals,
             ..Self::absent(path)
         }
+    }
+
+    /// The file is masked whole, since a private key cannot be recognised from its middle.
+    pub fn masked(&self) -> &NumberedText {
+        self.masked.get_or_init(|| NumberedText::new(redact::content(self.text.as_str())))
+    }
+
+    pub fn credential_lines(&self) -> Vec<usize> {
+        redact::credential_lines(self.text.as_str())
     }
 
     pub fn declares(&self, name: &str) -> bool {
@@ -134,17 +191,18 @@ impl FileVersion {
         (symbol.start..=symbol.end).flat_map(|line| words::identifiers(self.code.line(line)))
     }
 
+    /// Lines `first` to `last`, counted from 1.
     pub fn excerpt(&self, first: usize, last: usize) -> Evidence {
         let source = if is_document(&self.path) { EvidenceSource::Document } else { EvidenceSource::File };
-        Evidence::excerpt(source, &self.path, self.text.as_str(), first, last)
+        Evidence::excerpt(source, &self.path, self.masked().as_str(), first, last)
     }
 
     pub fn around(&self, line: usize) -> Evidence {
-        self.excerpt(line.saturating_sub(LINES_AROUND), line + LINES_AROUND)
+        self.excerpt(line.saturating_sub(LINES_AROUND), line + LINES_AROUND).marking(line)
     }
 
     pub fn opening(&self, source: EvidenceSource) -> Evidence {
-        Evidence::excerpt(source, &self.path, self.text.as_str(), 1, OPENING_LINES)
+        Evidence::excerpt(source, &self.path, self.masked().as_str(), 1, OPENING_LINES)
     }
 
     pub fn symbols(&self) -> &[Symbol] {

@@ -17,7 +17,8 @@ impl Dossier {
             self.changes.iter().filter(|change| change.path == *path).flat_map(|change| &change.diffs);
         for record in diffs.filter_map(|diff| self.record(&diff.evidence)) {
             let cut = if record.truncated { "\n[cut at the size limit]" } else { "" };
-            said += &format!("\n{}\n{}{cut}\n", record.locator, record.content.trim_end());
+            let masked = if record.redacted { " [a credential is masked]" } else { "" };
+            said += &format!("\n{}{masked}\n{}{cut}\n", record.locator, record.content.trim_end());
         }
         (!said.is_empty()).then_some(said)
     }

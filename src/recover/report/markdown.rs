@@ -57,7 +57,10 @@ fn claim(claim: &Claim) -> String {
 
 fn change(change: &ChangedFile) -> String {
     let path = inline(&change.path.to_string());
-    let mut item = format!("- File {path}: {}, +{} -{}", change.description, change.added, change.removed);
+    let mut item = format!("- File {path}: {}", change.description);
+    if change.has_counts() {
+        item += &format!(", +{} -{}", change.added, change.removed);
+    }
     if !change.symbols.is_empty() {
         let symbols: Vec<String> = change.symbols.iter().map(|symbol| format!("`{symbol}`")).collect();
         item += &format!("\n  - Symbols: {}", inline(&symbols.join(", ")));

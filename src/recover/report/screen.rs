@@ -154,10 +154,8 @@ impl Dossier {
 fn file_rows(change: &ChangedFile, path_width: usize, columns: usize, max_lines: usize) -> Vec<String> {
     let path = change.path.to_string();
     let padding = " ".repeat(path_width.saturating_sub(path.width()));
-    let size = match (change.added, change.removed) {
-        (0, 0) => String::new(),
-        (added, removed) => format!("+{added} -{removed}"),
-    };
+    let size =
+        if change.has_counts() { format!("+{} -{}", change.added, change.removed) } else { String::new() };
     let (mut rows, mut row) = (Vec::new(), format!("  {} {path}{padding}  {size:<8}", change.code));
     if change.code.trim().is_empty() {
         row += " (committed)";

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::naming::could_refer_to;
-use super::wording::{CITED, code, places, some_of};
+use super::wording::{code, excerpts, places, some_of};
 use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
@@ -28,7 +28,7 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
                 "The number of arguments fits the old declaration, and none that exists now.",
                 "Calls are matched by name and their arguments are counted; types are not checked.",
             );
-            let records = calls.iter().take(CITED).map(Occurrence::record).chain(file.diff_records());
+            let records = excerpts(&calls).chain(file.diff_records());
             claims.push(draft.claim(claim.at(&first.file.path, first.line), records));
             names.push(code(&symbol.name));
             all_calls.extend(calls);

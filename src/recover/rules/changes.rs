@@ -18,8 +18,7 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
         let (path, entry) = (file.path(), &file.entry);
         let origin = entry.renamed_from.as_ref().map(|old| format!(" (it was {old})")).unwrap_or_default();
         let mut state = |said: String, edit: &Comparison| {
-            let claim = Claim::fact(format!("{said}{}.", detail(file, edit)))
-                .at(path, *edit.added.first().unwrap_or(&1));
+            let claim = Claim::fact(format!("{said}{}.", detail(file, edit))).at(path, edit.first_line());
             draft.claim(claim, file.diff_records());
         };
         if entry.is_uncommitted() {
@@ -43,19 +42,17 @@ fn detail(file: &WorkFile, edit: &Comparison) -> String {
     };
     let groups: Vec<String> =
         [Verb::Added, Verb::Changed, Verb::Removed].into_iter().filter_map(group).collect();
-    let has_lines = !edit.added.is_empty() || edit.removed > 0;
-    match (edit.new.unread.or(edit.old.unread), &file.entry.mode_change) {
-        _ if !groups.is_empty() => format!(": {}", groups.join("; ")),
-        (Some(why), _) => format!(" ({why})"),
-        // A masked value may have changed unseen.
-        _ if has_lines
-            && edit.new.credential_lines.is_empty()
-            && outline::is_source(file.path())
-            && !edit.changes_code() =>
-        {
-            ": only comments and white space differ".to_owned()
-        }
-        (None, Some(modes)) => format!(": its mode changed from {modes}"),
-        (None, None) => String::new(),
+    if !groups.is_empty() {
+        format!(": {}", groups.join("; "))
+    } else if let Some(why) = edit.new.unread.or(edit.old.unread) {
+        format!(" ({why})")
+    } else if !edit.is_empty() && outline::is_source(file.path()) && !edit.changes_code() {
+        ": only comments and white space differ".to_owned()
+    } else if let Some(modes) = &file.entry.mode_change {
+        format!(": its mode changed from {modes}")
+    } else if file.latest.is_empty() && file.counts.added > 0 && edit.is_empty() {
+        ": only its line ends or its encoding differ".to_owned()
+    } else {
+        String::new()
     }
 }

@@ -4,22 +4,25 @@ use super::wording::{CITED, code, some_of};
 use crate::base::text;
 use crate::recover::Claim;
 use crate::recover::draft::{Draft, Urgency};
-use crate::recover::observe::{CommitLog, FileVersion, Scene, WorkFile, is_document};
+use crate::recover::observe::{CommitLog, FileVersion, Scene, Storage, WorkFile, is_document};
 use crate::source::repo::PAGE_NAME;
 
 pub fn check(scene: &Scene, draft: &mut Draft) {
-    let [mut open, mut stray, mut unmarked, mut pages] = [(); 4].map(|()| Vec::new());
+    let [mut open, mut stray, mut unmarked, mut one_sided, mut pages, mut healed] =
+        [(); 6].map(|()| Vec::new());
     for file in &scene.work {
         let regions = new_regions(file);
         if regions.is_empty() && !file.entry.conflicted {
             continue;
         }
         let (path, line) = (file.path(), regions.first().map(|(first, _)| *first));
-        let excerpts = regions.iter().take(CITED).map(|(first, last)| file.now().excerpt(*first, *last));
+        let excerpts =
+            regions.iter().take(CITED).map(|(first, last)| file.now().excerpt(*first, *last).marking(*first));
         let claim = Claim::fact(describe(file, &regions)).at(path, line.unwrap_or(1));
-        let claim = draft.claim(claim, excerpts.chain([file.entry.record()]));
+        let claim = draft.claim(claim, excerpts.chain([file.entry.record()]).chain(file.diff_records()));
+        let is_page = path.name() == PAGE_NAME;
         match line {
-            _ if path.name() == PAGE_NAME => pages.push((path.to_string(), claim)),
+            Some(_) if is_page => pages.push((path.to_string(), claim)),
             // A document may show markers as an example.
             Some(line) if !file.entry.conflicted && is_document(path) => {
                 stray.push((format!("{path}:{line}"), claim))
@@ -29,7 +32,11 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
                 let symbols = if symbols.is_empty() { symbols } else { format!(" ({symbols})") };
                 open.push((format!("{path}:{line}{symbols}"), claim));
             }
-            None if file.now().unread.is_some() => open.push((path.to_string(), claim)),
+            None if is_page => healed.push((path.to_string(), claim)),
+            None if file.entry.in_head.is_none() || file.entry.in_theirs.is_none() => {
+                one_sided.push((path.to_string(), claim))
+            }
+            None if unsearched(file.now()).is_some() => open.push((path.to_string(), claim)),
             None => unmarked.push((path.to_string(), claim)),
         }
     }
@@ -47,8 +54,10 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
             "Settle the conflict in",
             ", where no markers are left: check the result, then `git add` it",
         ),
+        (one_sided, "Decide whether to keep", ", which only one side has, then `git add` the path"),
         (stray, "Check whether the conflict markers at", " are meant"),
         (pages, "Heal the conflict in", " with `warlock pact`"),
+        (healed, "Stage", ", where no markers are left, with `git add`"),
     ] {
         let (places, claims): (Vec<_>, Vec<_>) = found.into_iter().unzip();
         draft.recommend(Urgency::Conflict, format!("{before} {}{after}.", some_of(places)), claims);
@@ -74,7 +83,7 @@ fn describe(file: &WorkFile, regions: &[(usize, usize)]) -> String {
         some_of(regions.iter().map(place))
     );
     match (file.entry.conflicted, regions.is_empty()) {
-        (true, true) => match file.now().unread {
+        (true, true) => match unsearched(file.now()) {
             Some(why) => format!("{path} is {state}, and was not read ({why})."),
             None => format!("{path} is {state}, and holds no conflict markers."),
         },
@@ -83,6 +92,11 @@ fn describe(file: &WorkFile, regions: &[(usize, usize)]) -> String {
             format!("{path} holds conflict markers, though git sees no conflict in it: {marked}.")
         }
     }
+}
+
+/// What kind of file it is, if markers cannot show its conflict.
+fn unsearched(version: &FileVersion) -> Option<&'static str> {
+    version.unread.filter(|_| !matches!(version.storage, Storage::Text | Storage::Utf16))
 }
 
 /// Those that the work brought in.

@@ -34,7 +34,7 @@ struct Statement<'a> {
 pub fn check(scene: &Scene, draft: &mut Draft) {
     let mut by_subject: BTreeMap<BTreeSet<String>, Vec<Statement>> = BTreeMap::new();
     for document in &scene.documents {
-        for (line, sentence) in sentences(document.text.as_str()) {
+        for (line, sentence) in sentences(document.masked().as_str()) {
             if let Some((subject, values)) = parse(sentence) {
                 by_subject.entry(subject).or_default().push(Statement { document, line, sentence, values });
             }

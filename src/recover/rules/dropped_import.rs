@@ -1,7 +1,7 @@
 //! An import that the work removed from a file which still needs it.
 
 use super::naming::{binds, mentions};
-use super::wording::{CITED, code, places, some_of};
+use super::wording::{code, excerpts, places, some_of};
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
 use crate::recover::draft::{Draft, Urgency};
@@ -46,7 +46,7 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
                 "The work removed its import, and nothing else in the file binds the name.",
                 "A wildcard import, a macro or the language itself may supply it.",
             );
-            let records = uses.iter().take(CITED).map(Occurrence::record).chain(file.diff_records());
+            let records = excerpts(&uses).chain(file.diff_records());
             claims.push(draft.claim(claim.at(file.path(), first.line), records));
             names.push(code(name));
             all_uses.extend(uses);

@@ -3,7 +3,7 @@
 use crate::recover::Claim;
 use crate::recover::draft::{Draft, Urgency};
 use crate::recover::evidence::EvidenceSource;
-use crate::recover::observe::{Scene, WorkFile, is_manifest};
+use crate::recover::observe::{Scene, Status, WorkFile, is_manifest};
 
 /// A manifest, and each lock file that may go with it.
 const LOCKS: [(&str, &[&str]); 3] = [
@@ -45,6 +45,9 @@ fn unlocked(scene: &Scene, file: &WorkFile, draft: &mut Draft) {
         "An install or a build would usually have rewritten the lock file.",
         "Some changes, such as a feature flag, leave it as it is.",
     );
-    let claim = draft.claim(claim.at(path, *file.overall.added.first().unwrap_or(&1)), file.diff_records());
+    let claim = draft.claim(
+        claim.at(path, file.overall.first_line()),
+        file.diff_records().chain(scene.status.iter().map(Status::record)),
+    );
     draft.recommend(Urgency::Loose, format!("Bring {lock} up to date with {path}."), [claim]);
 }

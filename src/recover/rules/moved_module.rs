@@ -1,7 +1,7 @@
 //! A source file that was deleted or renamed, and is still imported by its old name.
 
 use super::naming::share_a_language;
-use super::wording::{CITED, places};
+use super::wording::{excerpts, places};
 use crate::recover::Claim;
 use crate::recover::draft::{Draft, Urgency};
 use crate::recover::observe::{Occurrence, Scene, is_import};
@@ -39,7 +39,7 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
             "No other source file has that name.",
             "Imports are matched as text: one may mean a library of the same name.",
         );
-        let records = imports.iter().take(CITED).map(Occurrence::record).chain(file.diff_records());
+        let records = excerpts(&imports).chain(file.diff_records());
         claims.push(draft.claim(claim.at(&first.file.path, first.line), records));
         all_imports.extend(imports);
     }

@@ -25,7 +25,11 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
                 "The same names were removed from one file and added to the other.",
                 "Their bodies are not compared, and may have changed on the way.",
             );
-            draft.claim(claim.at(to.path(), 1), from.diff_records().chain(to.diff_records()));
+            let arrival = to.overall.symbols_that(Verb::Added).find(|symbol| symbol.qualified() == moved[0]);
+            draft.claim(
+                claim.at(to.path(), arrival.map_or(1, |symbol| symbol.line)),
+                from.diff_records().chain(to.diff_records()),
+            );
         }
     }
 }

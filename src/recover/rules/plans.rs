@@ -27,16 +27,17 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
         let is_plan =
             words::split(path.name()).any(|word| PLAN_WORDS.contains(&word.to_lowercase().as_str()));
         let items: Vec<_> =
-            document.text.numbered().filter_map(|(line, text)| Some((line, item(text)?))).collect();
+            document.masked().numbered().filter_map(|(line, text)| Some((line, item(text)?))).collect();
         let open: Vec<_> = items.iter().filter(|(_, (ticked, _))| !ticked).collect();
         let Some(&&(line, (_, next))) = open.first().filter(|_| is_plan || is_touched) else { continue };
+        let (first, last) = (items[0].0, items[items.len() - 1].0);
         let (open, all, next) = (open.len(), items.len(), quote(next));
         let claim = Claim::inference(
             format!("{path} may be the plan: {open} of its {all} items are open, starting with {next}."),
             "It holds a checklist, and its name or the work points to it.",
             "A checklist says what somebody intended, and may lag behind the code.",
         );
-        let claim = draft.claim(claim.at(path, line), [document.around(line)]);
+        let claim = draft.claim(claim.at(path, line), [document.excerpt(first, last).marking(line)]);
         let urgency = if is_touched { Urgency::Unfinished } else { Urgency::Sync };
         draft.recommend(
             urgency,

@@ -1,7 +1,7 @@
 //! A name that the work removed or renamed, and that code or a document still uses.
 
 use super::naming::{binds, could_refer_to, mentions, share_a_language};
-use super::wording::{CITED, code, places, some_of};
+use super::wording::{code, excerpts, places, some_of};
 use crate::base::words;
 use crate::recover::dossier::Verb;
 use crate::recover::draft::{Draft, Urgency};
@@ -57,7 +57,7 @@ impl Mending {
             "Nothing in the repository declares that name any more.",
             self.limits,
         );
-        let records = uses.iter().take(CITED).map(Occurrence::record).chain(file.diff_records());
+        let records = excerpts(&uses).chain(file.diff_records());
         self.claims.push(draft.claim(claim.at(&first.file.path, first.line), records));
         self.names.push(format!("{name} ({aside})"));
         self.uses.extend(uses);

@@ -16,7 +16,8 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
         // What is staged is committed even if it has since left the disk.
         let edits = || [&file.latest, &file.overall].into_iter().chain(&file.staged);
         let added_line = edits().find_map(|edit| {
-            edit.new.credential_lines.iter().find(|line| edit.added.contains(line)).map(|line| (edit, *line))
+            let lines = if edit.added.is_empty() { Vec::new() } else { edit.new.credential_lines() };
+            lines.into_iter().find(|line| edit.added.contains(line)).map(|line| (edit, line))
         });
         if secrets::is_secret_file(path.name()) && edits().any(|edit| edit.new.exists && !edit.old.exists) {
             let claim = Claim::inference(
@@ -24,7 +25,7 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
                 "Files of this name usually hold credentials.",
                 "It was not opened, and may hold none.",
             );
-            claims.push(draft.claim(claim, [file.entry.record()]));
+            claims.push(draft.claim(claim, file.diff_records()));
             places.push(path.to_string());
         } else if let Some((edit, line)) = added_line {
             let claim = Claim::inference(

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::naming::share_a_language;
-use super::wording::{CITED, code, places, some_of};
+use super::wording::{CITED, code, excerpts, places, some_of};
 use crate::base::text;
 use crate::recover::Claim;
 use crate::recover::draft::{Draft, Urgency};
@@ -44,7 +44,7 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
             "The remaining uses may be meant to stay.",
         );
         let diffs = files.iter().take(CITED).flat_map(|file| file.diff_records());
-        let records = left.iter().take(CITED).map(Occurrence::record).chain(diffs);
+        let records = excerpts(&left).chain(diffs);
         claims.push(draft.claim(claim.at(&first.file.path, first.line), records));
         names.push(code(name));
         all_left.extend(left);

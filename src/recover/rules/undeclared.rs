@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::naming::is_quoted;
-use super::wording::{CITED, code, places, some_of};
+use super::wording::{code, excerpts, places, some_of};
 use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::draft::{Draft, Urgency};
@@ -30,7 +30,7 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
                 "It is called or imported as the project's own, and occurs nowhere else in the repository.",
                 "It may be inherited from a library, generated, or brought in by a wildcard import.",
             );
-            let records = uses.iter().take(CITED).map(Occurrence::record).chain([scene.uses.record(name)]);
+            let records = excerpts(&uses).chain([scene.uses.record(name)]);
             claims.push(draft.claim(claim.at(&first.file.path, first.line), records));
             wanted.push(format!("{} ({}:{})", code(name), first.file.path, first.line));
         }

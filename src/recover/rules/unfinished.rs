@@ -52,6 +52,10 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
     draft.recommend(Urgency::Unfinished, format!("Finish {}.", some_of(places)), claims);
 }
 
+fn trimmed(note: &str) -> &str {
+    note.trim_end_matches(['*', '/', ' '])
+}
+
 /// Each with its line.
 fn signs(scene: &Scene, edit: &Comparison) -> Vec<(usize, String)> {
     let is_abstract = |symbol: &Symbol| {
@@ -83,11 +87,9 @@ fn signs(scene: &Scene, edit: &Comparison) -> Vec<(usize, String)> {
             note.len() > "FIXME".len()
                 && scene.work.iter().any(|file| file.overall.old.text.as_str().contains(note))
         };
-        if let Some(note) = in_comment
-            .map(|note| note.as_str().trim_end_matches(['*', '/', ' ']))
-            .filter(|note| !has_moved(note))
-        {
-            signs.push((line, format!("the note {}", quote(note))));
+        if in_comment.is_some_and(|note| !has_moved(trimmed(note.as_str()))) {
+            let shown = NOTE.find(edit.new.masked().line(line)).map(|note| trimmed(note.as_str()));
+            signs.extend(shown.map(|note| (line, format!("the note {}", quote(note)))));
         }
     }
     for symbol in

@@ -27,7 +27,10 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
         let said = format!("{} changed and its tests did not: {}.", file.path(), some_of(&paired));
         let claim =
             Claim::inference(said, "A change in behaviour usually needs a change in its tests.", LIMITS);
-        draft.claim(claim.at(file.path(), 1), file.diff_records().chain(listing(scene)));
+        draft.claim(
+            claim.at(file.path(), file.overall.first_line()),
+            file.diff_records().chain(listing(scene)),
+        );
     }
     let touches_tests = scene.work.iter().any(|file| file.part == Part::Test || changes_inline_tests(file));
     if !unpaired.is_empty()

@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::base::{RepoPath, text};
+use crate::base::text;
+use crate::recover::evidence::Evidence;
 use crate::recover::observe::Occurrence;
 
 /// How many items a sentence names, and how many places a claim cites.
@@ -15,19 +16,32 @@ pub fn some_of(items: impl IntoIterator<Item = impl Display>) -> String {
 
 /// `a.py:3,9 and b.py:4`.
 pub fn places(uses: &[Occurrence]) -> String {
-    let mut by_file: Vec<(&RepoPath, Vec<usize>)> = Vec::new();
+    some_of(by_file(uses).into_iter().map(|uses| {
+        let named: Vec<String> = uses.iter().take(NAMED).map(|found| found.line.to_string()).collect();
+        format!("{}:{}{}", uses[0].file.path, named.join(","), if uses.len() > NAMED { ",…" } else { "" })
+    }))
+}
+
+/// An excerpt for each of the lines that [`places`] names.
+pub fn excerpts(uses: &[Occurrence]) -> impl Iterator<Item = Evidence> {
+    let files = by_file(uses).into_iter().take(NAMED);
+    files.flat_map(|uses| uses.into_iter().take(NAMED)).map(Occurrence::record)
+}
+
+/// In the order in which the files first occur, and each file's by line.
+fn by_file(uses: &[Occurrence]) -> Vec<Vec<&Occurrence>> {
+    let mut files: Vec<Vec<&Occurrence>> = Vec::new();
     for found in uses {
-        match by_file.iter_mut().find(|(path, _)| **path == found.file.path) {
-            Some((_, lines)) => lines.push(found.line),
-            None => by_file.push((&found.file.path, vec![found.line])),
+        match files.iter_mut().find(|others| others[0].file.path == found.file.path) {
+            Some(others) => others.push(found),
+            None => files.push(vec![found]),
         }
     }
-    some_of(by_file.into_iter().map(|(path, mut lines)| {
-        lines.sort_unstable();
-        lines.dedup();
-        let named: Vec<String> = lines.iter().take(NAMED).map(usize::to_string).collect();
-        format!("{path}:{}{}", named.join(","), if lines.len() > NAMED { ",…" } else { "" })
-    }))
+    for uses in &mut files {
+        uses.sort_by_key(|found| found.line);
+        uses.dedup_by_key(|found| found.line);
+    }
+    files
 }
 
 pub fn code(name: impl Display) -> String {

@@ -39,7 +39,7 @@ pub(super) struct IndexRow<'a> {
 impl Repo {
     /// Sorted by path. Some may since have been deleted.
     pub fn list(&self, warnings: &Warnings) -> Result<Vec<Listed>> {
-        let listed = match &self.git {
+        let listed = match self.git() {
             Some(git) => list_work_tree(git, warnings)?,
             None => self.walk()?,
         };

@@ -13,12 +13,13 @@ mod staged;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 pub use attributes::Conversion;
 pub use content::{Body, Content, Fingerprint};
 pub use git::Git;
 pub use listing::{Listed, Tracking};
-pub use noise::Unread;
+pub use noise::{Unread, detect as detect_noise};
 pub use objects::Objects;
 
 use crate::base::{Error, RepoPath, Result, files, secrets};
@@ -30,7 +31,7 @@ pub const FOLD_NAME: &str = ".warlockfold";
 #[derive(Clone, Debug)]
 pub struct Repo {
     root: PathBuf,
-    git: Option<Git>,
+    git: OnceLock<Option<Git>>,
     /// Why git is not used, where one would expect it to be.
     caveats: Vec<String>,
 }
@@ -48,8 +49,7 @@ impl Repo {
         fs::read_dir(&start).map_err(|cause| Error::io("read", path, &cause))?;
         let mut marked = start.ancestors().filter(|folder| folder.join(".git").exists());
         // Git, too, looks past a `.git` that is no repository.
-        let git_root =
-            marked.clone().find(|folder| folder.join(".git").is_file() || folder.join(".git/HEAD").exists());
+        let git_root = marked.clone().find(|folder| is_work_tree(folder));
         let has_page = |folder: &&Path| folder.join(PAGE_NAME).is_file();
         let nearest = marked.next();
         let mut caveats = Vec::new();
@@ -60,13 +60,12 @@ impl Repo {
         }
         let paged = || start.ancestors().skip(1).take_while(has_page).last();
         let root = git_root.or(nearest).or_else(paged).unwrap_or(&start);
-        let git = git_root.and_then(Git::open);
-        if git_root.is_some() && git.is_none() {
+        let mut repo = Self { root: root.to_owned(), git: OnceLock::new(), caveats };
+        if git_root.is_some() && repo.git().is_none() {
             let caveat =
                 "git is not on PATH, so tracked files that match an ignore rule are left out; install git";
-            caveats.push(caveat.to_owned());
+            repo.caveats.push(caveat.to_owned());
         }
-        let repo = Self { root: root.to_owned(), git, caveats };
         let inside = repo.locate(&start)?;
         Ok((repo, inside))
     }
@@ -75,8 +74,12 @@ impl Repo {
         &self.root
     }
 
+    /// Looked for each time, since a view that runs for hours may outlive a `git init`.
     pub fn git(&self) -> Option<&Git> {
-        self.git.as_ref()
+        if !is_work_tree(&self.root) {
+            return None;
+        }
+        self.git.get_or_init(|| Git::open(&self.root)).as_ref()
     }
 
     pub fn caveats(&self) -> &[String] {
@@ -141,6 +144,10 @@ impl Repo {
         files::open_regular(&self.unlinked(path)?)?.take(RAW_LIMIT).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
+}
+
+fn is_work_tree(folder: &Path) -> bool {
+    folder.join(".git/HEAD").exists() || folder.join(".git").is_file()
 }
 
 /// Room for a page of 100,000 lines.

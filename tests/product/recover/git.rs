@@ -342,10 +342,12 @@ fn a_conflict_in_a_file_that_is_not_read_is_not_called_settled() {
     for (branch, version) in [("other", 2), ("third", 3)] {
         sandbox.git(&["switch", "-qc", branch, "main"]);
         sandbox.write("Cargo.lock", format!("version = {version}\n"));
+        sandbox.write("logo.png", [0, 1, 0, 0, version]);
         sandbox.commit("Lock");
     }
     sandbox.try_git(&["merge", "other"]).exits(1);
-    recover(&sandbox, &[]).fact("was not read (lock file)").step(1, "Resolve the conflict in Cargo.lock");
+    let dossier = recover(&sandbox, &[]);
+    dossier.fact("was not read (binary").step(1, "Resolve the conflict in Cargo.lock:1 and logo.png");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! `warlock recover`, on real git repositories left in the middle of something.
 
+mod agreement;
 mod code;
+mod evidence;
 mod git;
 mod interpretation;
 mod logs;
@@ -78,7 +80,7 @@ fn recover(sandbox: &Sandbox, flags: &[&str]) -> Dossier {
         assert!(claim["kind"] == "FACT" || claim["rationale"] != "", "{claim}");
         assert!(claim["kind"] != "INFERENCE" || claim["limits"] != "", "{claim}");
     }
-    assert!((1..=5).contains(&dossier.list("recommendations").len()));
+    assert!(!dossier.list("recommendations").is_empty());
     for step in dossier.list("recommendations") {
         let claims = step["claims"].as_array().unwrap();
         assert!(!claims.is_empty() && claims.iter().all(|id| exists("claims", id)), "{step}");
@@ -149,10 +151,32 @@ impl Dossier {
 
     #[track_caller]
     fn diff(&self, path: &str, area: &str) -> &str {
-        let changes = self.list("changes").iter().filter(|change| change["path"] == path);
-        let diff =
-            changes.flat_map(|change| change["diffs"].as_array().unwrap()).find(|diff| diff["area"] == area);
-        let record = self.list("evidence").iter().find(|record| record["id"] == diff.unwrap()["evidence"]);
-        text(&record.unwrap()["content"])
+        text(&self.diff_record(path, area)["content"])
+    }
+
+    #[track_caller]
+    fn diff_record(&self, path: &str, area: &str) -> &Value {
+        let diffs = self.changes_to(path).flat_map(|change| change["diffs"].as_array().unwrap());
+        let Some(diff) = diffs.into_iter().find(|diff| diff["area"] == area) else {
+            panic!("{path} has no {area} diff: {:#}", self.0["changes"]);
+        };
+        self.record(&diff["evidence"])
+    }
+
+    fn changes_to(&self, path: &str) -> impl Iterator<Item = &Value> {
+        self.list("changes").iter().filter(move |change| change["path"] == path)
+    }
+
+    #[track_caller]
+    fn record(&self, id: &Value) -> &Value {
+        self.list("evidence").iter().find(|record| record["id"] == *id).unwrap()
+    }
+
+    /// The first claim of a rule, and all that it cites.
+    #[track_caller]
+    fn cited_by(&self, rule: &str) -> (&Value, String) {
+        let claim = self.list("claims").iter().find(|claim| claim["rule"] == rule).unwrap();
+        let cited = claim["evidence"].as_array().unwrap().iter().map(|id| text(&self.record(id)["content"]));
+        (claim, cited.collect::<Vec<_>>().join("\n"))
     }
 }

@@ -63,3 +63,14 @@ fn a_push_is_seen() {
     sandbox.git(&["push", "-q"]);
     terminal.sees_no("1 ahead");
 }
+
+#[test]
+fn the_cursor_stays_on_its_file_as_others_come() {
+    let sandbox = pacted();
+    sandbox.replace("site/home.tsx", "welcome", "hello");
+    let mut terminal = Terminal::workbench(&sandbox);
+    terminal.press("5z").sees("Next steps");
+    terminal.press("]]").sees("site/home.tsx ─");
+    sandbox.replace("shop/cart/basket.py", "12", "40");
+    terminal.sees_all(&["M shop/cart/basket.py", "site/home.tsx ─"]);
+}

@@ -71,16 +71,21 @@ pub fn of_content(path: &RepoPath, content: &Content, lit: &[RangeInclusive<usiz
         Body::Text(text) => text,
         Body::Unread(why) => return vec![Line::prose(Tone::Muted, format!("Not read: {}.", why.label()))],
     };
-    let digits = text.lines().count().to_string().len();
+    numbered(path, text, 1, |number| lit.iter().any(|range| range.contains(&number)))
+}
+
+/// Lines of a file, of which the first has the number `first`.
+pub fn numbered(path: &RepoPath, text: &str, first: usize, is_lit: impl Fn(usize) -> bool) -> Vec<Line> {
+    let digits = (first + text.lines().count()).saturating_sub(1).to_string().len();
     let is_code = outline::is_source(path);
     let row = |(number, line): (usize, &str)| {
-        let gutter = match lit.iter().any(|range| range.contains(&number)) {
+        let gutter = match is_lit(number) {
             true => Line::of(Tone::Hit, format!("{number:digits$}▎")),
             false => Line::of(Tone::Border, format!("{number:digits$} ")),
         };
         gutter.join(coloured(line, is_code)).wrapped(digits + 3)
     };
-    (1..).zip(text.lines()).map(row).collect()
+    (first..).zip(text.lines()).map(row).collect()
 }
 
 pub fn plain(text: &str, is_code: bool) -> Vec<Line> {
@@ -102,15 +107,24 @@ pub fn markdown(text: &str) -> Vec<Line> {
     text.lines().map(row).collect()
 }
 
-/// Unified hunks.
+/// Unified or combined hunks. A header has one more `@` than its lines have signs.
 pub fn diff(hunks: &str) -> Vec<Line> {
-    let tone = |line: &str| match line.chars().next() {
-        Some('+') => Tone::Fresh,
-        Some('-') => Tone::Error,
-        Some('@') => Tone::Code,
-        _ => Tone::Muted,
+    let mut columns = 1;
+    let row = |line: &str| {
+        let signs = line.get(..columns).unwrap_or(line);
+        let tone = if line.starts_with("@@") {
+            columns = line.bytes().take_while(|byte| *byte == b'@').count() - 1;
+            Tone::Code
+        } else if signs.contains('-') {
+            Tone::Error
+        } else if signs.contains('+') {
+            Tone::Fresh
+        } else {
+            Tone::Muted
+        };
+        Line::of(tone, text::clip(line, LONGEST_LINE)).wrapped(2)
     };
-    hunks.lines().map(|line| Line::of(tone(line), text::clip(line, LONGEST_LINE)).wrapped(2)).collect()
+    hunks.lines().map(row).collect()
 }
 
 fn coloured(line: &str, is_code: bool) -> Line {

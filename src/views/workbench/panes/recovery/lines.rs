@@ -59,7 +59,7 @@ pub fn claim(dossier: &Dossier, claim: &Claim) -> Vec<Line> {
     lines.extend(notes.map(|(label, note)| Line::labelled(label, LABEL).and_markup(Tone::Text, note)));
     for record in claim.evidence.iter().filter_map(|id| dossier.record(id)) {
         lines.extend([Line::blank(), Line::of(Tone::Code, &record.id).ruled(), locator(record)]);
-        let content = content(record);
+        let content = content(record, &claim.marks_in(record));
         let more =
             (content.len() > CITED_LINES).then(|| Line::of(Tone::Muted, "… the rest is under Evidence"));
         lines.extend(content.into_iter().take(CITED_LINES).chain(more));
@@ -68,9 +68,12 @@ pub fn claim(dossier: &Dossier, claim: &Claim) -> Vec<Line> {
 }
 
 pub fn change_row(change: &ChangedFile) -> Line {
-    let counts =
-        Line::of(Tone::Fresh, format!("+{}", change.added)).and(Tone::Error, format!(" -{}", change.removed));
-    Line::of(Tone::Stale, format!("{:2} ", change.code)).and_path(&change.path).right(counts)
+    let row = Line::of(Tone::Stale, format!("{:2} ", change.code)).and_path(&change.path);
+    if !change.has_counts() {
+        return row;
+    }
+    let added = Line::of(Tone::Fresh, format!("+{}", change.added));
+    row.right(added.and(Tone::Error, format!(" -{}", change.removed)))
 }
 
 pub fn change(dossier: &Dossier, change: &ChangedFile) -> Vec<Line> {
@@ -83,9 +86,10 @@ pub fn change(dossier: &Dossier, change: &ChangedFile) -> Vec<Line> {
     }
     for diff in &change.diffs {
         lines.push(Line::heading(diff.area.label()));
-        lines.extend(
-            dossier.record(&diff.evidence).into_iter().flat_map(|record| source::diff(&record.content)),
-        );
+        if let Some(record) = dossier.record(&diff.evidence) {
+            lines.push(locator(record));
+            lines.extend(source::diff(&record.content));
+        }
     }
     lines
 }
@@ -97,7 +101,7 @@ pub fn record_row(record: &Evidence) -> Line {
 pub fn record(record: &Evidence) -> Vec<Line> {
     let facts =
         [locator(record), Line::prose(Tone::Muted, format!("sha256 {}", record.sha256)), Line::blank()];
-    facts.into_iter().chain(content(record)).collect()
+    facts.into_iter().chain(content(record, &[])).collect()
 }
 
 fn locator(record: &Evidence) -> Line {
@@ -107,10 +111,12 @@ fn locator(record: &Evidence) -> Line {
     flags.into_iter().filter(|(is_set, _)| *is_set).fold(line, |line, (_, flag)| line.and(Tone::Stale, flag))
 }
 
-fn content(record: &Evidence) -> Vec<Line> {
-    if record.source == EvidenceSource::GitDiff {
-        source::diff(&record.content)
-    } else {
-        source::plain(&record.content, false)
+fn content(record: &Evidence, marked: &[usize]) -> Vec<Line> {
+    match (record.source, record.path.as_ref().zip(record.line)) {
+        (EvidenceSource::GitDiff, _) => source::diff(&record.content),
+        (_, Some((path, first))) => {
+            source::numbered(path, &record.content, first, |line| marked.contains(&line))
+        }
+        (_, None) => source::plain(&record.content, false),
     }
 }

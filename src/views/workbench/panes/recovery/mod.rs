@@ -1,6 +1,7 @@
 //! The Recovery pane: where interrupted work stands, from a step to its claims to their evidence.
 
 mod lines;
+mod place;
 
 use std::path::PathBuf;
 
@@ -109,7 +110,7 @@ impl RecoveryPane {
 
     pub fn receive(&mut self, message: Msg, desk: &mut Desk) {
         match message {
-            Msg::Captured(reply) => _ = self.dossier.receive(*reply),
+            Msg::Captured(reply) => self.follow(*reply),
             Msg::LogNamed(log) => toggle_log(log, desk),
             Msg::LogAccepted(log) => {
                 desk.test_logs.retain(|known| *known != log);
@@ -117,6 +118,30 @@ impl RecoveryPane {
                 desk.test_logs.push(log);
                 desk.report(Ok("Added the test log.".to_owned()));
             }
+        }
+    }
+
+    fn follow(&mut self, reply: Reply<Capture, Dossier>) {
+        let lists = [View::Claims, View::Changes, View::Evidence];
+        let (shown, before) = (self.tabs.current(), lists.map(|view| self.identities(view)));
+        self.dossier.receive(reply);
+        for (view, before) in lists.into_iter().zip(before) {
+            let after = self.identities(view);
+            let cursor = &mut self.tabs.body_of(view).list.at;
+            // A list that the reader has not been through still opens at its top.
+            if *cursor > 0 || view == shown {
+                *cursor = place::successor(*cursor, &before, &after).unwrap_or(*cursor);
+            }
+        }
+    }
+
+    fn identities(&self, view: View) -> Vec<place::Identity> {
+        let Some(dossier) = self.dossier.value() else { return Vec::new() };
+        match view {
+            View::Overview => Vec::new(),
+            View::Claims => dossier.find_claims(&self.query).into_iter().map(place::of_claim).collect(),
+            View::Changes => dossier.changes.iter().map(place::of_change).collect(),
+            View::Evidence => dossier.evidence.iter().map(place::of_record).collect(),
         }
     }
 
@@ -200,10 +225,10 @@ impl Pane for RecoveryPane {
             View::Claims => {
                 dossier.find_claims(&self.query).get(at).map(|claim| (claim.path.clone(), claim.line))
             }
-            View::Changes => dossier
-                .changes
-                .get(at)
-                .map(|change| (Some(change.path.clone()), change.symbols.first().map(|symbol| symbol.line))),
+            View::Changes => dossier.changes.get(at).map(|change| {
+                let diff = change.diffs.iter().find_map(|diff| dossier.record(&diff.evidence));
+                (Some(change.path.clone()), diff.and_then(|record| record.line))
+            }),
             View::Evidence => dossier.evidence.get(at).map(|record| (record.path.clone(), record.line)),
         }?;
         Some(Target { path: path?, line })
