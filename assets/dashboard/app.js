@@ -1,21 +1,32 @@
 // Loading, navigation and keys. The address holds the tab and the selection, so Back works.
 
-import { address, byId, element } from "./dom.js";
-import { changes, claims, evidence, overview } from "./views.js";
+import { byId, element, update } from "./dom.js";
+import { ListView } from "./list.js";
+import { Overview, changes, claims, evidence } from "./views.js";
 
-/** @import { Dossier, Filter, Listing, Row } from "./dossier.js" */
+/** @import { Dossier, View } from "./dossier.js" */
 
-/** @type {Map<string, { listing: Listing, filter: Filter }>} */
-const LISTS = new Map(
-  Object.entries({ claims, changes, evidence }).map(([name, listing]) => [
-    name,
-    { listing, filter: { search: "", group: "", order: listing.orders[0] ?? "" } },
-  ]),
+/** How often the server is asked whether anything has changed. It answers from memory. */
+const POLL_MS = 400;
+
+const OVERVIEW = new Overview();
+/** @type {Map<string, View>} */
+const VIEWS = new Map(
+  Object.entries({
+    overview: OVERVIEW,
+    claims: new ListView("claims", claims),
+    changes: new ListView("changes", changes),
+    evidence: new ListView("evidence", evidence),
+  }),
 );
-const TABS = ["overview", ...LISTS.keys()];
+const TABS = [...VIEWS.keys()];
 
 /** @type {Dossier | null} */
 let dossier = null;
+/** @type {View} */
+let view = OVERVIEW;
+/** The server's name for the state of the files that was last read. */
+let revision = "";
 let loading = false;
 
 /** @returns {{ tab: string, id: string }} */
@@ -29,103 +40,62 @@ function place() {
 }
 
 /**
- * @param {Row} row
- * @param {Filter} filter
- * @returns {boolean}
- */
-function passes(row, filter) {
-  const searched = row.searched.toLowerCase();
-  const words = filter.search.toLowerCase().split(/\s+/);
-  return (!filter.group || row.groups.includes(filter.group)) && words.every((word) => searched.includes(word));
-}
-
-/**
- * @param {Listing} listing
- * @param {Filter} filter
- * @param {Row[]} rows
- * @param {() => void} redraw
- * @returns {HTMLElement}
- */
-function toolbar(listing, filter, rows, redraw) {
-  const label = `Search ${listing.noun}`;
-  const search = element("input", { id: "search", type: "search", placeholder: label, "aria-label": label, value: filter.search });
-  const order = element("select", { id: "order" }, ...listing.orders.map((name) => element("option", {}, name)));
-  order.value = filter.order;
-  const groups = element("fieldset", { "aria-label": `Filter ${listing.noun}` });
-  for (const group of ["", ...listing.groups]) {
-    const count = rows.filter((row) => !group || row.groups.includes(group)).length;
-    const choice = element("input", { type: "radio", name: "group", value: group });
-    choice.checked = group === filter.group;
-    const name = group.toLowerCase() || "all";
-    if (count || choice.checked) groups.append(element("label", {}, choice, `${name} ${count}`));
-  }
-  const sort = listing.orders.length > 0 && element("label", { class: "sort" }, "Sort by", order);
-  const bar = element("div", { class: "toolbar" }, search, sort, groups);
-  bar.addEventListener("input", () => {
-    const group = groups.querySelector(":checked")?.getAttribute("value") ?? "";
-    Object.assign(filter, { search: search.value, order: order.value, group });
-    redraw();
-  });
-  return bar;
-}
-
-/**
  * @param {Dossier} shown
- * @param {Listing} listing
- * @param {Filter} filter
- * @returns {HTMLElement}
+ * @returns {void}
  */
-function listAndDetail(shown, listing, filter) {
-  const list = element("nav", { class: "list", "aria-label": listing.noun });
-  const detail = element("article", { class: "detail", tabindex: "0", "aria-label": "Detail" });
-  const all = listing.rows(shown, filter.order);
-  const wanted = all.find((row) => row.id === place().id);
-  // A link to an item wins over a filter that would hide it.
-  if (wanted && !passes(wanted, filter)) Object.assign(filter, { search: "", group: "" });
+function drawHeader(shown) {
+  const tabs = [...VIEWS].map(([name, each]) => {
+    const count = each.count(shown);
+    const link = element("a", { href: `#${name}` }, name, count !== undefined && element("span", {}, String(count)));
+    if (each === view) link.setAttribute("aria-current", "page");
+    return link;
+  });
+  update(byId("tabs"), tabs);
+  byId("headline").textContent = shown.overview.headline;
+}
 
-  /** @type {(row: Row, link: HTMLElement) => void} */
-  const select = (row, link) => {
-    list.querySelector("[aria-current]")?.setAttribute("tabindex", "-1");
-    list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    link.setAttribute("aria-current", "true");
-    link.setAttribute("tabindex", "0");
-    history.replaceState(null, "", address(place().tab, row.id));
-    detail.replaceChildren(...row.detail());
-    detail.scrollTop = 0;
-  };
-  const redraw = () => {
-    const rows = listing.rows(shown, filter.order).filter((row) => passes(row, filter));
-    const selected = rows.find((row) => row.id === place().id) ?? rows[0];
-    list.replaceChildren();
-    detail.replaceChildren();
-    for (const row of rows) {
-      const link = element("button", { type: "button", tabindex: "-1" }, ...row.summary());
-      link.addEventListener("click", () => select(row, link));
-      list.append(link);
-      if (row === selected) select(row, link);
-    }
-    if (!selected) list.append(element("p", { class: "empty" }, `No ${listing.noun}${all.length ? " match" : ""}.`));
-  };
-  redraw();
-  return element("div", { class: "split" }, element("div", { class: "side" }, toolbar(listing, filter, all, redraw), list), detail);
+/**
+ * Shows what the address names.
+ * @param {Dossier} shown
+ * @returns {void}
+ */
+function open(shown) {
+  const { tab, id } = place();
+  view = VIEWS.get(tab) ?? OVERVIEW;
+  drawHeader(shown);
+  if (!view.root.isConnected) byId("view").replaceChildren(view.root);
+  view.open(shown, id);
 }
 
 /** @returns {void} */
-function draw() {
-  const shown = dossier;
-  if (!shown) return;
-  const { tab } = place();
-  const tabs = TABS.map((name) => {
-    const count = LISTS.get(name)?.listing.rows(shown, "").length;
-    const link = element("a", { href: `#${name}` }, name, count !== undefined && element("span", {}, String(count)));
-    if (name === tab) link.setAttribute("aria-current", "page");
-    return link;
-  });
-  byId("tabs").replaceChildren(...tabs);
-  byId("headline").textContent = shown.overview.headline;
-  const list = LISTS.get(tab);
-  byId("view").replaceChildren(list ? listAndDetail(shown, list.listing, list.filter) : overview(shown));
-  document.querySelector(".list [aria-current]")?.scrollIntoView({ block: "nearest" });
+function navigate() {
+  if (!dossier) return;
+  open(dossier);
+  if (!document.activeElement?.matches("#tabs [aria-current]")) view.focus();
+}
+
+/**
+ * @param {string} tab
+ * @returns {void}
+ */
+function goTo(tab) {
+  // Unlike a change of the hash, this takes effect before the next key.
+  if (tab !== place().tab) history.pushState(null, "", `#${tab}`);
+  navigate();
+}
+
+/**
+ * @param {Dossier} fresh
+ * @returns {void}
+ */
+function follow(fresh) {
+  const focused = document.activeElement;
+  drawHeader(fresh);
+  view.follow(fresh);
+  if (focused === document.activeElement) return;
+  // A node loses the focus when it is moved, as well as when it is removed.
+  if (focused instanceof HTMLElement && focused.isConnected) focused.focus({ preventScroll: true });
+  else view.focus();
 }
 
 /**
@@ -140,40 +110,61 @@ async function read(path) {
   return response.text();
 }
 
-/** @returns {Promise<void>} */
-async function load() {
-  if (loading) return;
-  loading = true;
-  byId("status").textContent = "Reading…";
-  try {
-    const [name, json] = await Promise.all([read("/name"), read("/dossier.json")]);
-    /** @type {Dossier} */
-    const fresh = JSON.parse(json);
-    // An unchanged dossier is not redrawn, which keeps the scroll position and the focus.
-    const same = JSON.stringify({ ...dossier, captured_at: fresh.captured_at }) === JSON.stringify(fresh);
-    dossier = fresh;
-    byId("name").textContent = name;
-    document.title = `${name} · Recovery`;
-    byId("failure").hidden = true;
-    if (!same) draw();
-  } catch (failure) {
-    byId("failure").textContent = failure instanceof Error ? failure.message : String(failure);
-    byId("failure").hidden = false;
-  }
-  byId("status").textContent = dossier ? `Captured ${new Date(dossier.captured_at).toLocaleTimeString()}` : "";
-  loading = false;
+/**
+ * @param {Dossier} fresh
+ * @param {string} name
+ * @returns {void}
+ */
+function show(fresh, name) {
+  const isFirst = !dossier;
+  dossier = fresh;
+  byId("name").textContent = name;
+  byId("status").textContent = `Captured ${new Date(fresh.captured_at).toLocaleTimeString()}`;
+  document.title = `${name} · Recovery`;
+  if (isFirst) open(fresh);
+  else follow(fresh);
 }
 
 /**
- * @param {number} step
+ * @param {string} words Empty if all is well.
  * @returns {void}
  */
-function move(step) {
-  const stops = [...document.querySelectorAll(".list button, .overview a")];
-  const from = stops.findIndex((stop) => stop.matches("[aria-current], .overview :focus"));
-  const target = stops[Math.max(0, Math.min(stops.length - 1, from + step))];
-  if (target instanceof HTMLElement) target.focus();
-  if (target instanceof HTMLButtonElement) target.click();
+function reportFailure(words) {
+  const banner = byId("failure");
+  // Each write to an alert is read aloud.
+  if (banner.textContent !== words) banner.textContent = words;
+  banner.hidden = !words;
+}
+
+/**
+ * Reads the dossier if the files have changed since it was last read.
+ * @returns {Promise<void>}
+ */
+async function load() {
+  if (loading) return;
+  loading = true;
+  try {
+    const latest = await read("/revision").catch((failure) => {
+      revision = "";
+      throw failure;
+    });
+    if (latest !== revision) {
+      // A capture that fails is tried again after the next change, and not before.
+      revision = latest;
+      const [name, json] = await Promise.all([read("/name"), read("/dossier.json")]);
+      show(JSON.parse(json), name);
+      reportFailure("");
+    }
+  } catch (failure) {
+    reportFailure(failure instanceof Error ? failure.message : String(failure));
+  }
+  loading = false;
+}
+
+/** @returns {Promise<void>} */
+function reload() {
+  revision = "";
+  return load();
 }
 
 /** @returns {void} */
@@ -186,22 +177,20 @@ function switchTheme() {
 
 /** @returns {void} */
 function search() {
-  if (!LISTS.has(place().tab)) {
-    history.pushState(null, "", "#claims");
-    draw();
-  }
-  document.getElementById("search")?.focus();
+  if (view === OVERVIEW) goTo("claims");
+  if (view instanceof ListView) view.startSearch();
 }
 
 const keysDialog = /** @type {HTMLDialogElement} */ (byId("keys"));
 
 /** @type {{ keys: string[], does: string, run: (key: string) => unknown }[]} */
 const BINDINGS = [
-  { keys: ["1", "2", "3", "4"], does: "Switch view", run: (key) => (location.hash = TABS[Number(key) - 1] ?? "") },
-  { keys: ["j", "k"], does: "Next or previous item", run: (key) => move(key === "j" ? 1 : -1) },
-  { keys: ["g", "G"], does: "First or last item", run: (key) => move(key === "g" ? -Infinity : Infinity) },
-  { keys: ["/"], does: "Search; Enter returns to the list", run: search },
-  { keys: ["r"], does: "Read the repository again", run: load },
+  { keys: ["1", "2", "3", "4"], does: "Switch view", run: (key) => goTo(TABS[Number(key) - 1] ?? "") },
+  { keys: ["j", "k"], does: "Next or previous item", run: (key) => view.move(key === "j" ? 1 : -1) },
+  { keys: ["g", "G"], does: "First or last item", run: (key) => view.move(key === "g" ? -Infinity : Infinity) },
+  { keys: ["/"], does: "Search; Enter or Escape returns to the list", run: search },
+  { keys: ["Escape"], does: "Clear the search", run: () => view instanceof ListView && view.clearSearch() },
+  { keys: ["r"], does: "Read the repository again", run: reload },
   { keys: ["t"], does: "Light or dark", run: switchTheme },
   { keys: ["?"], does: "These keys", run: () => keysDialog.showModal() },
 ];
@@ -211,12 +200,12 @@ const BINDINGS = [
  * @returns {void}
  */
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || keysDialog.open) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || keysDialog.open) return;
   const within = (/** @type {string} */ selector) => event.target instanceof Element && event.target.closest(selector);
   const arrow = ["ArrowUp", "ArrowDown"].indexOf(event.key);
   const binding = BINDINGS.find(({ keys }) => keys.includes(event.key));
-  if (arrow >= 0 && within(".list, #search")) move(arrow ? 1 : -1);
-  else if (event.key === "Enter" && within("#search")) move(0);
+  if (arrow >= 0 && within(".list, #search")) view.move(arrow ? 1 : -1);
+  else if (["Enter", "Escape"].includes(event.key) && within("#search")) view.focus();
   else if (binding && !within("#search, select")) binding.run(event.key);
   else return;
   event.preventDefault();
@@ -226,11 +215,11 @@ for (const { keys, does } of BINDINGS) {
   byId("key-list").append(element("dt", {}, ...keys.map((key) => element("kbd", {}, key))), element("dd", {}, does));
 }
 document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
-byId("refresh").addEventListener("click", load);
+byId("refresh").addEventListener("click", reload);
 byId("theme").addEventListener("click", switchTheme);
 byId("help").addEventListener("click", () => keysDialog.showModal());
 byId("close-keys").addEventListener("click", () => keysDialog.close());
 addEventListener("keydown", onKey);
-addEventListener("hashchange", draw);
-addEventListener("focus", load);
+addEventListener("hashchange", navigate);
+setInterval(() => document.hidden || load(), POLL_MS);
 await load();

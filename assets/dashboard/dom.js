@@ -15,6 +15,61 @@ export function element(tag, attributes, ...children) {
 }
 
 /**
+ * Makes the children of `parent` equal to `wanted`, and keeps the nodes that it can, since focus, scrolling and
+ * selected text live in them. A node is known by its `data-key`, or else by its place among those of its name.
+ * @param {Node} parent
+ * @param {Node[]} wanted
+ * @returns {void}
+ */
+export function update(parent, wanted) {
+  const present = byKey([...parent.childNodes]);
+  const nodes = [...byKey(wanted)].map(([key, node]) => {
+    const kept = present.get(key);
+    present.delete(key);
+    if (kept && !kept.isEqualNode(node)) assimilate(kept, node);
+    return kept ?? node;
+  });
+  for (const node of present.values()) parent.removeChild(node);
+  /** @type {Node | null} */
+  let next = parent.firstChild;
+  for (const node of nodes) {
+    if (node === next) next = node.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}
+
+/**
+ * @param {Node[]} nodes
+ * @returns {Map<string, Node>}
+ */
+function byKey(nodes) {
+  /** @type {Map<string, number>} */
+  const seen = new Map();
+  return new Map(
+    nodes.map((node) => {
+      const name = `${node.nodeName} ${node instanceof HTMLElement ? node.dataset.key : ""}`;
+      seen.set(name, (seen.get(name) ?? 0) + 1);
+      return [`${seen.get(name)} ${name}`, node];
+    }),
+  );
+}
+
+/**
+ * @param {Node} kept
+ * @param {Node} model
+ * @returns {void}
+ */
+function assimilate(kept, model) {
+  if (!(kept instanceof Element && model instanceof Element)) {
+    kept.nodeValue = model.nodeValue;
+    return;
+  }
+  for (const name of kept.getAttributeNames()) if (!model.hasAttribute(name)) kept.removeAttribute(name);
+  for (const { name, value } of model.attributes) kept.setAttribute(name, value);
+  update(kept, [...model.childNodes]);
+}
+
+/**
  * @param {string} id
  * @returns {HTMLElement}
  */

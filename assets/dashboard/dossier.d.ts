@@ -12,12 +12,19 @@ export interface Claim {
   evidence: string[];
   path: string | null;
   line: number | null;
+  marks: Mark[];
+}
+
+export interface Mark {
+  path: string;
+  line: number;
 }
 
 export interface Evidence {
   id: string;
   source: string;
   locator: string;
+  path: string | null;
   line: number | null;
   sha256: string;
   content: string;
@@ -55,11 +62,17 @@ export interface Dossier {
   warnings: string[];
 }
 
-/** What the user has narrowed a list to. `group` is a kind, an area or a source; "" is all. */
-export interface Filter {
-  search: string;
-  group: string;
-  order: string;
+/** What one tab shows. */
+export interface View {
+  root: HTMLElement;
+  /** The number beside the tab's name. */
+  count(dossier: Dossier): number | undefined;
+  /** The reader has come here, perhaps by a link to the item `id`. */
+  open(dossier: Dossier, id: string): void;
+  /** The files have changed while the reader is here. */
+  follow(dossier: Dossier): void;
+  focus(): void;
+  move(step: number): void;
 }
 
 /** A list on the left, with the selected item's detail on the right. */
@@ -73,6 +86,8 @@ export interface Listing {
 export interface Row {
   id: string;
   groups: string[];
+  /** An edit can change a row's id. It is then known again by one of these, the surest first. */
+  likeness: string[];
   searched: string;
   summary(): Node[];
   detail(): Node[];

@@ -2,7 +2,7 @@
 
 import { badge, element } from "./dom.js";
 
-/** @import { Dossier, Evidence } from "./dossier.js" */
+/** @import { Dossier, Evidence, Mark } from "./dossier.js" */
 
 /**
  * @param {string} style
@@ -20,40 +20,44 @@ function line(style, numbers, text) {
  * @returns {HTMLElement[]}
  */
 function diffLines(lines) {
-  let [before, after] = [0, 0];
+  // A conflict's combined diff has a column of signs for each side, and is numbered only as the file now is.
+  let [columns, before, after] = [0, 0, 0];
   return lines.map((text) => {
-    const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(text);
+    const hunk = /^@(@+) -(\d+).*? \+(\d+)/.exec(text);
     if (hunk) {
-      [before, after] = [Number(hunk[1]), Number(hunk[2])];
+      [columns, before, after] = [hunk[1]?.length ?? 1, Number(hunk[2]), Number(hunk[3])];
       return line("hunk", ["", ""], text);
     }
-    if (text.startsWith("+")) return line("added", ["", after++], text);
-    if (text.startsWith("-")) return line("removed", [before++, ""], text);
-    return text.startsWith(" ") ? line("", [before++, after++], text) : line("", [], text);
+    if (columns === 0) return line("", [], text);
+    if (text.startsWith("\\")) return line("aside", ["", ""], text);
+    const signs = text.slice(0, columns);
+    const old = columns === 1 && signs !== "+" ? before++ : "";
+    if (signs.includes("-")) return line("removed", [old, ""], text);
+    return line(signs.includes("+") ? "added" : "", [old, after++], text);
   });
 }
 
 /**
  * @param {Evidence} record
- * @param {number | null} marked A source line to pick out.
+ * @param {Mark[]} marks
  * @returns {HTMLElement[]}
  */
-function contentLines(record, marked) {
+function contentLines(record, marks) {
   const lines = record.content.replace(/\n$/, "").split("\n");
   if (record.source === "git_diff") return diffLines(lines);
   const first = record.line;
-  return lines.map((text, at) =>
-    first === null ? line("", [], text) : line(first + at === marked ? "marked" : "", [first + at], text),
-  );
+  if (first === null) return lines.map((text) => line("", [], text));
+  const marked = marks.filter((mark) => mark.path === record.path).map((mark) => mark.line);
+  return lines.map((text, at) => line(marked.includes(first + at) ? "marked" : "", [first + at], text));
 }
 
 /**
  * @param {Dossier} dossier
  * @param {string} id
- * @param {number | null} marked
+ * @param {Mark[]} marks Source lines to pick out.
  * @returns {HTMLElement[]}
  */
-export function recordCard(dossier, id, marked = null) {
+export function recordCard(dossier, id, marks = []) {
   const record = dossier.evidence.find((candidate) => candidate.id === id);
   if (!record) return [];
   const caption = element(
@@ -64,7 +68,7 @@ export function recordCard(dossier, id, marked = null) {
     record.truncated && badge("truncated"),
     badge(record.freshness),
   );
-  const content = element("div", { class: "lines" }, ...contentLines(record, marked));
+  const content = element("div", { class: "lines" }, ...contentLines(record, marks));
   const receipt = element("footer", {}, `${record.id} · SHA-256 ${record.sha256}`);
   return [element("figure", { class: "record" }, caption, content, receipt)];
 }

@@ -1,9 +1,9 @@
 // What each tab shows of a dossier.
 
-import { address, badge, element, prose } from "./dom.js";
+import { address, badge, element, prose, update } from "./dom.js";
 import { recordCard } from "./records.js";
 
-/** @import { Change, Claim, Dossier, Listing } from "./dossier.js" */
+/** @import { Change, Claim, Dossier, Listing, View } from "./dossier.js" */
 
 const SIGNS = { added: "+", changed: "~", removed: "−" };
 const CLAIMS_ON_OVERVIEW = 6;
@@ -14,12 +14,21 @@ const COLUMNS = [
 ];
 
 /**
+ * What stays of a sentence when an edit moves the lines that it names.
+ * @param {string} text
+ * @returns {string}
+ */
+function withoutNumbers(text) {
+  return text.replace(/\d+/g, "");
+}
+
+/**
  * @param {Claim} claim
  * @returns {HTMLElement}
  */
 function claimLink(claim) {
   const link = element("a", { class: "claim", href: address("claims", claim.id) }, badge(claim.kind), prose(claim.text));
-  return element("li", {}, link);
+  return element("li", { "data-key": withoutNumbers(claim.text) }, link);
 }
 
 /**
@@ -37,7 +46,7 @@ function relatedClaims(title, claims) {
  * @returns {HTMLElement}
  */
 function card(title, body) {
-  return element("section", { class: "card" }, element("h2", {}, title), body);
+  return element("section", { class: "card", "data-key": title }, element("h2", {}, title), body);
 }
 
 /**
@@ -49,16 +58,16 @@ function steps(dossier) {
     const claims = dossier.claims.filter((claim) => step.claims.includes(claim.id));
     const kinds = [...new Set(claims.map((claim) => claim.kind))];
     const link = element("a", { href: address("claims", claims[0]?.id ?? "") }, prose(step.text), ...kinds.map(badge));
-    return element("li", {}, link);
+    return element("li", { "data-key": withoutNumbers(step.text) }, link);
   });
   return card("Next steps", element("ol", { class: "steps" }, ...items));
 }
 
 /**
  * @param {Dossier} dossier
- * @returns {HTMLElement}
+ * @returns {HTMLElement[]}
  */
-export function overview(dossier) {
+function overviewParts(dossier) {
   const { conflicted, staged, unstaged, untracked, stashes, stale_pacts } = dossier.overview;
   const counts = Object.entries({ conflicted, staged, unstaged, untracked, stashes, "stale pacts": stale_pacts });
   const tiles = counts.map(([label, count]) =>
@@ -82,13 +91,43 @@ export function overview(dossier) {
     return card(title, claims.length ? list : element("p", { class: "empty" }, empty));
   });
   const warnings = dossier.warnings.map((warning) => element("li", {}, prose(warning)));
-  return element(
-    "div",
-    { class: "overview" },
+  return [
     element("div", { class: "lead" }, steps(dossier), element("dl", { class: "tiles" }, ...tiles)),
-    warnings.length > 0 && card("Warnings", element("ul", { class: "warnings" }, ...warnings)),
+    ...(warnings.length ? [card("Warnings", element("ul", { class: "warnings" }, ...warnings))] : []),
     element("div", { class: "columns" }, ...columns),
-  );
+  ];
+}
+
+/** @implements {View} */
+export class Overview {
+  root = element("div", { class: "overview", tabindex: "-1" });
+
+  /** @type {View["count"]} */
+  count() {
+    return undefined;
+  }
+
+  /** @type {View["open"]} */
+  open(dossier) {
+    this.follow(dossier);
+  }
+
+  /** @type {View["follow"]} */
+  follow(dossier) {
+    update(this.root, overviewParts(dossier));
+  }
+
+  /** @type {View["focus"]} */
+  focus() {
+    this.root.focus({ preventScroll: true });
+  }
+
+  /** @type {View["move"]} */
+  move(step) {
+    const links = [...this.root.querySelectorAll("a")];
+    const from = links.findIndex((link) => link === document.activeElement);
+    links[Math.max(0, Math.min(links.length - 1, from + step))]?.focus();
+  }
 }
 
 /**
@@ -119,7 +158,7 @@ function claimDetail(dossier, claim) {
   const notes = Object.entries({ Why: claim.rationale, Limits: claim.limits, Next: step?.text ?? "" })
     .filter(([, said]) => said)
     .flatMap(([label, said]) => [element("dt", {}, label), element("dd", {}, prose(said))]);
-  const records = claim.evidence.flatMap((id) => recordCard(dossier, id, claim.line));
+  const records = claim.evidence.flatMap((id) => recordCard(dossier, id, claim.marks));
   return [
     element("p", { class: "kicker" }, badge(claim.kind), `${claim.rule} · ${claim.id}`),
     element("h2", {}, prose(claim.text)),
@@ -138,17 +177,20 @@ export const claims = {
     sortedClaims(dossier, order).map((claim) => ({
       id: claim.id,
       groups: [claim.kind],
-      searched: [claim.text, claim.rationale, claim.limits, claim.rule].join(" "),
+      likeness: [withoutNumbers(claim.text), `${claim.rule} ${claim.kind} ${claim.path}`, `${claim.rule} ${claim.kind}`],
+      searched: [claim.id, claim.text, claim.rationale, claim.limits, claim.rule].join(" "),
       summary: () => [badge(claim.kind), prose(claim.text)],
       detail: () => claimDetail(dossier, claim),
     })),
 };
 
 /**
+ * None for a binary file, a plain rename or a change of mode, where "+0 −0" would mislead.
  * @param {Change} change
- * @returns {HTMLElement}
+ * @returns {HTMLElement | false}
  */
 function size(change) {
+  if (change.added + change.removed === 0) return false;
   return element("span", { class: "size" }, element("ins", {}, `+${change.added}`), element("del", {}, `−${change.removed}`));
 }
 
@@ -180,6 +222,7 @@ export const changes = {
     dossier.changes.map((change) => ({
       id: change.path,
       groups: change.diffs.map((diff) => diff.area),
+      likeness: [change.renamed_from ?? change.path],
       searched: [change.path, ...change.symbols.map((symbol) => symbol.name)].join(" "),
       summary: () => [
         element("span", { class: "path" }, change.path),
@@ -198,6 +241,7 @@ export const evidence = {
     dossier.evidence.map((record) => ({
       id: record.id,
       groups: [record.freshness],
+      likeness: [withoutNumbers(record.locator), `${record.source} ${record.path}`],
       searched: [record.id, record.locator, record.content].join(" "),
       summary: () => [element("span", { class: "path" }, record.locator), element("span", { class: "kicker" }, record.id)],
       detail: () => [

@@ -17,7 +17,7 @@ const TABS = ["overview", "claims", "changes", "evidence"];
 
 const home = mkdtempSync(join(tmpdir(), "warlock-browser-"));
 const repo = join(home, "shop");
-const options = { cwd: repo, env: { PATH: process.env.PATH, HOME: home } };
+const env = { PATH: process.env.PATH, HOME: home };
 let browser, server, url;
 
 function write(path, content) {
@@ -25,12 +25,16 @@ function write(path, content) {
   writeFileSync(join(repo, path), content);
 }
 
-function git(...args) {
-  execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", ...args], options);
+function gitIn(cwd, args) {
+  execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", ...args], { cwd, env });
 }
 
-async function serve() {
-  const child = spawn(process.env.WARLOCK, ["ui", "--port", "0"], { ...options, stdio: ["ignore", "pipe", "ignore"] });
+function git(...args) {
+  gitIn(repo, args);
+}
+
+async function serve(cwd = repo) {
+  const child = spawn(process.env.WARLOCK, ["ui", "--port", "0"], { cwd, env, stdio: ["ignore", "pipe", "ignore"] });
   const [printed] = await once(child.stdout, "data", { signal: AbortSignal.timeout(60_000) });
   return [child, String(printed).trim()];
 }
@@ -54,7 +58,12 @@ async function open(page, tab) {
   await page.locator(`#tabs [aria-current][href="#${tab}"]`).waitFor();
 }
 
+async function hasFocus(page, selector) {
+  return (await page.locator(`${selector}:focus`).count()) === 1;
+}
+
 before(async () => {
+  write("label.py", "import cart\n\n\ndef label(items):\n    print(items)\n    return cart.basket_weight(items)\n");
   write("cart.py", "def basket_weight(items):\n    return sum(items) + 12\n");
   write("post.py", "from cart import basket_weight\n\n\ndef postage(items):\n    return basket_weight(items)\n");
   git("init", "-qb", "main");
@@ -79,7 +88,7 @@ test("a step leads to its claim and the claim to its evidence, by keyboard", () 
     assert.match(await page.locator("#headline").innerText(), /main at \w+ · 1 staged, 1 unstaged, 1 untracked/);
     for (const key of ["j", "j", "Enter"]) await page.keyboard.press(key);
     assert.match(await page.locator(".detail h2").innerText(), /basket_weight looks renamed to gross_weight/);
-    assert.match(await page.locator(".detail .marked").first().innerText(), /from cart import basket_weight/);
+    assert.match(await page.locator(".detail .marked").first().innerText(), /cart.basket_weight/);
     await page.keyboard.press("G");
     assert.match(await page.locator(".detail .kicker").innerText(), /UNKNOWN/);
     await page.goBack();
@@ -158,23 +167,126 @@ test("the chosen theme outlives a reload, and the keys are listed", () =>
     assert.match(await page.getByRole("dialog").innerText(), /Switch view/);
   }));
 
-test("nothing overflows a narrow window", () =>
-  onPage({ viewport: { width: 400, height: 800 } }, async (page) => {
-    for (const tab of TABS) {
-      await open(page, tab);
-      const widths = "[document.body, document.querySelector('main')].map((box) => box.scrollWidth)";
-      assert.deepEqual(await page.evaluate(widths), [400, 400], tab);
+test("at any width, every tab is in sight and nothing overflows", () =>
+  onPage({}, async (page) => {
+    for (const width of [320, 375, 600, 895, 896, 960, 1020, 1280]) {
+      await page.setViewportSize({ width, height: 800 });
+      for (const tab of TABS) {
+        await open(page, tab);
+        const widths = "[document.body, document.querySelector('main')].map((box) => box.scrollWidth)";
+        assert.deepEqual(await page.evaluate(widths), [width, width], `${tab} at ${width}`);
+      }
+      const bar = await page.locator("#tabs").boundingBox();
+      for (const link of await page.locator("#tabs a").all()) {
+        const box = await link.boundingBox();
+        assert.ok(box.x + box.width <= Math.min(width, bar.x + bar.width + 1), `a tab is cut off at ${width}`);
+      }
     }
   }));
 
-test("a refresh shows a new file", () =>
+test("the focus follows a change of view", () =>
+  onPage({}, async (page) => {
+    for (const tab of ["claims", "changes", "evidence"]) {
+      await open(page, tab);
+      assert.ok(await hasFocus(page, ".list [aria-current]"), tab);
+    }
+    await open(page, "overview");
+    assert.ok(await hasFocus(page, ".overview"));
+    for (const key of ["j", "Enter"]) await page.keyboard.press(key);
+    await page.locator(".list [aria-current]:focus").waitFor();
+    await page.locator('#tabs [href="#changes"]').press("Enter");
+    await page.locator('#tabs [aria-current][href="#changes"]:focus').waitFor();
+  }));
+
+test("a claim is found by its id, and Escape leaves the search and then clears it", () =>
+  onPage({}, async (page) => {
+    await open(page, "claims");
+    const all = await page.locator(".list button").count();
+    await page.keyboard.press("G");
+    const [id] = /cl_\w+/.exec(await page.locator(".detail .kicker").innerText());
+    await page.keyboard.press("/");
+    await page.keyboard.type(id);
+    await page.keyboard.press("Escape");
+    assert.ok(await hasFocus(page, ".list [aria-current]"));
+    assert.equal(await page.locator(".list button").count(), 1);
+    await page.keyboard.press("Escape");
+    assert.equal(await page.locator(".list button").count(), all);
+    assert.ok((await page.locator(".detail .kicker").innerText()).includes(id));
+    for (const key of ["/", "z", "z", "z", "Escape"]) await page.keyboard.press(key);
+    assert.ok(await hasFocus(page, ".detail"));
+  }));
+
+test("a claim marks its own lines in each file", () =>
+  onPage({}, async (page) => {
+    await page.getByText("Update the code that still uses").click();
+    await page.locator(".detail .marked").first().waitFor();
+    const marked = await page.locator(".detail .marked .text").allInnerTexts();
+    assert.deepEqual(marked.filter((line) => !line.includes("basket_weight")), []);
+    assert.ok(marked.includes("    return cart.basket_weight(items)"));
+  }));
+
+test("it follows the files, and keeps the claim, the scrolling, the focus and the search", (context) =>
+  onPage({ viewport: { width: 1280, height: 500 } }, async (page) => {
+    const label = readFileSync(join(repo, "label.py"), "utf8");
+    context.after(() => {
+      write("label.py", label);
+      rmSync(join(repo, "a_weight.py"));
+    });
+    await page.keyboard.press("/");
+    await page.keyboard.type("weight");
+    await page.locator(".list").getByText("looks renamed").click();
+    await page.keyboard.press("/");
+    await page.keyboard.press("Home");
+    await page.locator(".detail").evaluate((detail) => (detail.scrollTop = 120));
+
+    // The claim's text and id change, since it names the lines.
+    write("label.py", label.replace("def ", "\ndef "));
+    write("a_weight.py", "def net_weight(:\n");
+    await page.locator(".list").getByText("a_weight.py does not parse").waitFor();
+    await page.locator(".detail h2").getByText("label.py:7").waitFor();
+    assert.match(await page.locator(".detail h2").innerText(), /looks renamed/);
+    assert.equal(await page.locator(".detail").evaluate((detail) => detail.scrollTop), 120);
+    await page.keyboard.type("_");
+    assert.equal(await page.getByRole("searchbox").inputValue(), "_weight");
+  }));
+
+test("when the selected file is put back, the focus stays in the list", () =>
   onPage({}, async (page) => {
     await open(page, "changes");
-    write("labels.py", "WIDTH = 4\n");
-    await page.keyboard.press("r");
-    await page.locator(".list").getByText("labels.py").waitFor();
-    rmSync(join(repo, "labels.py"));
+    write("tags.py", "WIDTH = 4\n");
+    await page.locator(".list").getByText("tags.py").click();
+    rmSync(join(repo, "tags.py"));
+    await page.locator(".list").getByText("tags.py").waitFor({ state: "detached" });
+    assert.ok(await hasFocus(page, ".list [aria-current]"));
   }));
+
+test("it follows a folder from before `git init` into a conflict", async (context) => {
+  const folder = join(home, "depot");
+  const run = (...args) => gitIn(folder, args);
+  mkdirSync(folder);
+  const commit = (content) => {
+    writeFileSync(join(folder, "rate.py"), content);
+    run("add", "-A");
+    run("commit", "-qm", "Set the rate");
+  };
+  const [second, address] = await serve(folder);
+  context.after(() => second.kill());
+  const page = await browser.newPage();
+  await page.goto(`${address}#changes`);
+  await page.locator("#headline").getByText("without git").waitFor();
+  run("init", "-qb", "main");
+  await page.locator("#headline").getByText("main with no commits").waitFor();
+  commit("LOW = 0\nRATE = 1\n");
+  run("switch", "-qc", "other");
+  commit("LOW = 0\nRATE = 2\n");
+  run("switch", "-q", "main");
+  commit("LOW = 0\nRATE = 3\n");
+  assert.throws(() => run("merge", "other"));
+  await page.locator(".detail .hunk").getByText("@@@").waitFor();
+  const added = await page.locator(".detail .added").evaluateAll((rows) => rows.map((row) => row.textContent));
+  assert.deepEqual(added, ["2++<<<<<<< HEAD", "3 +RATE = 3", "4++=======", "5+ RATE = 2", "6++>>>>>>> other"]);
+  await page.close();
+});
 
 test("a server that has stopped is reported, and the last dossier stays", async (context) => {
   const [second, address] = await serve();

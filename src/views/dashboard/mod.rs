@@ -5,6 +5,7 @@ mod guard;
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use axum::Router;
 use axum::extract::State;
@@ -14,16 +15,18 @@ use axum::routing::get;
 use tokio::sync::Mutex;
 
 use crate::base::{Error, Result, Warnings, runtime};
+use crate::live::Watcher;
 use crate::map::index::Index;
 use crate::recover::{CaptureOptions, Dossier};
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const ASSETS: [(&str, &str, &str); 7] = [
+const ASSETS: [(&str, &str, &str); 8] = [
     ("/", "text/html; charset=utf-8", include_str!("../../../assets/dashboard/index.html")),
     ("/style.css", "text/css; charset=utf-8", include_str!("../../../assets/dashboard/style.css")),
     ("/icon.svg", "image/svg+xml", include_str!("../../../assets/dashboard/icon.svg")),
     ("/app.js", SCRIPT, include_str!("../../../assets/dashboard/app.js")),
     ("/dom.js", SCRIPT, include_str!("../../../assets/dashboard/dom.js")),
+    ("/list.js", SCRIPT, include_str!("../../../assets/dashboard/list.js")),
     ("/records.js", SCRIPT, include_str!("../../../assets/dashboard/records.js")),
     ("/views.js", SCRIPT, include_str!("../../../assets/dashboard/views.js")),
 ];
@@ -62,7 +65,20 @@ impl Dashboard {
 
     /// Serves until the process ends.
     pub fn serve(self) -> Result<()> {
+        let scans = Arc::new(AtomicU64::new(0));
+        let counter = Arc::clone(&scans);
+        let watcher =
+            Watcher::start(&self.subject.index, move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
+        self.subject
+            .options
+            .test_logs
+            .iter()
+            .flat_map(std::path::absolute)
+            .for_each(|log| watcher.follow(log));
+        let revision =
+            move || async move { format!("{}-{}", std::process::id(), scans.load(Ordering::Relaxed)) };
         let mut router = Router::new()
+            .route("/revision", get(revision))
             .route("/name", get(name))
             .route("/dossier.json", get(|subject| report(subject, "application/json", Dossier::json)))
             .route(
