@@ -173,7 +173,7 @@ fn assert_agreement(sandbox: &Sandbox) -> Dossier {
                 "unstaged" => git_diff(&[], false),
                 "untracked" => git_diff(&["--no-index", "/dev/null"], false),
                 "conflicted" => Some(git_diff(&[], false))
-                    .filter(|combined| combined.contains("\n@@@"))
+                    .filter(|combined| combined.contains("\n@@@") || combined.contains("Binary files"))
                     .unwrap_or_else(|| git_diff(&["--base"], false)),
                 // It has another name in HEAD.
                 _ if code.contains('R') => continue,
