@@ -167,8 +167,8 @@ impl Hunk {
     fn symbol(&self, sides: &[&FileVersion]) -> Option<String> {
         let places = self.lines.iter().filter(|line| line.is_change()).flat_map(|line| &line.numbers);
         // Conflict markers garble the outline of a combined diff's new side.
-let mut parsed = places.filter(|(side, _)| *side < 2);
-parsed.find_map(|(side, number)| sides[*side].outline.enclosing(*number)).map(Symbol::qualified)
+        let mut parsed = places.filter(|(side, _)| *side < 2);
+        parsed.find_map(|(side, number)| sides[*side].outline.enclosing(*number)).map(Symbol::qualified)
     }
 
     /// Why lines that look the same differ.
