@@ -17,7 +17,7 @@ use crate::base::folders;
 use crate::source::repo::Repo;
 
 /// Where git records a switch, a commit, a stash or a sparse checkout.
-const STATE_FOLDERS: [&str; 6] = ["", "logs", "info", "refs", "refs/heads", "reftable"];
+const STATE_FOLDERS: [&str; 5] = ["", "logs", "info", "refs", "reftable"];
 const EXCLUDES_KEY: &str = "core.excludesfile";
 
 static SECTION: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^\s*\[(\w+)(?:"(?:\\.|[^"])*"|[^\]])*\]"#));
@@ -74,11 +74,14 @@ impl GitFiles {
     pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
         let state =
             self.directories.iter().flat_map(|directory| STATE_FOLDERS.map(|name| directory.join(name)));
-        // A push or a fetch shows only here.
-        let remotes =
-            self.directories.last().into_iter().flat_map(|shared| WalkDir::new(shared.join("refs/remotes")));
-        let remotes = remotes.flatten().filter(|entry| entry.file_type().is_dir()).map(DirEntry::into_path);
-        state.chain(remotes).chain(nearest_folders(&self.rule_files))
+        // A push or a fetch shows only among the remotes, and a branch's name may hold slashes.
+        let tops = self
+            .directories
+            .last()
+            .into_iter()
+            .flat_map(|shared| ["refs/heads", "refs/remotes"].map(|top| shared.join(top)));
+        let refs = tops.flat_map(WalkDir::new).flatten().filter(|entry| entry.file_type().is_dir());
+        state.chain(refs.map(DirEntry::into_path)).chain(nearest_folders(&self.rule_files))
     }
 
     /// Whether `path` is a rule file, or a folder on the way to one.

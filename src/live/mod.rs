@@ -1,15 +1,19 @@
-//! What the views share: the watcher, refreshing after edits, background work and the clipboard.
+//! What the views that run for hours share: the live repository, the refresh policy and background work.
 //! Nothing here draws.
 
+mod barrier;
+mod changes;
 mod git_files;
-mod latest;
+mod holds;
 mod places;
 mod refresh;
 mod repo;
 mod watcher;
 mod watches;
+mod worker;
 
-pub use latest::Latest;
-pub use refresh::{EDIT_PAUSE, Reach, Refresher};
+pub use holds::{Hold, Holds, Mandate};
+pub use refresh::{EDIT_PAUSE, Refresher, Step, unattended_plan};
 pub use repo::LiveRepo;
-pub use watcher::{Scan, Watcher};
+pub use watcher::Update;
+pub use worker::Worker;

@@ -1,42 +1,44 @@
-//! Takes a new snapshot whenever the repository changes, and sleeps otherwise.
+//! The thread that keeps a repository's snapshot up to date, and sleeps while nothing changes.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use notify::event::ModifyKind;
-use notify::{Event, EventKind, EventKindMask, RecommendedWatcher, Watcher as _};
+use notify::{Event, EventKindMask, RecommendedWatcher, Watcher as _};
 
-use super::places;
-use super::watches::{self, IGNORE_FILES, Watches};
-use crate::base::{RepoPath, Result, Warnings, files};
+use super::barrier::Cookie;
+use super::changes::Changes;
+use super::watches::Watches;
+use crate::base::{Error, Result, Warnings};
 use crate::map::index::{Index, Snapshot};
-use crate::source::repo::{FOLD_NAME, PAGE_NAME};
 
 /// One save is several events within this time.
-const QUIET: Duration = Duration::from_millis(15);
-/// A flood of events still gets a scan this often, unless scans are slower than that.
+const QUIET: Duration = Duration::from_millis(8);
+/// A flood of events still gets an update this often, unless updates are slower than that.
 const PATIENCE: Duration = Duration::from_millis(100);
 const POLL: Duration = Duration::from_secs(2);
-/// Git takes a directory for a repository only while its `.git` holds these.
-const REPOSITORY_MARKS: [&str; 3] = ["HEAD", "objects", "refs"];
-/// These decide what the map says, even where git ignores them.
-const MAP_FILES: [&str; 2] = [PAGE_NAME, FOLD_NAME];
+/// After this long the cookie's event is given up for lost.
+const BARRIER_PATIENCE: Duration = Duration::from_secs(2);
+/// So many queued signals are taken in before an answer, so that calls made together share one update.
+const MOST_GATHERED: usize = 1024;
 
-pub struct Scan {
+#[derive(Clone)]
+pub struct Update {
     pub snapshot: Result<Arc<Snapshot>>,
-    /// Whether the files differ from those of the scan before. Pages and git's state do not count.
+    /// Whether the files differ from those of the update before. Pages and git's state do not count.
     pub edited: bool,
     /// The system refused a watch, so changes show late.
     pub is_polled: bool,
     pub warnings: Vec<String>,
 }
 
+pub type Subscriber = Box<dyn FnMut(Update) + Send>;
+
 enum Signal {
     Event(notify::Result<Event>),
+    Ask(Sender<Update>),
     Rescan,
     Follow(PathBuf),
     Stop,
@@ -46,26 +48,30 @@ enum Signal {
 pub struct Watcher(Sender<Signal>);
 
 impl Watcher {
-    /// Calls `on_scan` on another thread: once as soon as it can, and again after every change.
-    pub fn start(index: &Index, on_scan: impl FnMut(Scan) + Send + 'static) -> Self {
+    /// A subscriber is told as soon as can be, and after every change. Without one, changes are only noted
+    /// until somebody asks.
+    pub fn start(index: &Index, subscriber: Option<Subscriber>) -> Self {
         let (sender, signals) = mpsc::channel();
         let (index, events) = (index.clone(), sender.clone());
         thread::spawn(move || {
-            let mut scanner = Scanner { index, on_scan, last: None, took: Duration::ZERO };
-            // Setting the watches takes as long as a scan, so the first scan does not wait for it.
-            scanner.scan(None);
-            // Reads are left out, or each scan would cause the next.
-            let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
-            let forward = move |event| _ = events.send(Signal::Event(event));
-            let system = RecommendedWatcher::new(forward, config.with_follow_symlinks(false));
-            let watches = Watches::new(scanner.index.repo().clone(), system);
-            let (named, awaited, reshaped) = Default::default();
-            Listener { scanner, watches, signals, named, awaited, reshaped, rules_changed: false }.run();
+            let mut latest = Latest { index, subscriber, snapshot: None, took: Duration::ZERO };
+            // Setting the watches takes as long as a scan, so the first update does not wait for it.
+            if latest.subscriber.is_some() {
+                let first = latest.scan(None);
+                latest.announce(&first);
+            }
+            Listener::new(latest, signals, events).run();
         });
         Self(sender)
     }
 
-    /// From now on a change to `file` causes a scan too, wherever it lies and whatever ignores it.
+    /// The state of the files, with no change missing that was made before this call.
+    pub fn ask(&self) -> Result<Update> {
+        let (reply, answer) = mpsc::channel();
+        _ = self.0.send(Signal::Ask(reply));
+        answer.recv().map_err(|_| Error::incomplete("the file watcher has stopped; start warlock again"))
+    }
+
     pub fn follow(&self, file: PathBuf) {
         _ = self.0.send(Signal::Follow(file));
     }
@@ -81,165 +87,208 @@ impl Drop for Watcher {
     }
 }
 
-struct Scanner<F> {
+/// The last snapshot that could be taken, and who is told of the next.
+struct Latest {
     index: Index,
-    on_scan: F,
-    last: Option<Arc<Snapshot>>,
+    subscriber: Option<Subscriber>,
+    snapshot: Option<Arc<Snapshot>>,
     took: Duration,
 }
 
-impl<F: FnMut(Scan)> Scanner<F> {
-    fn scan(&mut self, refusal: Option<&str>) {
-        let (is_polled, warnings) = (refusal.is_some(), Warnings::default());
-        warnings.add_all(refusal);
-        let started = Instant::now();
+impl Latest {
+    fn scan(&mut self, refusal: Option<&str>) -> Update {
+        let warnings = Warnings::default();
         let snapshot = self.index.snapshot(&warnings);
-        let edited = snapshot.as_ref().is_ok_and(|new| {
-            self.last.replace(Arc::clone(new)).is_none_or(|old| !hold_same_files(&old, new))
-        });
-        (self.on_scan)(Scan { snapshot, edited, is_polled, warnings: warnings.take() });
-        self.took = started.elapsed();
+        self.adopt(snapshot, &warnings, refusal)
+    }
+
+    fn adopt(
+        &mut self,
+        snapshot: Result<Arc<Snapshot>>,
+        warnings: &Warnings,
+        refusal: Option<&str>,
+    ) -> Update {
+        let mut edited = false;
+        if let Ok(new) = &snapshot {
+            warnings.add_all(new.warnings());
+            edited = self.snapshot.replace(new.clone()).is_none_or(|old| old.hash() != new.hash());
+        }
+        // One who asks gets a scan in any case, so only a subscriber is the worse for a refused watch.
+        warnings.add_all(refusal.filter(|_| self.subscriber.is_some()));
+        Update { snapshot, edited, is_polled: refusal.is_some(), warnings: warnings.take() }
+    }
+
+    fn announce(&mut self, update: &Update) {
+        if let Some(subscriber) = &mut self.subscriber {
+            subscriber(update.clone());
+        }
     }
 }
 
-/// The directory that a change to `path` can turn into a repository of its own, or back.
-fn made_or_unmade_repository(path: &Path) -> Option<&Path> {
-    let dot_git =
-        if REPOSITORY_MARKS.iter().any(|mark| path.ends_with(mark)) { path.parent()? } else { path };
-    dot_git.parent().filter(|_| dot_git.ends_with(".git"))
-}
-
-fn hold_same_files(old: &Snapshot, new: &Snapshot) -> bool {
-    let [old, new] = [old, new].map(|snapshot| snapshot.files().iter().map(|file| (&file.path, file.digest)));
-    old.eq(new)
-}
-
-struct Listener<F> {
-    scanner: Scanner<F>,
-    watches: Watches,
+struct Listener {
+    latest: Latest,
+    changes: Changes,
+    cookie: Option<Cookie>,
     signals: Receiver<Signal>,
-    /// Those given to [`Watcher::follow`].
-    named: BTreeSet<PathBuf>,
-    /// Those, and tracked files that are gone. No ignore rule hides one, or the way to one.
-    awaited: BTreeSet<PathBuf>,
-    /// Directories that were made, moved or removed since the last scan.
-    reshaped: BTreeSet<PathBuf>,
-    rules_changed: bool,
+    askers: Vec<Sender<Update>>,
+    /// When the changes that the subscriber has yet to hear of began, and when they last went on.
+    unannounced: Option<(Instant, Instant)>,
+    is_stopped: bool,
 }
 
-impl<F: FnMut(Scan)> Listener<F> {
+impl Listener {
+    fn new(latest: Latest, signals: Receiver<Signal>, events: Sender<Signal>) -> Self {
+        // Reads are left out, or each scan would cause the next.
+        let kinds = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
+        let config = notify::Config::default().with_event_kinds(kinds).with_follow_symlinks(false);
+        let system = RecommendedWatcher::new(move |event| _ = events.send(Signal::Event(event)), config);
+        let mut watches = Watches::new(latest.index.repo().clone(), system);
+        let cookie = Cookie::new(|file| watches.add_file(file));
+        let mut changes = Changes::new(watches);
+        changes.watch_what_was_scanned(latest.snapshot.as_deref());
+        let mut listener = Self {
+            latest,
+            changes,
+            cookie,
+            signals,
+            askers: Vec::new(),
+            unannounced: None,
+            is_stopped: false,
+        };
+        listener.note_change();
+        listener
+    }
+
     fn run(mut self) {
-        self.follow_snapshot();
         loop {
-            self.scanner.scan(self.watches.refusal());
-            if !self.follow_snapshot() && self.wait_for_change().is_none() {
+            self.wait();
+            // Whoever asks from here on may have made a change that this round's barrier does not cover.
+            let askers = std::mem::take(&mut self.askers);
+            if !askers.is_empty() && !self.catch_up() {
+                self.changes.require_scan();
+            }
+            if self.is_stopped {
                 return;
             }
-            if !self.reshaped.is_empty() {
-                self.watches.renew(&std::mem::take(&mut self.reshaped));
-            }
-            if std::mem::take(&mut self.rules_changed) {
-                self.watches.reload_rules();
-            }
+            let update = self.update();
+            askers.into_iter().for_each(|asker| _ = asker.send(update.clone()));
         }
     }
 
-    /// Adds git's new directories, and others that hold a tracked or an awaited file. Says whether there were any.
-    fn follow_snapshot(&mut self) -> bool {
-        let root = self.scanner.index.repo().root();
-        let mapped = self.scanner.last.iter().flat_map(|snapshot| snapshot.directories());
-        let present = mapped.filter(|directory| !directory.away).map(|directory| directory.path.under(root));
-        let of_git: Vec<PathBuf> = self.watches.git_files().folders().collect();
-        let deleted =
-            self.scanner.last.iter().flat_map(|snapshot| snapshot.deleted()).map(|path| path.under(root));
-        self.awaited = deleted.chain(self.named.iter().flat_map(|file| places::spellings(file))).collect();
-        self.watches.add_all(present.chain(of_git).chain(places::nearest_folders(&self.awaited)))
-    }
-
-    /// Returns once something has changed and settled, or with `None` when it is time to stop.
-    fn wait_for_change(&mut self) -> Option<()> {
-        // However large the repository, scanning takes at most a third of one core.
-        let rest = self.scanner.took * 2;
-        let mut due = self.watches.must_poll().then(|| Instant::now() + POLL.max(rest * 4));
-        let mut latest = None;
-        loop {
+    /// Returns once somebody asks, or the subscriber is due an update.
+    fn wait(&mut self) {
+        // However large the repository, updates take at most a third of one core.
+        let rest = self.latest.took * 2;
+        let poll_at = self.changes.watches.must_poll().then(|| Instant::now() + POLL.max(rest * 4));
+        while self.askers.is_empty() && !self.is_stopped {
+            let settled_at =
+                self.unannounced.map(|(first, last)| (last + QUIET).min(first + PATIENCE.max(rest)));
+            let due = settled_at.or(poll_at).filter(|_| self.latest.subscriber.is_some());
             let wait = due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
-            let changed = match self.signals.recv_timeout(wait) {
-                Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return None,
-                Err(RecvTimeoutError::Timeout) => return Some(()),
-                Ok(Signal::Rescan) => true,
-                Ok(Signal::Follow(file)) => self.named.insert(file),
-                Ok(Signal::Event(Ok(event))) => self.note(&event),
-                Ok(Signal::Event(Err(cause))) => {
-                    self.watches.give_up(&cause);
-                    true
-                }
-            };
-            let now = Instant::now();
-            if changed {
-                due = Some((now + QUIET).min(*latest.get_or_insert(now + PATIENCE.max(rest))));
+            if wait.is_zero() {
+                return;
             }
-            if latest.is_some_and(|latest| now >= latest) {
-                return Some(());
+            match self.signals.recv_timeout(wait) {
+                Ok(signal) => self.take_in(signal),
+                Err(RecvTimeoutError::Timeout) => return,
+                Err(RecvTimeoutError::Disconnected) => self.is_stopped = true,
             }
+        }
+        for _ in 0..MOST_GATHERED {
+            let Ok(signal) = self.signals.try_recv() else { break };
+            self.take_in(signal);
         }
     }
 
-    /// Whether the event can have changed the snapshot, the pages or git's state.
-    fn note(&mut self, event: &Event) -> bool {
-        if event.need_rescan() {
-            self.reshaped.insert(self.scanner.index.repo().root().to_owned());
-            self.rules_changed = true;
-            return true;
+    /// Takes in every event up to now. False if it cannot be sure that those were all the changes.
+    fn catch_up(&mut self) -> bool {
+        if !self.changes.watches.holds_the_root() {
+            self.changes.start_over();
         }
-        let reshapes = match event.kind {
-            EventKind::Access(_) => return false,
-            EventKind::Modify(kind) => matches!(kind, ModifyKind::Name(_)),
-            _ => true,
-        };
-        let mut matters = false;
-        for path in &event.paths {
-            let is_directory = watches::is_directory(path);
-            let was_watched = self.watches.holds(path);
-            if self.concerns_map(path, is_directory) || was_watched {
-                matters = true;
-                if reshapes && was_watched || is_directory && !was_watched {
-                    self.reshaped.insert(path.clone());
-                }
-            }
-        }
-        matters
-    }
-
-    fn concerns_map(&mut self, path: &Path, is_directory: bool) -> bool {
-        let repo = self.scanner.index.repo();
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let git_files = self.watches.git_files();
-        let is_in_tree = path.starts_with(repo.root());
-        if git_files.leads_to_rules(path) || is_in_tree && IGNORE_FILES.contains(&&*name) {
-            self.rules_changed = true;
-            return true;
-        }
-        if self.awaited.range(path.to_owned()..).next().is_some_and(|file| file.starts_with(path)) {
-            return true;
-        }
-        if let Some(inside) = git_files.directories.iter().find_map(|git| path.strip_prefix(git).ok()) {
-            return !name.ends_with(".lock") && !inside.starts_with("objects");
-        }
-        if !is_in_tree {
+        let is_reliable = self.changes.watches.sees_every_change();
+        let has_outdated_link = self.latest.snapshot.as_deref().is_some_and(Snapshot::has_outdated_hard_link);
+        if !is_reliable || has_outdated_link || !self.cookie.as_mut().is_some_and(Cookie::touch) {
             return false;
         }
-        if let Some(top) = made_or_unmade_repository(path) {
-            self.reshaped.insert(top.to_owned());
-            return true;
+        let deadline = Instant::now() + BARRIER_PATIENCE;
+        while let Some(wait) = deadline.checked_duration_since(Instant::now())
+            && let Ok(signal) = self.signals.recv_timeout(wait)
+        {
+            let event = if let Signal::Event(Ok(event)) = &signal { Some(event) } else { None };
+            if event.zip(self.cookie.as_ref()).is_some_and(|(event, cookie)| cookie.is_answered_by(event)) {
+                return true;
+            }
+            let has_overflowed = event.is_some_and(Event::need_rescan);
+            self.take_in(signal);
+            if has_overflowed {
+                break;
+            }
         }
-        let is_mapped = |snapshot: &Arc<Snapshot>| {
-            let relative = path.strip_prefix(repo.root()).ok().and_then(RepoPath::from_relative);
-            relative.is_some_and(|relative| snapshot.file(&relative).is_some())
+        // Its event may yet come, and must not pass for the answer to a later write.
+        self.cookie = Cookie::new(|file| self.changes.watches.add_file(file));
+        false
+    }
+
+    fn take_in(&mut self, signal: Signal) {
+        match signal {
+            Signal::Ask(asker) => self.askers.push(asker),
+            Signal::Stop => self.is_stopped = true,
+            Signal::Rescan => {
+                self.changes.require_scan();
+                self.note_change();
+            }
+            Signal::Follow(file) => {
+                if self.changes.follow(file) {
+                    self.note_change();
+                }
+            }
+            Signal::Event(Ok(event)) => {
+                let is_the_cookies = self.cookie.as_ref().is_some_and(|cookie| cookie.owns(&event));
+                if !is_the_cookies && self.changes.note(&event, self.latest.snapshot.as_deref()) {
+                    self.note_change();
+                }
+            }
+            Signal::Event(Err(cause)) => {
+                self.changes.watches.give_up(&cause);
+                self.note_change();
+            }
+        }
+    }
+
+    fn note_change(&mut self) {
+        let now = Instant::now();
+        self.unannounced = Some((self.unannounced.map_or(now, |(first, _)| first), now));
+    }
+
+    fn update(&mut self) -> Update {
+        let started = Instant::now();
+        let is_news = self.unannounced.take().is_some();
+        let update = match self.patch() {
+            Some(patched) => self.latest.adopt(Ok(patched), &Warnings::default(), None),
+            None => self.scan(),
         };
-        !name.starts_with(files::STAGING_PREFIX)
-            && (MAP_FILES.contains(&&*name)
-                || self.scanner.last.as_ref().is_some_and(is_mapped)
-                || !self.watches.ignores(path, is_directory))
+        if is_news || update.edited || update.is_polled {
+            self.latest.announce(&update);
+            self.latest.took = started.elapsed();
+        }
+        update
+    }
+
+    fn patch(&mut self) -> Option<Arc<Snapshot>> {
+        let touched = self.changes.take().filter(|_| !self.changes.watches.must_poll())?;
+        let snapshot = self.latest.snapshot.as_ref()?;
+        if touched.is_empty() { Some(snapshot.clone()) } else { snapshot.patched(&touched).map(Arc::new) }
+    }
+
+    fn scan(&mut self) -> Update {
+        let update = self.latest.scan(self.changes.watches.refusal());
+        if self.changes.watch_what_was_scanned(self.latest.snapshot.as_deref()) {
+            self.note_change();
+        }
+        // The snapshot from before a failure is too old to patch.
+        if update.snapshot.is_err() {
+            self.changes.require_scan();
+        }
+        update
     }
 }

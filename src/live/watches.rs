@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use ignore::{IncrementalIgnore, WalkBuilder};
 use notify::{ErrorKind, RecursiveMode};
 
+use super::barrier;
 use super::git_files::GitFiles;
 use crate::source::repo::{IGNORE_NAME, Repo};
 
@@ -27,12 +28,25 @@ pub struct Watches {
     rules: Option<IncrementalIgnore>,
     /// Why the caller must poll.
     refusal: Option<String>,
+    /// Something can change in the work tree without an event.
+    has_blind_spot: bool,
+    /// Of the directory that the root's watch is on. One of those above it may be swapped, which causes no event.
+    root_identity: Option<(u64, u64)>,
 }
 
 impl Watches {
     pub fn new(repo: Repo, system: notify::Result<impl notify::Watcher + 'static>) -> Self {
         let (watched, git_files) = Default::default();
-        let mut watches = Self { repo, system: None, watched, git_files, rules: None, refusal: None };
+        let mut watches = Self {
+            repo,
+            system: None,
+            watched,
+            git_files,
+            rules: None,
+            refusal: None,
+            has_blind_spot: false,
+            root_identity: None,
+        };
         match system {
             Ok(system) => watches.system = Some(Box::new(system)),
             Err(cause) => watches.give_up(&cause),
@@ -47,6 +61,23 @@ impl Watches {
 
     pub fn refusal(&self) -> Option<&str> {
         self.refusal.as_deref()
+    }
+
+    pub fn root(&self) -> &Path {
+        self.repo.root()
+    }
+
+    pub fn sees_every_change(&self) -> bool {
+        !self.must_poll() && !self.has_blind_spot
+    }
+
+    pub fn holds_the_root(&self) -> bool {
+        self.must_poll() || self.holds(self.root()) && self.root_identity == identity(self.root())
+    }
+
+    /// Watches a file by itself, and says whether it could.
+    pub fn add_file(&mut self, file: &Path) -> bool {
+        self.system.as_mut().is_some_and(|system| system.watch(file, RecursiveMode::NonRecursive).is_ok())
     }
 
     pub fn holds(&self, directory: &Path) -> bool {
@@ -135,14 +166,25 @@ impl Watches {
         let Some(system) = self.system.as_mut().filter(|_| !self.watched.contains(directory)) else {
             return false;
         };
-        let outcome = match ONE_WATCH_SUFFICES && directory.starts_with(self.repo.root()) {
-            true if directory == self.repo.root() => system.watch(directory, RecursiveMode::Recursive),
-            true => Ok(()),
-            false => system.watch(directory, RecursiveMode::NonRecursive),
+        let (is_root, is_in_tree) = (directory == self.repo.root(), directory.starts_with(self.repo.root()));
+        if is_root {
+            self.root_identity = identity(directory);
+        }
+        let outcome = if !ONE_WATCH_SUFFICES || !is_in_tree {
+            system.watch(directory, RecursiveMode::NonRecursive)
+        } else if is_root {
+            system.watch(directory, RecursiveMode::Recursive)
+        } else {
+            Ok(())
         };
         match outcome {
-            Ok(()) => return self.watched.insert(directory.to_owned()),
-            Err(cause) if is_out_of_reach(&cause) => {}
+            Ok(()) => {
+                self.has_blind_spot |= is_in_tree && !barrier::reports_every_change(directory);
+                return self.watched.insert(directory.to_owned());
+            }
+            Err(cause) if is_out_of_reach(&cause) => {
+                self.has_blind_spot |= is_in_tree && can_be_entered_but_not_read(directory)
+            }
             Err(cause) => self.give_up(&cause),
         }
         false
@@ -163,6 +205,22 @@ impl Watches {
 
 pub fn is_directory(path: &Path) -> bool {
     fs::symlink_metadata(path).is_ok_and(|metadata| metadata.is_dir())
+}
+
+fn can_be_entered_but_not_read(directory: &Path) -> bool {
+    directory.join(".").exists() && fs::read_dir(directory).is_err()
+}
+
+/// The device and the inode.
+#[cfg(unix)]
+fn identity(directory: &Path) -> Option<(u64, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    fs::metadata(directory).ok().map(|metadata| (metadata.dev(), metadata.ino()))
+}
+
+#[cfg(not(unix))]
+fn identity(_: &Path) -> Option<(u64, u64)> {
+    None
 }
 
 /// A directory that is gone or closed to us. The watch on its parent reports when that changes.

@@ -87,12 +87,14 @@ fn is_known_place(directory: &Directory, directories: &[Directory], files: &[Fil
         || is_sphinx()
 }
 
+/// Whether what this file holds, and not only its name, can fold a directory.
+pub fn is_read_for_folds(path: &RepoPath) -> bool {
+    MKDOCS.iter().any(|name| path.as_str().ends_with(name))
+}
+
 /// The `docs_dir` of each MkDocs site.
 fn mkdocs_sites(files: &[File], reader: &Reader) -> Vec<RepoPath> {
-    let configs = files
-        .iter()
-        .map(|file| &file.path)
-        .filter(|path| MKDOCS.iter().any(|name| path.as_str().ends_with(name)));
+    let configs = files.iter().map(|file| &file.path).filter(|path| is_read_for_folds(path));
     let docs_dir = |config: &RepoPath| {
         let bytes = reader.raw(config).ok();
         let yaml = bytes.as_deref().and_then(text::decode).unwrap_or_default();

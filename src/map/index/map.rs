@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::page::{self, Authorship, Line, Roll, Stamp};
+use super::page::{self, Authorship, Line};
 use super::{Author, Directory, File, FileKind, Page, PageFile, Snapshot};
 use crate::base::{Digest, RepoPath};
 
@@ -118,12 +118,12 @@ impl Map {
         for (at, directory) in snapshot.directories().iter().enumerate() {
             let covered = directory.parent.is_some_and(|parent| under_a_page[parent]);
             under_a_page[at] = covered || !matches!(directory.page, PageFile::Absent | PageFile::Foreign);
-            match directory.parent {
-                _ if directory.wants_page() => map.judge(at, covered),
-                Some(parent) if !snapshot.directories()[parent].wants_page() => {
-                    map.directories[at].state = map.directories[parent].state;
-                }
-                _ => {}
+            if directory.wants_page() {
+                map.judge(at, covered);
+            } else if let Some(parent) =
+                directory.parent.filter(|parent| !snapshot.directories()[*parent].wants_page())
+            {
+                map.directories[at].state = map.directories[parent].state;
             }
         }
         snapshot.leftover_pages().iter().for_each(|page| map.note(page.clone(), ChangeKind::LeftoverPage));
@@ -187,8 +187,9 @@ impl Map {
         match &directory.page {
             PageFile::Absent | PageFile::Foreign => {
                 // A tool that adds a licence header turns a page into somebody's own file.
-                let was_a_page =
-                    || snapshot.reader.raw(&directory.page_path()).is_ok_and(|it| page::holds_a_line(&it));
+                let was_a_page = || {
+                    snapshot.layout.reader.raw(&directory.page_path()).is_ok_and(|it| page::holds_a_line(&it))
+                };
                 if covered || directory.page == PageFile::Foreign && was_a_page() {
                     let is_absent = directory.page == PageFile::Absent;
                     let kind = if is_absent { ChangeKind::MissingPage } else { ChangeKind::ForeignPage };
@@ -198,7 +199,7 @@ impl Map {
                 }
                 return;
             }
-            PageFile::Ours(summary) if summary.sound && Some(summary.roll) == self.live_roll(directory) => {
+            PageFile::Ours(summary) if summary.sound && Some(summary.roll) == snapshot.roll(directory) => {
                 for child in
                     directory.children.iter().filter(|child| !snapshot.directories()[**child].wants_page())
                 {
@@ -220,14 +221,6 @@ impl Map {
             }
         }
         self.directories[at].state = Freshness::Fresh;
-    }
-
-    fn live_roll(&self, directory: &Directory) -> Option<Stamp> {
-        let children =
-            self.snapshot.children(directory).map(|child| Some((child.path.name(), child.wanted_stamp()?)));
-        let children: Vec<_> = children.collect::<Option<_>>()?;
-        let files = self.snapshot.files_in(directory).map(|file| (file.path.name(), file.stamp()));
-        Some(Roll::of(files, children.into_iter()))
     }
 
     fn compare(&mut self, directory: &Directory, page: &Page) {

@@ -1,8 +1,10 @@
 //! One snapshot of the repository, its pages and their freshness.
 
 mod fold;
+mod look;
 mod map;
 pub mod page;
+mod patch;
 mod reader;
 mod scan;
 mod selection;
@@ -17,6 +19,7 @@ use std::sync::Arc;
 
 pub use map::{Change, ChangeKind, DirectoryStatus, Freshness, Map};
 pub use page::{Author, Page, PageFile};
+pub use patch::Touched;
 pub use snapshot::Snapshot;
 pub use store::Store;
 pub use tree::{Directory, File, FileKind};

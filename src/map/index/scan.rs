@@ -1,18 +1,19 @@
 //! Takes a snapshot: lists, stats, and reads only what the stat cache cannot vouch for.
 
-use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::thread;
 use std::time::SystemTime;
 
 use rayon::prelude::*;
 
+use super::look::{self, Seen};
 use super::reader::Reader;
 use super::selection::Selection;
+use super::snapshot::Layout;
 use super::sparse::LeftOut;
 use super::stat_cache::{self, Entry, Held, Shape, Stat};
-use super::{Directory, File, FileKind, PageFile, Snapshot, Store, fold, page, selection, tree};
-use crate::base::{Error, Hasher, RepoPath, Result, Warnings, files, secrets};
+use super::{Directory, File, FileKind, PageFile, Snapshot, Store, fold, selection, tree};
+use crate::base::{Hasher, RepoPath, Result, Warnings};
 use crate::source::repo::{Content, Fingerprint, Listed, PAGE_NAME, Repo, Tracking};
 
 /// Fewer reads than this are done before a thread pool would have started.
@@ -22,13 +23,6 @@ const WORTH_THREADS: usize = 64;
 pub enum Tree {
     Working,
     Staged,
-}
-
-enum Seen {
-    Gone,
-    /// `Stat` is given when the cache may keep it.
-    Read(Held, Option<Stat>),
-    Unread(FileKind),
 }
 
 pub fn scan(repo: &Arc<Repo>, store: &Store, tree: Tree) -> Result<Snapshot> {
@@ -61,14 +55,14 @@ pub fn scan(repo: &Arc<Repo>, store: &Store, tree: Tree) -> Result<Snapshot> {
     let selection = selection::select(listed, &reader, &warnings)?;
     let (seen, news) = look_at(&selection.entries, vouched?, &reader, started);
 
-    let mut found = Found::default();
+    let mut found = Found::new(started);
     for (entry, seen) in selection.entries.into_iter().zip(seen) {
         found.add(entry, seen, news);
     }
     if news {
         stat_cache::save(store, &found.cache)?;
     }
-    let Found { mut files, mut pages, left_out, deleted, .. } = found;
+    let Found { mut files, mut pages, left_out, deleted, hard_links, .. } = found;
     let mut directories = tree::build(&files);
     fold::fold(&mut directories, &files, selection.folds.as_ref(), &reader);
     left_out.fill_in_files(&directories, &mut files, &mut reader)?;
@@ -76,23 +70,23 @@ pub fn scan(repo: &Arc<Repo>, store: &Store, tree: Tree) -> Result<Snapshot> {
     tree::hash(&mut directories, &files);
     let leftover_pages = place(pages, &mut directories);
     if tree == Tree::Working {
-        find_unlisted_pages(&mut directories, &reader, started);
+        find_unlisted_pages(&mut directories, &reader);
     }
     let unread = directories.iter().filter(|directory| directory.page != PageFile::Foreign);
     warnings.add_all(unread.filter_map(Directory::obstacle));
     let Selection { exclusions, excluded_pages, abandoned, ignored_rules, .. } = selection;
-    Ok(Snapshot {
+    let layout = Layout {
         warnings: warnings.take(),
         reader,
-        files,
-        directories,
         leftover_pages,
         exclusions,
         excluded_pages,
         abandoned,
         deleted,
         ignored_rules,
-    })
+        hard_links,
+    };
+    Ok(Snapshot { layout: Arc::new(layout), files, directories })
 }
 
 fn is_absent(path: &RepoPath, reader: &Reader) -> bool {
@@ -122,73 +116,22 @@ fn look_at(
         unknown.extend(known.is_none().then_some(at));
         seen.push(known.map_or(Seen::Gone, |known| Seen::Read(known.held, Some(known.stat))));
     }
-    let look = |at: &usize| look(&entries[*at], reader, started);
+    let look = |at: &usize| look::at(&entries[*at], reader);
     let looked: Vec<Seen> = match unknown.len() {
         ..WORTH_THREADS => unknown.iter().map(look).collect(),
         _ => unknown.par_iter().map(look).collect(),
     };
-    let news = looked.iter().any(|seen| matches!(seen, Seen::Read(_, Some(_))));
+    let news =
+        looked.iter().any(|seen| matches!(seen, Seen::Read(_, Some(stat)) if stat.had_settled_by(started)));
     for (at, looked) in unknown.into_iter().zip(looked) {
         seen[at] = looked;
     }
     (seen, news)
 }
 
-fn look(entry: &Listed, reader: &Reader, started: SystemTime) -> Seen {
-    let path = &entry.path;
-    let unreadable = |cause: Error| match path.name() {
-        PAGE_NAME => Seen::Read(Held::Page(PageFile::Unreadable(cause.to_string().into())), None),
-        _ => Seen::Unread(FileKind::Unreadable(cause.into())),
-    };
-    match &entry.tracking {
-        Tracking::Submodule => Seen::Unread(FileKind::Submodule),
-        Tracking::Staged { .. } if secrets::is_secret_file(path.name()) => Seen::Unread(FileKind::Secret),
-        Tracking::Staged { link, .. } => match reader.blob(path) {
-            Ok(Some(target)) if *link && path.name() != PAGE_NAME => {
-                Seen::Read(Held::Link(Fingerprint::of_bytes(&target)), None)
-            }
-            Ok(bytes) => Seen::Read(hold(path, &bytes.unwrap_or_default()), None),
-            Err(cause) => unreadable(cause),
-        },
-        tracking => match look_on_disk(path, &reader.repo, started) {
-            Ok(seen) => seen,
-            Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                match tracking {
-                    Tracking::Sparse(_) if path.name() != PAGE_NAME => Seen::Unread(FileKind::Away),
-                    _ => Seen::Gone,
-                }
-            }
-            Err(cause) => unreadable(Error::io("read", path.to_string(), &cause)),
-        },
-    }
-}
-
-fn look_on_disk(path: &RepoPath, repo: &Repo, started: SystemTime) -> io::Result<Seen> {
-    // The stat comes before the read, so an edit between them leaves an entry that never matches.
-    let stat = Stat::of(&path.under(repo.root()))?;
-    let on_disk = repo.unlinked(path)?;
-    let held = match stat.shape {
-        Shape::File if path.name() == PAGE_NAME => hold(path, &repo.read_raw(path)?),
-        _ if path.name() == PAGE_NAME => Held::Page(PageFile::Foreign),
-        Shape::Directory => return Ok(Seen::Gone),
-        _ if secrets::is_secret_file(path.name()) => return Ok(Seen::Unread(FileKind::Secret)),
-        Shape::Link => {
-            Held::Link(Fingerprint::of_bytes(std::fs::read_link(on_disk)?.as_os_str().as_encoded_bytes()))
-        }
-        Shape::File | Shape::PipeOrDevice => Held::File(Fingerprint::of(files::open_regular(&on_disk)?)?),
-    };
-    Ok(Seen::Read(held, stat.had_settled_by(started).then_some(stat)))
-}
-
-fn hold(path: &RepoPath, bytes: &[u8]) -> Held {
-    match path.parent() {
-        Some(directory) if path.name() == PAGE_NAME => Held::Page(page::recognise(&directory, bytes)),
-        _ => Held::File(Fingerprint::of_bytes(bytes)),
-    }
-}
-
-#[derive(Default)]
 struct Found {
+    started: SystemTime,
+    hard_links: Vec<(RepoPath, Option<Stat>)>,
     files: Vec<File>,
     pages: Vec<(RepoPath, PageFile)>,
     left_out: LeftOut,
@@ -198,14 +141,25 @@ struct Found {
 }
 
 impl Found {
+    fn new(started: SystemTime) -> Self {
+        let (files, pages, left_out, cache, links, hard_links, deleted) = Default::default();
+        Self { started, files, pages, left_out, cache, links, hard_links, deleted }
+    }
+
     fn add(&mut self, Listed { path, tracking }: Listed, seen: Seen, caching: bool) {
         // git's index may still list files under a directory that has become a link.
         self.links.retain(|link| path.as_str().starts_with(link.as_str()));
         if self.links.iter().any(|link| path.is_within(link)) {
             return;
         }
-        if let (Seen::Read(held, Some(stat)), true) = (&seen, caching) {
-            self.cache.push(Entry { path: path.clone(), stat: *stat, held: held.clone() });
+        if let Seen::Read(held, Some(stat)) = &seen {
+            let is_settled = stat.had_settled_by(self.started);
+            if caching && is_settled {
+                self.cache.push(Entry { path: path.clone(), stat: *stat, held: held.clone() });
+            }
+            if stat.shape == Shape::HardLink {
+                self.hard_links.push((path.clone(), is_settled.then_some(*stat)));
+            }
         }
         let (kind, Fingerprint { digest, size, script }) = match seen {
             Seen::Gone => {
@@ -260,10 +214,10 @@ fn place(pages: Vec<(RepoPath, PageFile)>, directories: &mut [Directory]) -> Vec
 }
 
 /// git does not look inside an ignored directory, although it may hold tracked files and so a page.
-fn find_unlisted_pages(directories: &mut [Directory], reader: &Reader, started: SystemTime) {
+fn find_unlisted_pages(directories: &mut [Directory], reader: &Reader) {
     for directory in directories.iter_mut().filter(|it| it.wants_page() && it.page == PageFile::Absent) {
         let entry = Listed { path: directory.page_path(), tracking: Tracking::Ignored };
-        if let Seen::Read(Held::Page(page), _) = look(&entry, reader, started) {
+        if let Seen::Read(Held::Page(page), _) = look::at(&entry, reader) {
             directory.page = page;
         }
     }

@@ -1,29 +1,42 @@
 //! The repository at one moment: its files, its directories and what their pages record.
 
-use super::page::{self, Page, PageFile};
+use std::fs;
+use std::io;
+use std::sync::Arc;
+
+use super::page::{self, Page, PageFile, Roll, Stamp};
 use super::reader::Reader;
 use super::selection::Exclusions;
-use super::tree::{Directory, File, FileKind};
-use crate::base::{Error, RepoPath, Result};
+use super::stat_cache::Stat;
+use super::tree::{Directory, File, FileKind, Unmapped};
+use crate::base::{Digest, Error, RepoPath, Result};
 use crate::source::repo::Content;
 
+#[derive(Clone)]
 pub struct Snapshot {
-    pub(super) reader: Reader,
+    pub(super) layout: Arc<Layout>,
     pub(super) files: Vec<File>,
     pub(super) directories: Vec<Directory>,
-    pub(super) leftover_pages: Vec<RepoPath>,
-    pub(super) excluded_pages: Vec<RepoPath>,
-    pub(super) abandoned: Vec<RepoPath>,
-    pub(super) ignored_rules: Vec<RepoPath>,
-    pub(super) deleted: Vec<RepoPath>,
-    pub(super) exclusions: Exclusions,
-    pub(super) warnings: Vec<String>,
+}
+
+/// What a scan finds besides contents. A patch changes none of it, so patched snapshots share it.
+pub(super) struct Layout {
+    pub reader: Reader,
+    pub leftover_pages: Vec<RepoPath>,
+    pub excluded_pages: Vec<RepoPath>,
+    pub abandoned: Vec<RepoPath>,
+    pub ignored_rules: Vec<RepoPath>,
+    pub deleted: Vec<RepoPath>,
+    pub exclusions: Exclusions,
+    /// Each with its stat, where that can vouch for its content.
+    pub hard_links: Vec<(RepoPath, Option<Stat>)>,
+    pub warnings: Vec<String>,
 }
 
 impl Snapshot {
     /// What the scan could not read. They hold for as long as the snapshot does.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        &self.layout.warnings
     }
 
     /// Sorted by path. Pages are not among them.
@@ -32,7 +45,56 @@ impl Snapshot {
     }
 
     pub fn file(&self, path: &RepoPath) -> Option<&File> {
-        self.files.binary_search_by(|file| file.path.cmp(path)).ok().map(|at| &self.files[at])
+        self.file_position(path).map(|at| &self.files[at])
+    }
+
+    pub(super) fn file_position(&self, path: &RepoPath) -> Option<usize> {
+        self.files.binary_search_by(|file| file.path.cmp(path)).ok()
+    }
+
+    /// Of all the files.
+    pub fn hash(&self) -> Digest {
+        self.directories[0].hash
+    }
+
+    /// Whether one was patched from the other. Then they hold the same paths, and git's state is the same.
+    pub fn has_layout_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.layout, &other.layout)
+    }
+
+    /// The roll that a directory's page must have. `None` while a subdirectory lacks its purpose.
+    pub(super) fn roll(&self, directory: &Directory) -> Option<Stamp> {
+        *directory.roll.get_or_init(|| {
+            let children =
+                self.children(directory).map(|child| Some((child.path.name(), child.wanted_stamp()?)));
+            let children: Vec<_> = children.collect::<Option<_>>()?;
+            let files = self.files_in(directory).map(|file| (file.path.name(), file.stamp()));
+            Some(Roll::of(files, children.into_iter()))
+        })
+    }
+
+    /// What lies in a directory besides its mapped files and directories. It is read when it is first asked for.
+    pub fn unmapped_in<'a>(&self, directory: &'a Directory) -> &'a [Unmapped] {
+        directory.unmapped.get_or_init(|| {
+            let files = self.files_in(directory).map(|file| file.path.name());
+            let mut mapped: Vec<&str> =
+                files.chain(self.children(directory).map(|child| child.path.name())).collect();
+            mapped.sort_unstable();
+            self.entries_of(&directory.path, &mapped).unwrap_or_default().into()
+        })
+    }
+
+    /// What the disk holds in a directory, less the names in `except`, which are sorted.
+    pub fn entries_of(&self, directory: &RepoPath, except: &[&str]) -> io::Result<Vec<Unmapped>> {
+        let entry = |entry: fs::DirEntry| {
+            let name = RepoPath::from_bytes(entry.file_name().as_encoded_bytes());
+            except.binary_search(&name.as_str()).err()?;
+            Some((directory.join(name.as_str()), entry.file_type().ok()?))
+        };
+        Ok(fs::read_dir(directory.under(self.layout.reader.repo.root()))?
+            .flatten()
+            .filter_map(entry)
+            .collect())
     }
 
     /// Every file at or below a directory.
@@ -63,7 +125,9 @@ impl Snapshot {
 
     /// Fails for a directory of which the map knows nothing.
     pub fn require(&self, path: &RepoPath) -> Result<()> {
-        if self.directory(path).is_some() || self.leftover_pages.iter().any(|page| page.is_within(path)) {
+        if self.directory(path).is_some()
+            || self.layout.leftover_pages.iter().any(|page| page.is_within(path))
+        {
             return Ok(());
         }
         Err(Error::path(format!(
@@ -73,32 +137,32 @@ impl Snapshot {
 
     /// Pages in directories that have lost their files or are now folded.
     pub fn leftover_pages(&self) -> &[RepoPath] {
-        &self.leftover_pages
+        &self.layout.leftover_pages
     }
 
     /// Pages under `.warlockignore`, which count for nothing.
     pub fn excluded_pages(&self) -> &[RepoPath] {
-        &self.excluded_pages
+        &self.layout.excluded_pages
     }
 
     /// Files that were being written when a process was killed.
     pub fn abandoned(&self) -> &[RepoPath] {
-        &self.abandoned
+        &self.layout.abandoned
     }
 
     /// Each `.warlockignore` or `.warlockfold` that applies here, but that git ignores and a clone lacks.
     pub fn ignored_rules(&self) -> &[RepoPath] {
-        &self.ignored_rules
+        &self.layout.ignored_rules
     }
 
     /// What git lists and the disk lacks. Such a file counts as soon as it is back, even if a rule ignores it.
     pub fn deleted(&self) -> &[RepoPath] {
-        &self.deleted
+        &self.layout.deleted
     }
 
     /// Whether a `.warlockignore` takes this file off the map, whether or not it exists.
     pub fn excludes(&self, file: &RepoPath) -> bool {
-        self.exclusions.excludes(file)
+        self.layout.exclusions.excludes(file)
     }
 
     /// The file's content now, which may be newer than the snapshot: trust the digest that comes with it.
@@ -110,27 +174,29 @@ impl Snapshot {
             FileKind::Away => {
                 Err(Error::path(format!("{} is outside the sparse checkout; add it", file.path)))
             }
-            FileKind::Regular | FileKind::Link | FileKind::FromGit => match self.reader.blob(&file.path)? {
-                Some(target) if file.kind == FileKind::Link => Ok(Content::link(&target)),
-                Some(bytes) => Ok(Content::from_bytes(&file.path, &bytes)),
-                None => self.reader.repo.read(&file.path),
-            },
+            FileKind::Regular | FileKind::Link | FileKind::FromGit => {
+                match self.layout.reader.blob(&file.path)? {
+                    Some(target) if file.kind == FileKind::Link => Ok(Content::link(&target)),
+                    Some(bytes) => Ok(Content::from_bytes(&file.path, &bytes)),
+                    None => self.layout.reader.repo.read(&file.path),
+                }
+            }
         }
     }
 
     /// The bytes of a regular file, unmasked. The caller must know that it is no secret file.
     pub fn read_bytes(&self, path: &RepoPath) -> Result<Vec<u8>> {
-        self.reader.raw(path).map_err(|cause| Error::io("read", path.to_string(), &cause))
+        self.layout.reader.raw(path).map_err(|cause| Error::io("read", path.to_string(), &cause))
     }
 
     /// The valid lines of the page at `path`, if one of warlock's stands there.
     pub fn read_page(&self, path: &RepoPath) -> Option<Page> {
-        page::parse(&path.parent()?, &self.reader.raw(path).ok()?).ok()
+        page::parse(&path.parent()?, &self.layout.reader.raw(path).ok()?).ok()
     }
 
     /// What stands at the path of a page that is not on the map.
     pub fn recognise(&self, path: &RepoPath) -> PageFile {
-        let read = path.parent().zip(self.reader.raw(path).ok());
+        let read = path.parent().zip(self.layout.reader.raw(path).ok());
         read.map_or(PageFile::Absent, |(directory, bytes)| page::recognise(&directory, &bytes))
     }
 }

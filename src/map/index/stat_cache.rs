@@ -33,6 +33,8 @@ pub enum Shape {
     Link,
     Directory,
     PipeOrDevice,
+    /// A regular file that has another name too.
+    HardLink,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -53,6 +55,7 @@ impl Stat {
     pub fn of(path: &Path) -> std::io::Result<Self> {
         let metadata = fs::symlink_metadata(path)?;
         let shape = match metadata.file_type() {
+            kind if kind.is_file() && has_other_names(&metadata) => Shape::HardLink,
             kind if kind.is_file() => Shape::File,
             kind if kind.is_symlink() => Shape::Link,
             kind if kind.is_dir() => Shape::Directory,
@@ -84,6 +87,16 @@ fn identity(metadata: &Metadata) -> Option<(i64, u64)> {
 #[cfg(not(unix))]
 fn identity(_: &Metadata) -> Option<(i64, u64)> {
     None
+}
+
+#[cfg(unix)]
+fn has_other_names(metadata: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(metadata) > 1
+}
+
+#[cfg(not(unix))]
+fn has_other_names(_: &Metadata) -> bool {
+    false
 }
 
 /// Sorted by path. The entries are one row, since every scan wants all of them.

@@ -1,6 +1,8 @@
 //! Files, and the directories that a sorted list of them gives.
 
+use std::fs::FileType;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use super::page::{PageFile, Stamp};
 use crate::base::{Digest, Error, Hasher, RepoPath, directory_order};
@@ -47,7 +49,13 @@ pub struct Directory {
     /// The Merkle root of the receipts that its files would get now.
     pub hash: Digest,
     pub page: PageFile,
+    /// These two are worked out on demand, and a patch keeps them where they still hold.
+    pub(super) roll: OnceLock<Option<Stamp>>,
+    pub(super) unmapped: OnceLock<Arc<[Unmapped]>>,
 }
+
+/// An entry of a directory that is not on the map.
+pub type Unmapped = (RepoPath, FileType);
 
 impl File {
     pub fn stamp(&self) -> Stamp {
@@ -96,6 +104,8 @@ pub fn build(files: &[File]) -> Vec<Directory> {
         away: parent.is_some(),
         hash: unhashed,
         page: PageFile::Absent,
+        roll: OnceLock::new(),
+        unmapped: OnceLock::new(),
     };
     let mut directories = vec![new(RepoPath::root(), None, 0)];
     let mut open = vec![0];
@@ -123,17 +133,21 @@ pub fn position(directories: &[Directory], path: &str) -> Option<usize> {
     directories.binary_search_by(|directory| directory_order(directory.path.as_str(), path)).ok()
 }
 
-/// Hashes each directory over the receipts of its files and the hashes of its children.
 pub fn hash(directories: &mut [Directory], files: &[File]) {
     for at in (0..directories.len()).rev() {
-        let mut hasher = Hasher::new("subtree");
-        for file in directories[at].files.iter().map(|file| &files[*file]) {
-            hasher.add(file.path.name()).add(file.stamp().to_bytes());
-        }
-        hasher.add("/");
-        for child in directories[at].children.iter().map(|child| &directories[*child]) {
-            hasher.add(child.path.name()).add(Stamp::of(child.hash).to_bytes());
-        }
-        directories[at].hash = hasher.finish();
+        directories[at].hash = hash_of(at, directories, files);
     }
+}
+
+/// Over the receipts of a directory's files and the hashes of its children.
+pub fn hash_of(at: usize, directories: &[Directory], files: &[File]) -> Digest {
+    let mut hasher = Hasher::new("subtree");
+    for file in directories[at].files.iter().map(|file| &files[*file]) {
+        hasher.add(file.path.name()).add(file.stamp().to_bytes());
+    }
+    hasher.add("/");
+    for child in directories[at].children.iter().map(|child| &directories[*child]) {
+        hasher.add(child.path.name()).add(Stamp::of(child.hash).to_bytes());
+    }
+    hasher.finish()
 }

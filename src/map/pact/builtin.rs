@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::describer::{Describer, DirectoryAnswer, DirectoryQuestion, Reading, Setback, Written};
 use crate::base::{RepoPath, Warnings, text, words};
-use crate::map::describe::check::{Checked, Evidence, Fault};
+use crate::map::describe::check::{Checked, Checker, Fault};
 use crate::map::describe::{Listing, builtin};
 use crate::map::index::Author;
 
@@ -33,11 +33,11 @@ impl Describer for Builtin<'_> {
 
 pub fn file(reading: &Reading, warnings: &Warnings) -> Written {
     let draft = builtin::file_line(&reading.path, &reading.text, &reading.outline);
-    accept(&reading.path, reading.evidence().check_names(&draft), warnings)
+    accept(&reading.path, reading.checker().check_names(&draft), warnings)
 }
 
 pub fn purpose(listing: &Listing, warnings: &Warnings) -> Written {
-    accept(&listing.path, Evidence::of_directory(listing).check_names(&builtin::purpose(listing)), warnings)
+    accept(&listing.path, Checker::of_directory(listing).check_names(&builtin::purpose(listing)), warnings)
 }
 
 fn accept(path: &RepoPath, checked: Result<Checked, Vec<Fault>>, warnings: &Warnings) -> Written {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::base::{Digest, Error, Hasher, RepoPath};
 use crate::map::describe::Listing;
-use crate::map::describe::check::{Checked, Evidence};
+use crate::map::describe::check::{Checked, Checker};
 use crate::map::index::Author;
 use crate::map::index::page::{Line, Stamp};
 use crate::source::outline::Outline;
@@ -25,9 +25,9 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn evidence(&self) -> Evidence<'_> {
+    pub fn checker(&self) -> Checker<'_> {
         let declared = self.outline.symbols.iter().map(|symbol| symbol.name.as_str());
-        Evidence::of_file(&self.path, self.outline.code(&self.text), declared.collect())
+        Checker::of_file(&self.path, self.outline.code(&self.text), declared.collect())
     }
 
     pub fn line(&self, written: &Written) -> Line {

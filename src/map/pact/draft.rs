@@ -4,7 +4,7 @@ use super::answers::{self, PaidLine};
 use super::describer::{Child, Describer, DirectoryQuestion, Setback, Written};
 use super::plan::{PageJob, Plan, page_on_disk};
 use crate::base::{Digest, Error, RepoPath, Result};
-use crate::map::describe::check::{Checked, Evidence};
+use crate::map::describe::check::{Checked, Checker};
 use crate::map::describe::{Entry, Listing, builtin};
 use crate::map::index::page::{Line, Stamp};
 use crate::map::index::{Author, Directory, Page};
@@ -82,10 +82,10 @@ impl Plan {
         let mut page = Page::new(directory.path.clone(), files, lines);
         let listing = Listing { directories: entries, ..page.listing() };
 
-        let (stamp, evidence) = (page.purpose_stamp(), Evidence::of_directory(&listing));
+        let (stamp, checker) = (page.purpose_stamp(), Checker::of_directory(&listing));
         let recalled = self.recall(answers::purpose_subject(&page, stamp), &directory.path, "", stamp);
         let purposes = earlier.purposes.iter().chain(&recalled).filter(|line| self.options.keeps(line));
-        let checked = purposes.filter_map(|line| Some((line, evidence.check_names(&line.prose).ok()?)));
+        let checked = purposes.filter_map(|line| Some((line, checker.check_names(&line.prose).ok()?)));
         let standing = checked.min_by_key(|(line, _)| (line.stamp != stamp, !line.author.was_paid()));
         page.purposes
             .extend(standing.as_ref().map(|(line, _)| (*line).clone()).filter(|line| line.stamp == stamp));

@@ -33,7 +33,7 @@ impl Plan {
         };
         let reading = Reading { outline: Outline::of(&path, &text), path, text, stamp, size };
         if let Some(PaidLine { prose, author }) = self.earlier_line(job, &reading)
-            && let Ok(prose) = reading.evidence().check_names(&prose)
+            && let Ok(prose) = reading.checker().check_names(&prose)
         {
             return Ok(Need::Reused(reading.line(&Written { prose, author })));
         }

@@ -16,6 +16,7 @@ impl Plan {
     pub(super) fn write(&self, job: &PageJob, page: &Page) -> Result<bool> {
         let (repo, directory) = (self.index.repo(), self.directory(job));
         let path = directory.page_path();
+        (self.guard)(&self.index)?;
         let refusal = |other: &PageFile| Error::incomplete(other.obstacle(&path).unwrap_or_default());
         // What stands there is read again, because a run can take hours.
         let bytes = match repo.read_raw(&path) {

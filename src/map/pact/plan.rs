@@ -48,6 +48,7 @@ pub struct Plan {
     pub(super) warnings: Warnings,
     /// The most files to pay for, where somebody accepted a summary.
     pub(super) agreed_files: Option<usize>,
+    pub(super) guard: fn(&Index) -> Result<()>,
 }
 
 /// A directory whose page may have to change.
@@ -115,12 +116,18 @@ impl Plan {
             answers: Answers::open(warnings),
             warnings: warnings.clone(),
             agreed_files: None,
+            guard: |_| Ok(()),
         })
     }
 
     /// Its scope is widened if the one asked for is folded into a page above.
     pub fn options(&self) -> &Options {
         &self.options
+    }
+
+    /// `guard` is asked before each page is written or removed, and its error leaves that page as it is.
+    pub fn guard_writes(&mut self, guard: fn(&Index) -> Result<()>) {
+        self.guard = guard;
     }
 
     pub fn is_empty(&self) -> bool {

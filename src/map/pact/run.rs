@@ -77,7 +77,8 @@ impl Plan {
         let mut touched: Vec<RepoPath> = granted.iter().map(|job| self.directory(job).page_path()).collect();
         // After a stop, a leftover page may still hold the only copy of a moved file's line.
         for page in self.removals.iter().filter(|_| !journal.has_stopped()) {
-            match unpact::remove_page(repo, &self.answers, page, &self.warnings) {
+            let allowed = (self.guard)(&self.index);
+            match allowed.and_then(|()| unpact::remove_page(repo, &self.answers, page, &self.warnings)) {
                 Ok(removed) => journal.report().pages_removed += usize::from(removed),
                 Err(cause) => journal.trouble(JobEvent::Failed, page, cause),
             }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::Arc;
 
 use memchr::memmem;
 use rayon::prelude::*;
@@ -11,6 +12,7 @@ use super::{check_scope, symbols};
 use crate::base::{Error, RepoPath, Result, Warnings, near, text, words};
 use crate::map::describe::check::holds_name;
 use crate::map::index::{File, FileKind, Index, Snapshot};
+use crate::search::route::Router;
 use crate::source::outline::part::Part;
 use crate::source::outline::{self, Kind, Language, Outline, Role, Symbol};
 use crate::source::repo::{Body, Content, Unread};
@@ -88,8 +90,8 @@ impl fmt::Display for References {
 /// At most `limit` entries at or below `scope`: declarations first, and the product before its tests.
 /// `Type.name` keeps only that type's declarations, and the uses in files that mention the type.
 pub fn refs(
-    index: &Index,
-    snapshot: &Snapshot,
+    router: &mut Router,
+    snapshot: &Arc<Snapshot>,
     name: &str,
     scope: &RepoPath,
     limit: usize,
@@ -103,18 +105,34 @@ pub fn refs(
         let name = text::clip(name, 60);
         return Err(Error::input(format!("`{name}` is not a name; give one such as `Cache` or `Cache.get`")));
     }
+    let index = &router.index().clone();
     check_scope(index, snapshot, scope)?;
     let files = snapshot.file(scope).map_or_else(|| snapshot.files_within(scope), std::slice::from_ref);
-    let mut files: Vec<&File> = files.iter().filter(|file| may_hold_code(file, warnings)).collect();
-    files.sort_by_cached_key(|file| Part::of(&file.path));
-
-    let search =
-        |file: &&File| Some(search(&file.path, &read(index, file, own_name, warnings)?, own_name, owner));
-    let (declarations, uses): (Vec<_>, Vec<_>) = files.par_iter().filter_map(search).unzip();
-    let (mut declarations, mut uses): (Vec<Declaration>, Vec<Use>) = (declarations.concat(), uses.concat());
+    files.iter().for_each(|file| warn_if_unsearchable(file, warnings));
+    let found = router.search(snapshot, warnings, |corpus| {
+        let holders = corpus.may_hold(own_name)?.into_iter();
+        let holders = holders.filter_map(|at| Some((at, snapshot.file(&corpus.sources[at].path)?)));
+        let mut holders: Vec<(usize, &File)> =
+            holders.filter(|(_, file)| file.path.is_within(scope) && is_searchable(file)).collect();
+        holders.sort_by_cached_key(|(_, file)| Part::of(&file.path));
+        let in_file = |&(at, file): &(usize, &File)| {
+            let Some(content) = read(index, file, own_name, warnings) else { return Ok(Default::default()) };
+            let Some(source) =
+                code_text(&content).filter(|source| may_use(&file.path, source, own_name, owner))
+            else {
+                return Ok(Default::default());
+            };
+            let outline = corpus.outline(at, &content)?.unwrap_or_else(|| Outline::of(&file.path, source));
+            Ok(search(&file.path, source, &outline, own_name, owner))
+        };
+        holders.par_iter().map(in_file).collect::<Result<Vec<_>>>()
+    })?;
+    let (declarations, uses): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    let mut declarations: Vec<Declaration> = declarations.into_iter().flatten().collect();
+    let mut uses: Vec<Use> = uses.into_iter().flatten().collect();
     let (declaration_count, use_count) = (declarations.len(), uses.len());
     let near_matches = if declaration_count + use_count == 0 {
-        near_names(index, &files, own_name, warnings)
+        near_names(index, files, own_name, warnings)
     } else {
         Vec::new()
     };
@@ -124,41 +142,54 @@ pub fn refs(
     Ok(References { name: dotted.clone(), declarations, uses, declaration_count, use_count, near_matches })
 }
 
-fn may_hold_code(file: &File, warnings: &Warnings) -> bool {
+fn warn_if_unsearchable(file: &File, warnings: &Warnings) {
     if let FileKind::Unreadable(cause) = &file.kind {
         warnings.add(cause);
     }
-    let is_code =
-        Language::of_path(&file.path).map_or(file.script, |language| language.role != Role::Document);
-    if is_code && file.size > Content::SIZE_LIMIT && outline::is_source(&file.path) {
+    if file.size > Content::SIZE_LIMIT && outline::is_source(&file.path) {
         warnings.add(format!("{} is over the size limit and was not searched", file.path));
     }
-    is_code && file.kind == FileKind::Regular && file.size <= Content::SIZE_LIMIT
 }
 
-/// The text of a file that holds `needle`. Most do not, so the raw bytes are tried before any decoding.
-fn read(index: &Index, file: &File, needle: &str, warnings: &Warnings) -> Option<String> {
+fn is_searchable(file: &File) -> bool {
+    let is_code =
+        || Language::of_path(&file.path).map_or(file.script, |language| language.role != Role::Document);
+    file.kind == FileKind::Regular && file.size <= Content::SIZE_LIMIT && is_code()
+}
+
+/// A file that may hold `needle`. Many do not, so the raw bytes are tried before any decoding.
+fn read(index: &Index, file: &File, needle: &str, warnings: &Warnings) -> Option<Content> {
     let cannot_read = |cause: &std::io::Error| warnings.add(Error::io("read", file.path.as_str(), cause));
     let bytes = index.repo().read_raw(&file.path).inspect_err(cannot_read).ok()?;
     let may_be_spelled_otherwise = !needle.is_ascii() || !bytes.first().is_none_or(u8::is_ascii);
     if !may_be_spelled_otherwise && memmem::find(&bytes, needle.as_bytes()).is_none() {
         return None;
     }
-    let content = Content::from_bytes(&file.path, &bytes);
-    match content.body {
+    Some(Content::from_bytes(&file.path, &bytes))
+}
+
+fn code_text(content: &Content) -> Option<&str> {
+    match &content.body {
         Body::Text(text) => Some(text),
         // Generated code declares names that the rest uses.
-        Body::Unread(Unread::Generated) => content.noisy_text,
+        Body::Unread(Unread::Generated) => content.noisy_text.as_deref(),
         Body::Unread(_) => None,
     }
 }
 
-fn search(path: &RepoPath, source: &str, name: &str, owner: Option<&str>) -> (Vec<Declaration>, Vec<Use>) {
+fn may_use(path: &RepoPath, source: &str, name: &str, owner: Option<&str>) -> bool {
+    holds_name(source, name)
+        && owner.is_none_or(|owner| holds_name(path.as_str(), owner) || holds_name(source, owner))
+}
+
+fn search(
+    path: &RepoPath,
+    source: &str,
+    outline: &Outline,
+    name: &str,
+    owner: Option<&str>,
+) -> (Vec<Declaration>, Vec<Use>) {
     let is_in_module = owner.is_some_and(|owner| holds_name(path.as_str(), owner));
-    if !holds_name(source, name) || owner.is_some_and(|owner| !is_in_module && !holds_name(source, owner)) {
-        return Default::default();
-    }
-    let outline = Outline::of(path, source);
     let is_namesake = |symbol: &&Symbol| symbol.name == name && symbol.kind != Kind::Test;
     let namesakes: Vec<&Symbol> = outline.symbols.iter().filter(is_namesake).collect();
     let is_meant = |symbol: &&&Symbol| {
@@ -198,17 +229,20 @@ fn excerpt(line: &str, name: &str) -> String {
     text::clip(&shown, LONGEST_LINE).into_owned()
 }
 
-fn near_names(index: &Index, files: &[&File], name: &str, warnings: &Warnings) -> Vec<String> {
-    let in_file = |file: &&File| {
-        let source = read(index, file, "", warnings)?;
-        let spelled: foldhash::HashSet<&str> = words::identifiers(&source).collect();
+fn near_names(index: &Index, files: &[File], name: &str, warnings: &Warnings) -> Vec<String> {
+    let in_file = |file: &File| {
+        let content = read(index, file, "", warnings)?;
+        let source = code_text(&content)?;
+        let spelled: foldhash::HashSet<&str> = words::identifiers(source).collect();
         let mut near = near::closest(name, spelled.into_iter().map(|word| (word.to_owned(), word)));
         // Only a file with a candidate is worth parsing, to drop those that stand in comments.
-        let code = (!near.is_empty()).then(|| Outline::of(&file.path, &source).code(&source))?;
+        let code = (!near.is_empty()).then(|| Outline::of(&file.path, source).code(source))?;
         near.retain(|word| holds_name(&code, word));
         Some(near)
     };
-    let sources = files.par_iter().filter(|file| file.script || outline::is_source(&file.path));
+    let sources = files
+        .par_iter()
+        .filter(|file| is_searchable(file) && (file.script || outline::is_source(&file.path)));
     let candidates: BTreeSet<String> = sources.filter_map(in_file).flatten().collect();
     near::closest(name, candidates.iter().map(|word| (word.clone(), word.as_str())))
 }

@@ -39,33 +39,14 @@ pub fn survey(repo: &Repo, snapshot: &Snapshot, scope: &RepoPath, admit_ignored:
 impl Walk<'_> {
     /// Returns the ignored directories that are to be entered.
     fn visit(&mut self, directory: &RepoPath, mapped: Option<&Directory>) -> Vec<RepoPath> {
-        let entries = match fs::read_dir(directory.under(self.root)) {
-            Ok(entries) => entries,
-            Err(cause) => {
-                let reason = Reason::Unlistable(cause.kind());
-                self.found.excluded.extend(mapped.is_none().then(|| Excluded::directory(directory, reason)));
-                return Vec::new();
-            }
+        let entries = match mapped {
+            Some(mapped) => self.snapshot.unmapped_in(mapped).to_vec(),
+            None => self.snapshot.entries_of(directory, &[]).unwrap_or_else(|cause| {
+                self.found.excluded.push(Excluded::directory(directory, Reason::Unlistable(cause.kind())));
+                Vec::new()
+            }),
         };
-        let mut known: Vec<&[u8]> = Vec::new();
-        if let Some(mapped) = mapped {
-            known.extend(self.snapshot.files_in(mapped).map(|file| file.path.name().as_bytes()));
-            known.extend(self.snapshot.children(mapped).map(|child| child.path.name().as_bytes()));
-            known.sort_unstable();
-        }
-        let mut to_enter = Vec::new();
-        for entry in entries.flatten() {
-            let name = entry.file_name();
-            if known.binary_search(&name.as_encoded_bytes()).is_ok() {
-                continue;
-            }
-            // A name that is not UTF-8 is spelled differently in the snapshot.
-            let name = RepoPath::from_bytes(name.as_encoded_bytes());
-            if let (Err(_), Ok(kind)) = (known.binary_search(&name.as_str().as_bytes()), entry.file_type()) {
-                to_enter.extend(self.account_for(directory.join(name.as_str()), kind));
-            }
-        }
-        to_enter
+        entries.into_iter().filter_map(|(path, kind)| self.account_for(path, kind)).collect()
     }
 
     fn account_for(&mut self, path: RepoPath, kind: FileType) -> Option<RepoPath> {

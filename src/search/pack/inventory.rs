@@ -49,7 +49,7 @@ pub struct Inventory {
 
 impl Inventory {
     pub fn take(ranker: &Ranker, snapshot: &Snapshot, request: &Request) -> Self {
-        let sources = ranker.sources();
+        let sources = ranker.corpus.sources;
         let in_scope: Vec<usize> =
             (0..sources.len()).filter(|at| sources[*at].path.is_within(&request.scope)).collect();
         let is_pinned = |path: &RepoPath| request.pinned.iter().any(|pin| path.is_within(pin));
@@ -75,7 +75,7 @@ impl Inventory {
             let path = &sources[at].path;
             let is_named = request.pinned.contains(path);
             let noisy_directory = noisy.iter().find(|(directory, _)| path.is_within(directory));
-            let reason = match (noisy_directory, ranker.member(at).map(|member| &member.noise)) {
+            let reason = match (noisy_directory, ranker.corpus.member(at).map(|member| &member.noise)) {
                 (Some((directory, _)), _) if !holds_a_pin(directory) => continue,
                 _ if !is_named && request.dropped.iter().any(|drop| path.is_within(drop)) => Reason::Dropped,
                 (Some((_, reason)), _) if !is_pinned(path) => Reason::Noise(reason.as_str().into()),
@@ -111,7 +111,7 @@ impl Inventory {
     /// Fails for a pin that can put nothing in the pack, with the reason.
     pub fn check_pins(&self, ranker: &Ranker, request: &Request) -> Result<()> {
         let is_served =
-            |pin: &&RepoPath| self.pinned.iter().any(|at| ranker.sources()[*at].path.is_within(pin));
+            |pin: &&RepoPath| self.pinned.iter().any(|at| ranker.corpus.sources[*at].path.is_within(pin));
         let Some(pin) = request.pinned.iter().find(|pin| !is_served(pin)) else { return Ok(()) };
         let entry = self.excluded.iter().find(|entry| pin.is_within(&entry.path));
         let reason = entry.map(|entry| entry.reason.clone());

@@ -78,7 +78,7 @@ impl<'a> Packer<'a> {
         inventory: &Inventory,
         warnings: &'a Warnings,
     ) -> Result<Self> {
-        let sources = ranker.sources();
+        let sources = ranker.corpus.sources;
         let ranking = ranker.rank(&request.task, &inventory.eligible)?;
         let mut ranks = vec![None; sources.len()];
         ranking.files.iter().enumerate().for_each(|(rank, ranked)| ranks[ranked.file] = Some(rank));
@@ -89,7 +89,7 @@ impl<'a> Packer<'a> {
         let mut order: Vec<usize> = (0..sources.len()).filter(|file| inventory.eligible[*file]).collect();
         let is_pinned = |file: &usize| inventory.pinned.binary_search(file).is_ok();
         order.sort_by_cached_key(|file| {
-            let part = ranker.member(*file).map(|member| member.part);
+            let part = ranker.corpus.member(*file).map(|member| member.part);
             (!is_pinned(file), packer.ranks[*file].unwrap_or(usize::MAX), part)
         });
         let allowance = request.budget.saturating_mul(QUARTERS);
@@ -113,7 +113,7 @@ impl<'a> Packer<'a> {
                 overhead: cost_of(&packer.frame.overhead(&packer.shown_path(file)), request.tokenizer),
                 chance: packer.ranks[file].map_or(0.0, |rank| ranking.files[rank].chance),
                 pinned: is_pinned(&file),
-                findings: ranking.examine(file)?,
+                explanation: ranking.explain(file)?,
             });
         }
 
@@ -144,7 +144,7 @@ impl<'a> Packer<'a> {
         let budget = self.request.budget;
         for file in (0..is_left.len()).filter(|file| is_left[*file]) {
             let candidate = self.candidates.iter().find(|candidate| candidate.file == file);
-            let path = &self.ranker.sources()[file].path;
+            let path = &self.ranker.corpus.sources[file].path;
             let reason = if self.unreadable.contains(&file) {
                 Reason::Unreadable
             } else if candidate.is_some_and(|candidate| candidate.pinned) {
@@ -194,24 +194,24 @@ impl<'a> Packer<'a> {
     fn draft(&self, allowance: usize, entries: usize) -> Draft {
         let (mut sections, mut included) = (Vec::new(), Vec::new());
         for (at, choice) in plan::choose(&self.candidates, allowance).into_iter().enumerate() {
-            let Candidate { file, lines, findings, pinned, chance, .. } = &self.candidates[at];
+            let Candidate { file, lines, explanation, pinned, chance, .. } = &self.candidates[at];
             let shown = self.shown_path(*file);
             let (form, language, body) = match choice {
                 Choice::Left => continue,
                 Choice::Line => (
                     Form::Line,
                     "text".to_owned(),
-                    format!("{}\n{}", findings.line, lines.marker(0..lines.count())),
+                    format!("{}\n{}", explanation.line, lines.marker(0..lines.count())),
                 ),
                 Choice::Text(excerpt) => (excerpt.form(), render::language(&shown), excerpt.render()),
             };
             let why = match (*pinned, *chance > 0.0) {
                 (true, _) => "pinned",
-                (false, true) => &findings.why,
+                (false, true) => &explanation.why,
                 (false, false) => "matches nothing in the task, but there was room",
             };
             let tokens = self.request.tokenizer.count(&body);
-            let path = self.ranker.sources()[*file].path.clone();
+            let path = self.ranker.corpus.sources[*file].path.clone();
             included
                 .push((at, Included { path, tokens, form, reason: format!("{form}: {why}"), span: 0..0 }));
             sections.push(Section {
@@ -230,7 +230,7 @@ impl<'a> Packer<'a> {
     }
 
     fn shown_path(&self, file: usize) -> RepoPath {
-        shown_path(&self.ranker.sources()[file].path, self.request)
+        shown_path(&self.ranker.corpus.sources[file].path, self.request)
     }
 }
 

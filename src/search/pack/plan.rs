@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::excerpt::{Excerpt, GAP_COST, Lines, QUARTERS};
-use crate::search::route::Findings;
+use crate::search::route::Explanation;
 
 /// A head and a tail that are shorter than this tell a reader nothing.
 const SMALLEST_CUT: usize = 200 * QUARTERS;
@@ -30,7 +30,7 @@ pub struct Candidate {
     /// How likely it is that the task concerns this file; zero if nothing in it matches.
     pub chance: f32,
     pub pinned: bool,
-    pub findings: Findings,
+    pub explanation: Explanation,
 }
 
 pub enum Choice<'a> {
@@ -72,7 +72,7 @@ pub fn choose(candidates: &[Candidate], allowance: usize) -> Vec<Choice<'_>> {
 
 impl Candidate {
     fn passages(&self) -> impl Iterator<Item = (Range<usize>, f32)> {
-        let passages = self.findings.passages.iter();
+        let passages = self.explanation.passages.iter();
         let ranges = passages.map(|passage| (self.lines.range(passage.start, passage.end), passage.chance));
         ranges.filter(|(lines, _)| !lines.is_empty())
     }
@@ -104,7 +104,7 @@ impl Plan<'_> {
                 continue;
             }
             let portion = (share * (100 - PIN_YIELD_PERCENT) / 100).max(SMALLEST_CUT + candidate.overhead);
-            self.within(portion, |plan| match candidate.findings.has_clue {
+            self.within(portion, |plan| match candidate.explanation.has_clue {
                 true => plan.spend_on(&[at]),
                 false => plan.take_file(at),
             });
@@ -145,7 +145,7 @@ impl Plan<'_> {
                 let worth = candidate.chance.max(SLIMMEST_CHANCE).powf(HEDGE) * chance / (price + 1) as f32;
                 Offer { candidate: at, lines, worth }
             };
-            match (choice, candidate.findings.has_clue) {
+            match (choice, candidate.explanation.has_clue) {
                 (Choice::Left, true) => offers.extend(candidate.passages().map(|(lines, chance)| {
                     let price = candidate.overhead + candidate.lines.cost(lines.clone()) + GAP_COST;
                     offer(Some(lines), chance, price)
@@ -232,7 +232,7 @@ impl Plan<'_> {
             Choice::Left => 0,
         };
         let fits = candidate.overhead + candidate.lines.whole_cost() <= self.room + spent;
-        if candidate.findings.has_clue && spent > 0 && !fits {
+        if candidate.explanation.has_clue && spent > 0 && !fits {
             if candidate.pinned {
                 self.spend_on(&[at]);
             }
@@ -266,17 +266,19 @@ impl Plan<'_> {
     fn sign_neighbours(&mut self) {
         let mut wanted = Vec::new();
         for (at, choice) in self.choices.iter().enumerate() {
-            let (Choice::Text(excerpt), findings) = (choice, &self.candidates[at].findings) else { continue };
-            let first_line = |symbol: usize| findings.symbols[symbol].start.saturating_sub(1);
-            for (_, shown) in excerpt.runs().filter(|(shown, _)| *shown && findings.has_clue) {
-                let before = findings.symbols.partition_point(|symbol| symbol.start <= shown.start);
-                let after = findings.symbols.partition_point(|symbol| symbol.start <= shown.end);
-                let enclosing = (0..before).filter(|symbol| findings.symbols[*symbol].end > shown.start);
+            let (Choice::Text(excerpt), explanation) = (choice, &self.candidates[at].explanation) else {
+                continue;
+            };
+            let first_line = |symbol: usize| explanation.symbols[symbol].start.saturating_sub(1);
+            for (_, shown) in excerpt.runs().filter(|(shown, _)| *shown && explanation.has_clue) {
+                let before = explanation.symbols.partition_point(|symbol| symbol.start <= shown.start);
+                let after = explanation.symbols.partition_point(|symbol| symbol.start <= shown.end);
+                let enclosing = (0..before).filter(|symbol| explanation.symbols[*symbol].end > shown.start);
                 wanted.extend(enclosing.map(|symbol| (0, at, first_line(symbol))));
                 let is_block =
-                    |symbol: &usize| findings.symbols[*symbol].end > findings.symbols[*symbol].start;
+                    |symbol: &usize| explanation.symbols[*symbol].end > explanation.symbols[*symbol].start;
                 let earlier = (0..before).rev().filter(is_block).zip(1..4);
-                let later = (after..findings.symbols.len()).filter(is_block).zip(1..4);
+                let later = (after..explanation.symbols.len()).filter(is_block).zip(1..4);
                 wanted.extend(
                     earlier.chain(later).map(|(symbol, distance)| (distance + at, at, first_line(symbol))),
                 );
@@ -292,5 +294,5 @@ impl Plan<'_> {
 }
 
 fn line_cost(candidate: &Candidate) -> usize {
-    candidate.overhead + candidate.findings.line.chars().count() + GAP_COST
+    candidate.overhead + candidate.explanation.line.chars().count() + GAP_COST
 }

@@ -11,8 +11,8 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 
-use super::document::{Document, Member, Source};
-use super::segment::{self, Prepared, Segment};
+use super::document::{Document, Member, Prepared, Source, encode};
+use super::segment::{self, Segment};
 use super::terms::{Counts, Lexicon, Term};
 use crate::base::{Error, Exit, Result, Warnings};
 use crate::map::index::Store;
@@ -78,6 +78,7 @@ impl Catalog {
             let mut lexicon = lexicon.lock().unwrap_or_else(PoisonError::into_inner);
             Some((*file, Document::prepare(&sources[*file].path, &content.ok()?, &mut lexicon)))
         };
+        let mut readable = keys.len() - missing.len();
         let mut batches = batches(&missing, sources).peekable();
         while let Some(batch) = batches.next() {
             let (files, documents): (Vec<usize>, Vec<Prepared>) =
@@ -88,25 +89,25 @@ impl Catalog {
                 let absorbed =
                     if batches.peek().is_none() { self.absorbable(&documents) } else { Vec::new() };
                 store.with(SCHEMA, |connection| write(connection, &documents, &absorbed))?;
+                readable += files.len();
             }
         }
-        self.load(store, &keys)
+        self.load(store, &keys)?;
+        // Another process may have absorbed what was just written, or the store was swapped on the way.
+        let is_whole = self.places.iter().flatten().count() == readable;
+        if is_whole { Ok(()) } else { Err(Error::because(Exit::Incomplete, Shifted)) }
     }
 
     fn load(&mut self, store: &Store, keys: &[u64]) -> Result<()> {
         let mut known: HashMap<i64, Segment> =
             self.segments.drain(..).map(|old| (old.id, old.segment)).collect();
         let segments = store.with(SCHEMA, |connection| {
-            let mut statement = connection.prepare("SELECT id, segment FROM route_segments_1 ORDER BY id")?;
-            let rows = statement.query_map([], |row| {
-                let (id, encoded) = (row.get(0)?, row.get_ref(1)?.as_blob()?);
-                let damaged = || Segment { pages: 0, members: Vec::new() };
-                Ok((
-                    id,
-                    known.remove(&id).or_else(|| postcard::from_bytes(encoded).ok()).unwrap_or_else(damaged),
-                ))
-            })?;
-            rows.collect::<rusqlite::Result<Vec<(i64, Segment)>>>()
+            let transaction = connection.transaction()?;
+            let mut ids = transaction.prepare_cached("SELECT id FROM route_segments_1 ORDER BY id")?;
+            let ids: Vec<i64> = ids.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
+            let segment =
+                |id| Ok((id, known.remove(&id).map_or_else(|| read_segment(&transaction, id), Ok)?));
+            ids.into_iter().map(segment).collect::<rusqlite::Result<Vec<(i64, Segment)>>>()
         })?;
         let mut unplaced: HashMap<u64, u32> = keys.iter().copied().zip(0..).collect();
         self.places = vec![None; keys.len()];
@@ -175,6 +176,14 @@ impl Catalog {
     }
 }
 
+/// A damaged one has no members, so it is absorbed like any that is outdated.
+fn read_segment(connection: &Connection, id: i64) -> rusqlite::Result<Segment> {
+    connection.query_row("SELECT segment FROM route_segments_1 WHERE id = ?", [id], |row| {
+        Ok(postcard::from_bytes(row.get_ref(0)?.as_blob()?)
+            .unwrap_or(Segment { pages: 0, members: Vec::new() }))
+    })
+}
+
 /// Fails if another process has absorbed the segment, or if it is damaged, and then it is dropped.
 /// Either way the next refresh mends the index.
 fn read_parts(
@@ -240,9 +249,10 @@ fn write(connection: &mut Connection, fresh: &[Prepared], absorbed: &[&Loaded]) 
     let documents: Vec<&Prepared> = fresh.iter().chain(&carried).collect();
     let pages = segment::invert(&documents);
     let members = documents.iter().map(|document| document.member.clone()).collect();
-    let segment = segment::encode(&Segment { pages: pages.len() as u32, members });
-    transaction.execute("INSERT INTO route_segments_1 (segment) VALUES (?)", [segment])?;
-    let id = transaction.last_insert_rowid();
+    let segment = encode(&Segment { pages: pages.len() as u32, members });
+    // Not counted up, since a store that was made anew would give out ids that running programs still know.
+    let id = fastrand::i64(1..1 << 38);
+    transaction.execute("INSERT INTO route_segments_1 VALUES (?, ?)", params![id, segment])?;
     for (part, bytes) in documents.iter().map(|document| &document.encoded).chain(&pages).enumerate() {
         let mut insert = transaction.prepare_cached("INSERT OR REPLACE INTO route_parts_1 VALUES (?, ?)")?;
         insert.execute(params![row(id, part), bytes])?;

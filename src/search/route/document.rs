@@ -1,9 +1,10 @@
 //! All that the index keeps about one file, so that a question never has to read or parse it.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::segment::{Prepared, encode};
 use super::terms::{Counts, FIELD_COUNT, Field, Lexicon, PREFIX_LENGTHS, Term, stable_hash, telling_words};
 use crate::base::{Digest, RepoPath};
 use crate::map::describe::builtin;
@@ -13,6 +14,9 @@ use crate::source::repo::{Body, Content, Unread};
 
 /// The first line of a pack.
 pub const PACK_TITLE: &str = "# Context Bundle\n";
+
+/// Part of every key. It changes with the layout of [`Document`].
+const LAYOUT: u64 = 2;
 
 /// A file to be searched.
 #[derive(Clone, Debug)]
@@ -30,7 +34,7 @@ impl Source {
 
 /// Another release may read the same content differently, so it indexes it anew.
 fn key(path: &RepoPath, digest: Digest) -> u64 {
-    stable_hash(path.as_str()) ^ digest.prefix() ^ stable_hash(outline::EDITION)
+    stable_hash(path.as_str()) ^ digest.prefix() ^ LAYOUT ^ stable_hash(outline::EDITION)
 }
 
 /// Why a file is found by its path alone.
@@ -88,6 +92,19 @@ pub struct Document {
     pub symbols: Vec<Symbol>,
     /// Its built-in routing line.
     pub line: String,
+    /// In bytes. `None` where they alone do not give the code, as in a notebook.
+    pub comments: Option<Vec<Range<usize>>>,
+}
+
+/// A document on its way into a segment.
+pub struct Prepared {
+    pub member: Member,
+    pub vocabulary: Vec<(Term, Counts)>,
+    pub encoded: Vec<u8>,
+}
+
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("plain data always encodes")
 }
 
 #[derive(Default)]
@@ -113,6 +130,15 @@ impl Tally {
             identifier.words.iter().for_each(|word| placed(self.count(*word, field)));
             identifier.whole.inspect(|whole| _ = self.count(*whole, field));
             self.lengths[field as usize] += identifier.words.len() as u32;
+        });
+    }
+
+    /// Generated code declares names that the rest uses, so a search for a name must find it.
+    fn read_generated(&mut self, text: &str, lexicon: &mut Lexicon) {
+        lexicon.each_identifier(text, |identifier| {
+            if let Some(term) = identifier.most_telling() {
+                self.count(term.in_generated_code(), Field::Text);
+            }
         });
     }
 
@@ -157,6 +183,9 @@ impl Document {
         let noise = match &content.body {
             Body::Unread(why) => {
                 document.line = builtin::unread_line(path, *why);
+                if let (Unread::Generated, Some(text)) = (why, &content.noisy_text) {
+                    tally.read_generated(text, lexicon);
+                }
                 Some(Noise::Unread(*why, content.signal.into()))
             }
             Body::Text(text) if is_own_output(text) => Some(Noise::OwnOutput),
@@ -200,6 +229,7 @@ impl Document {
         self.line = builtin::file_line(path, text, &outline);
         tally.read(&self.line, Field::Line, lexicon, drop);
         tally.read_outline(&outline, lexicon);
+        self.comments = outline.plain_comments().map(<[_]>::to_vec);
         self.symbols = outline.symbols;
     }
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
-use super::segment::encode;
+use super::document::encode;
 use super::terms::{Lexicon, Term, stable_hash};
 use crate::base::{RepoPath, Result, secrets, text};
 use crate::map::index::Store;

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::cut::{self, Piece};
 use super::document::LineKind;
-use super::evidence::rarity;
-use super::rank::{Ranking, chances};
+use super::ranking::{Ranking, chances};
 use super::reading::{Reading, Sighting, between, saturated};
+use super::retrieval::idf;
 use super::task::Shape;
 use crate::source::outline::Symbol;
 
@@ -46,9 +46,9 @@ impl Scores<'_> {
 /// The passages, and whether the task tells any of them from the others. The weights are fitted on the
 /// lines that real changes touched.
 pub fn weigh(ranking: &Ranking, file: usize, reading: &Reading) -> (Vec<Passage>, bool) {
-    let (document, evidence) = (&reading.document, &ranking.evidence);
+    let (document, retrieval) = (&reading.document, &ranking.retrieval);
     let pieces = cut::pieces(document);
-    let mut holders = vec![0; evidence.task.clues.len()];
+    let mut holders = vec![0; retrieval.task.clues.len()];
     let mut last_holder = vec![usize::MAX; holders.len()];
     for (at, piece) in pieces.iter().enumerate() {
         for word in between(&reading.words, &piece.lines) {
@@ -56,15 +56,11 @@ pub fn weigh(ranking: &Ranking, file: usize, reading: &Reading) -> (Vec<Passage>
         }
     }
     let locally = |weights: &[f32]| -> Vec<f32> {
-        weights
-            .iter()
-            .zip(&holders)
-            .map(|(weight, holders)| weight * rarity(*holders, pieces.len()))
-            .collect()
+        weights.iter().zip(&holders).map(|(weight, holders)| weight * idf(*holders, pieces.len())).collect()
     };
     let (title, mut task) = (locally(&ranking.weights.title), locally(&ranking.weights.task));
     for (clue, weight) in task.iter_mut().enumerate().filter(|(clue, _)| holders[*clue] > 0) {
-        *weight *= (ranking.rarities[clue] + 0.5).sqrt();
+        *weight *= (ranking.idfs[clue] + 0.5).sqrt();
     }
 
     let in_code: Vec<Sighting> = reading
@@ -85,10 +81,10 @@ pub fn weigh(ranking: &Ranking, file: usize, reading: &Reading) -> (Vec<Passage>
         symbol(piece).map_or(0.0, |symbol| reading.in_name(symbol, &ranking.sought, weights))
     };
     let spelled = |name: &str| -> f32 {
-        evidence
+        retrieval
             .task
             .find(name, Shape::Spelling)
-            .map_or(0.0, |clue| if evidence.task.clues[clue].as_code { 1.0 } else { 0.5 })
+            .map_or(0.0, |clue| if retrieval.task.clues[clue].as_code { 1.0 } else { 0.5 })
     };
     let telling_lines = |piece: &Piece, kind| {
         document.lines[piece.lines.clone()].iter().filter(|line| line.kind == kind && line.words >= 2).count()

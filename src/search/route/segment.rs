@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::document::Member;
+use super::document::{Member, Prepared, encode};
 use super::terms::{Counts, Term};
 
 /// A page holds about this many postings, so that a look-up reads a few kilobytes.
@@ -14,19 +14,8 @@ pub struct Segment {
     pub members: Vec<Member>,
 }
 
-/// A document on its way into a segment.
-pub struct Prepared {
-    pub member: Member,
-    pub vocabulary: Vec<(Term, Counts)>,
-    pub encoded: Vec<u8>,
-}
-
 /// A member's place in its segment, as the distance from the one before, and its counts.
 type Posting = (u32, Counts);
-
-pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data always encodes")
-}
 
 /// The pages of postings for `documents`. A term's page is its bucket.
 pub fn invert(documents: &[&Prepared]) -> Vec<Vec<u8>> {

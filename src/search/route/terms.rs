@@ -45,6 +45,11 @@ impl Term {
         Some(Self::exact(&word[..end].to_lowercase()))
     }
 
+    /// The same word in a generated file. No task asks for this term, so such a file is not ranked by its text.
+    pub fn in_generated_code(self) -> Self {
+        Self(!self.0)
+    }
+
     /// Which of `count` equal ranges holds this term. The order of terms is kept.
     pub fn bucket(self, count: u32) -> u32 {
         ((u64::from(self.0) * u64::from(count)) >> 32) as u32
@@ -73,6 +78,11 @@ impl Identifier {
             words: telling_words(identifier).map(Term::folded).collect(),
             whole: is_compound.then(|| Term::folded(identifier)),
         }
+    }
+
+    /// The one that fewest other identifiers share.
+    pub fn most_telling(&self) -> Option<Term> {
+        self.whole.or(self.words.first().copied())
     }
 
     pub fn terms(&self) -> impl Iterator<Item = Term> {

@@ -154,6 +154,16 @@ impl Outline {
         Self { language: Some(format), extract: Some(code), cell_lines: lines, ..outline }
     }
 
+    /// From what an index kept. It answers for symbols and comments, and for nothing else.
+    pub fn recalled(symbols: Vec<Symbol>, comments: Vec<Span>) -> Self {
+        Self { symbols, comments, ..Self::default() }
+    }
+
+    /// What [`Self::recalled`] needs besides the symbols. `None` for a document or a notebook.
+    pub fn plain_comments(&self) -> Option<&[Span]> {
+        self.extract.is_none().then_some(&self.comments)
+    }
+
     fn source<'a>(&'a self, text: &'a str) -> &'a str {
         self.extract.as_deref().unwrap_or(text)
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::output;
 use crate::base::config::Config;
 use crate::base::{Cancel, Error, Exit, Result, Warnings, interrupt};
-use crate::live::{Reach, Refresher, Watcher};
+use crate::live::{self, LiveRepo, Mandate, Refresher, Step};
 use crate::map::index::{Index, Map};
 use crate::map::pact::{Batching, JobEvent, Options, Plan, Report, Summary};
 use crate::model::{self, Settings};
@@ -84,7 +84,9 @@ pub fn run(args: Args) -> Result<Exit> {
         abandon_batches: args.abandon_batches,
         threads: args.model.jobs,
     };
-    let mut plan = plan(&index, options.clone(), &bars)?;
+    let warnings = warnings_above(&bars);
+    let snapshot = if args.staged { index.staged_snapshot(&warnings)? } else { index.snapshot(&warnings)? };
+    let mut plan = Plan::new(&index, snapshot, options.clone(), &warnings)?;
     if plan.options().scope != options.scope {
         output::note(format!(
             "{} is folded, so the pact is of {}, whose page holds its line",
@@ -102,20 +104,16 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let cancel = interrupt::cancel_on_signal();
     if args.watch {
-        return watch(&index, plan.options(), &args, &bars, &cancel);
+        return watch(index, plan.options(), &args, &bars, &cancel);
     }
     let report = carry_out(&plan, &args, &bars, &cancel)?;
     let exit = if report.failed.is_empty() { Exit::Done } else { Exit::Incomplete };
     report.stopped.map_or(Ok(exit), Err)
 }
 
-/// Its warnings print above the progress bar.
-fn plan(index: &Index, options: Options, bars: &MultiProgress) -> Result<Plan> {
+fn warnings_above(bars: &MultiProgress) -> Warnings {
     let bars = bars.clone();
-    let warnings = Warnings::heard_by(move |warning| bars.suspend(|| output::warn(warning)));
-    let snapshot =
-        if options.staged { index.staged_snapshot(&warnings)? } else { index.snapshot(&warnings)? };
-    Plan::new(index, snapshot, options, &warnings)
+    Warnings::heard_by(move |warning| bars.suspend(|| output::warn(warning)))
 }
 
 fn agrees(plan: &mut Plan, args: &Args) -> Result<bool> {
@@ -176,39 +174,58 @@ fn carry_out(plan: &Plan, args: &Args, bars: &MultiProgress, cancel: &Cancel) ->
 }
 
 fn watch(
-    index: &Index,
+    index: Index,
     options: &Options,
     args: &Args,
     bars: &MultiProgress,
     cancel: &Cancel,
 ) -> Result<Exit> {
-    let (sender, scans) = mpsc::channel();
-    let _watcher = Watcher::start(index, move |scan| _ = sender.send(scan));
+    let (sender, updates) = mpsc::channel();
+    let live = LiveRepo::with_subscriber(index, move |update| _ = sender.send(update));
     output::note(format!("watching {}; Ctrl-C stops", options.scope));
-    let mut refresher = Refresher::new(options.clone(), Reach::Everything);
-    // The first pact is of the whole scope, even if it is fresh: a model may have built-in lines to replace.
-    refresher.note_first(&Map::new(index.snapshot(&Warnings::default())?));
-    let (mut due, mut newest) = (Some(options.clone()), None);
+    let mut refresher = Refresher::new(options.clone(), Mandate::Everything);
+    let (mut has_news, mut is_first) = (true, true);
     while !cancel.is_cancelled() {
-        match due.take().map(|options| plan(index, options, bars)) {
-            Some(Ok(plan)) if !plan.is_empty() => {
-                refresher.settle(&mut carry_out(&plan, args, bars, cancel)?)?
-            }
-            // In the middle of a branch switch, the next edit may well mend it.
-            Some(Err(cause)) => output::note(format!("warning: {cause}")),
-            _ => {}
+        if has_news && refresher.edits_have_paused(Instant::now()) {
+            has_news = refresh(&live, &mut refresher, args, bars, cancel)?;
         }
-        for scan in scans.recv_timeout(CANCEL_CHECK).into_iter().chain(scans.try_iter()) {
-            if scan.edited {
+        for update in updates.recv_timeout(CANCEL_CHECK).into_iter().chain(updates.try_iter()) {
+            if !std::mem::take(&mut is_first) && update.edited {
                 refresher.note_edit(Instant::now());
             }
-            newest = Some(scan.snapshot);
-        }
-        match newest.take_if(|_| refresher.edits_have_paused(Instant::now())) {
-            Some(Ok(snapshot)) => due = refresher.next(&Map::new(snapshot)),
-            Some(Err(cause)) => output::note(format!("warning: {cause}")),
-            None => {}
+            has_news = true;
         }
     }
     Ok(Exit::Cancelled)
+}
+
+/// Takes one step, and says whether another may be due.
+fn refresh(
+    live: &LiveRepo,
+    refresher: &mut Refresher,
+    args: &Args,
+    bars: &MultiProgress,
+    cancel: &Cancel,
+) -> Result<bool> {
+    let (of_scan, warnings) = (Warnings::default(), warnings_above(bars));
+    // In the middle of a branch switch, the next edit may well mend a failure.
+    let Ok(snapshot) = live.snapshot(&of_scan).inspect_err(|cause| warnings.add(cause)) else {
+        return Ok(false);
+    };
+    let map = Map::new(snapshot.clone());
+    let options = match refresher.next(&map, &refresher.holds(live.index(), &map)) {
+        Step::Pact(options) => *options,
+        Step::Held(hold) => {
+            warnings.add(format!("pages are left stale: {hold}"));
+            return Ok(false);
+        }
+        Step::Idle => return Ok(false),
+    };
+    warnings.add_all(of_scan.take());
+    match live::unattended_plan(live.index(), snapshot, options, &warnings) {
+        Ok(plan) if plan.is_empty() => {}
+        Ok(plan) => refresher.settle(&mut carry_out(&plan, args, bars, cancel)?)?,
+        Err(cause) => warnings.add(cause),
+    }
+    Ok(true)
 }

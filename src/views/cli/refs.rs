@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use super::{output, scope};
 use crate::base::{Exit, Result};
 use crate::search::lookup;
+use crate::search::route::Router;
 
 /// List where a name is declared and used
 ///
@@ -28,7 +29,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let (index, scope) = scope::open(args.path.as_deref())?;
     let warnings = output::warnings();
     let snapshot = index.snapshot(&warnings)?;
-    let references = lookup::refs(&index, &snapshot, &args.name, &scope, args.limit.get(), &warnings)?;
+    let references =
+        lookup::refs(&mut Router::new(&index), &snapshot, &args.name, &scope, args.limit.get(), &warnings)?;
     match references.advice(&scope) {
         _ if args.json => output::print_json(&references)?,
         Some(advice) => output::note(advice),

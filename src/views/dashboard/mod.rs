@@ -15,7 +15,7 @@ use axum::routing::get;
 use tokio::sync::Mutex;
 
 use crate::base::{Error, Result, Warnings, runtime};
-use crate::live::Watcher;
+use crate::live::LiveRepo;
 use crate::map::index::Index;
 use crate::recover::{CaptureOptions, Dossier};
 
@@ -38,7 +38,9 @@ pub struct Dashboard {
 }
 
 struct Subject {
-    index: Index,
+    live: LiveRepo,
+    /// Counts the repository's updates, so that a page can tell when to load again.
+    updates: Arc<AtomicU64>,
     options: CaptureOptions,
     /// Held during a capture, so that many tabs cannot start many at once.
     turn: Mutex<()>,
@@ -56,7 +58,11 @@ impl Dashboard {
                 if cause.kind() == ErrorKind::AddrInUse { "it is in use".into() } else { cause.to_string() };
             Error::input(format!("cannot listen on port {port}: {cause}; choose another with --port"))
         })?;
-        Ok(Self { listener, port, subject: Subject { index, options, turn: Mutex::new(()) } })
+        let updates = Arc::new(AtomicU64::new(0));
+        let counter = Arc::clone(&updates);
+        let live = LiveRepo::with_subscriber(index, move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
+        options.test_logs.iter().flat_map(std::path::absolute).for_each(|log| live.follow(log));
+        Ok(Self { listener, port, subject: Subject { live, updates, options, turn: Mutex::new(()) } })
     }
 
     pub fn url(&self) -> String {
@@ -65,18 +71,6 @@ impl Dashboard {
 
     /// Serves until the process ends.
     pub fn serve(self) -> Result<()> {
-        let scans = Arc::new(AtomicU64::new(0));
-        let counter = Arc::clone(&scans);
-        let watcher =
-            Watcher::start(&self.subject.index, move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
-        self.subject
-            .options
-            .test_logs
-            .iter()
-            .flat_map(std::path::absolute)
-            .for_each(|log| watcher.follow(log));
-        let revision =
-            move || async move { format!("{}-{}", std::process::id(), scans.load(Ordering::Relaxed)) };
         let mut router = Router::new()
             .route("/revision", get(revision))
             .route("/name", get(name))
@@ -99,8 +93,12 @@ impl Dashboard {
     }
 }
 
+async fn revision(State(subject): State<Arc<Subject>>) -> String {
+    format!("{}-{}", std::process::id(), subject.updates.load(Ordering::Relaxed))
+}
+
 async fn name(State(subject): State<Arc<Subject>>) -> String {
-    subject.index.repo().root().file_name().unwrap_or_default().to_string_lossy().into_owned()
+    subject.live.index().repo().root().file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 async fn report(
@@ -110,8 +108,8 @@ async fn report(
 ) -> Response {
     let capture = tokio::task::spawn_blocking(move || {
         let _turn = subject.turn.blocking_lock();
-        let snapshot = subject.index.snapshot(&Warnings::default())?;
-        Dossier::capture(&subject.index, &snapshot, &subject.options).map(|dossier| render(&dossier))
+        let snapshot = subject.live.snapshot(&Warnings::default())?;
+        Dossier::capture(subject.live.index(), &snapshot, &subject.options).map(|dossier| render(&dossier))
     });
     match capture.await.unwrap_or_else(|cause| Err(Error::incomplete(cause))) {
         Ok(body) => ([(header::CONTENT_TYPE, media_type)], body).into_response(),

@@ -110,14 +110,12 @@ impl Call<'_> {
 }
 
 fn route(call: &Call<'_>) -> Result<String> {
-    let (snapshot, scope) = (call.snapshot()?, call.inside(call.arguments.text("path"))?);
-    let hits = lookup::hits(
-        &mut call.live.router(),
-        &snapshot,
-        &scope,
-        call.arguments.text("task"),
-        call.arguments.number("top"),
+    let scope = call.inside(call.arguments.text("path"))?;
+    let (task, top) = (call.arguments.text("task"), call.arguments.number("top"));
+    let hits = call.live.answer(
         &call.warnings,
+        |snapshot| lookup::hits(&mut call.live.router(), snapshot, &scope, task, top, &call.warnings),
+        |hits| hits.iter().map(|noted| &noted.hit.path).collect(),
     )?;
     let mut lines = Vec::new();
     for lookup::NotedHit { hit, notes } in &hits {
@@ -141,8 +139,14 @@ fn show(call: &Call<'_>) -> Result<String> {
 fn refs(call: &Call<'_>) -> Result<String> {
     let scope = call.inside(call.arguments.text("path"))?;
     let (name, limit) = (call.arguments.text("name"), call.arguments.number("limit"));
-    let snapshot = call.snapshot()?;
-    let references = lookup::refs(call.live.index(), &snapshot, name, &scope, limit, &call.warnings)?;
+    let references = call.live.answer(
+        &call.warnings,
+        |snapshot| lookup::refs(&mut call.live.router(), snapshot, name, &scope, limit, &call.warnings),
+        |found| {
+            let declaring = found.declarations.iter().map(|it| &it.path);
+            declaring.chain(found.uses.iter().map(|it| &it.path)).collect()
+        },
+    )?;
     Ok(references.advice(&scope).unwrap_or_else(|| references.to_string()))
 }
 
@@ -160,7 +164,11 @@ fn pack(call: &Call<'_>) -> Result<String> {
     }
     // A pack opens with what it holds, so one that is too large is made anew and never cut.
     loop {
-        let pack = pack::build(&mut call.live.router(), &snapshot, &request, &call.warnings)?;
+        let pack = call.live.answer(
+            &call.warnings,
+            |snapshot| pack::build(&mut call.live.router(), snapshot, &request, &call.warnings),
+            |pack| pack.included.iter().map(|file| &file.path).collect(),
+        )?;
         match text::printable(&pack.text).len() {
             0 => return Ok("nothing fits; check `path`, or raise `budget`".to_owned()),
             bytes if bytes > PACK_BYTES => request.budget = pack.used * PACK_BYTES / bytes * 19 / 20,

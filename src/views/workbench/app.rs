@@ -7,11 +7,11 @@ use std::time::Instant;
 use crossterm::event::Event;
 use ratatui::layout::Rect;
 
-use super::atlas::Atlas;
-use super::desk::{Desk, Focus, Typing};
+use super::context::{Context, Focus, Typing};
 use super::dialogs::Dialog;
 use super::effect::Effect;
 use super::export::{Export, Saving};
+use super::file_tree::FileTree;
 use super::keymap::Action;
 use super::pacting::{self, Pacting};
 use super::panes::{self, PaneId, Panes, Target};
@@ -25,9 +25,9 @@ use crate::base::{Error, RepoPath, Result, Warnings};
 pub enum Msg {
     Input(Event),
     Signal(Signal),
-    Scanned(Result<Arc<Atlas>>),
+    Scanned(Result<Arc<FileTree>>),
     Warning(String),
-    /// What came of something that was given to [`Desk::perform`].
+    /// What came of something that was given to [`Context::perform`].
     Performed(Box<Msg>),
     /// Work has ended, with a sentence for the user.
     Done(Result<String>),
@@ -52,7 +52,7 @@ pub struct Places {
 }
 
 pub struct App {
-    pub desk: Desk,
+    pub context: Context,
     pub tree: Tree,
     pub panes: Panes,
     pub pacting: Pacting,
@@ -72,7 +72,7 @@ impl App {
         warnings: &Warnings,
     ) -> Self {
         Self {
-            desk: Desk::new(root, start, settings.keys),
+            context: Context::new(root, start, settings.keys),
             tree: Tree::new(),
             panes: Panes::new(settings.pack_budget),
             pacting: Pacting::new(config, settings.auto_refresh, warnings),
@@ -84,63 +84,63 @@ impl App {
     }
 
     pub fn update(&mut self, message: Msg, now: Instant) -> Vec<Effect> {
-        self.desk.now = now;
+        self.context.now = now;
         self.receive(message);
-        let pane = self.panes.get(self.desk.showing);
-        if self.desk.focus == Focus::Pane
-            && let Some(target) = pane.target(&self.desk)
+        let pane = self.panes.get(self.context.showing);
+        if self.context.focus == Focus::Pane
+            && let Some(target) = pane.target(&self.context)
         {
-            self.desk.select_near(&target.path);
+            self.context.select_near(&target.path);
         }
-        self.tree.sync(&mut self.desk, pane.lit());
-        pane.sync(&mut self.desk);
-        self.pacting.sync(&mut self.desk, &mut self.panes.run);
-        self.zoomed &= self.desk.focus == Focus::Pane;
-        std::mem::take(&mut self.desk.effects)
+        self.tree.sync(&mut self.context, pane.lit());
+        pane.sync(&mut self.context);
+        self.pacting.sync(&mut self.context, &mut self.panes.run);
+        self.zoomed &= self.context.focus == Focus::Pane;
+        std::mem::take(&mut self.context.effects)
     }
 
     pub fn receive(&mut self, message: Msg) {
-        let (desk, panes) = (&mut self.desk, &mut self.panes);
+        let (context, panes) = (&mut self.context, &mut self.panes);
         match message {
             Msg::Input(event) => self.input(event),
             Msg::Signal(_) => {}
             Msg::Scanned(outcome) => {
-                desk.adopt(outcome.clone().ok());
+                context.adopt(outcome.clone().ok());
                 self.scan_failure = outcome.err();
             }
-            Msg::Warning(warning) => desk.warn(warning),
+            Msg::Warning(warning) => context.warn(warning),
             Msg::Performed(outcome) => {
-                desk.note_performed(&outcome);
+                context.note_performed(&outcome);
                 self.receive(*outcome);
             }
-            Msg::Done(outcome) => desk.report(outcome),
-            Msg::Open(dialog) => (desk.dialog, desk.notice) = (Some(*dialog), None),
-            Msg::Save(saving) => saving.start(desk),
-            Msg::Filtered(reply) => self.tree.receive(reply, desk),
-            Msg::Pacting(message) => self.pacting.receive(message, desk, &mut panes.run),
+            Msg::Done(outcome) => context.report(outcome),
+            Msg::Open(dialog) => (context.dialog, context.notice) = (Some(*dialog), None),
+            Msg::Save(saving) => saving.start(context),
+            Msg::Filtered(reply) => self.tree.receive(reply, context),
+            Msg::Pacting(message) => self.pacting.receive(message, context, &mut panes.run),
             Msg::Page(message) => panes.page.receive(message),
             Msg::Ask(message) => panes.ask.receive(message),
-            Msg::Pack(message) => panes.pack.receive(message, desk),
-            Msg::Recovery(message) => panes.recovery.receive(message, desk),
-            Msg::Bundle(message) => panes.bundle.receive(message, desk),
+            Msg::Pack(message) => panes.pack.receive(message, context),
+            Msg::Recovery(message) => panes.recovery.receive(message, context),
+            Msg::Bundle(message) => panes.bundle.receive(message, context),
             Msg::Usage(message) => panes.usage.receive(message),
         }
     }
 
     /// Offers `action` to whatever has the focus, then to the pane, and then treats it as global.
     pub fn act(&mut self, action: Action) {
-        let desk = &mut self.desk;
-        if desk.focus == Focus::Tree {
-            let selection = desk.selection.clone();
-            if self.tree.act(action, desk) {
-                if desk.selection != selection && desk.showing == PaneId::Run {
-                    desk.showing = self.panes.run.step_aside();
+        let context = &mut self.context;
+        if context.focus == Focus::Tree {
+            let selection = context.selection.clone();
+            if self.tree.act(action, context) {
+                if context.selection != selection && context.showing == PaneId::Run {
+                    context.showing = self.panes.run.step_aside();
                 }
                 return;
             }
         }
-        if !self.panes.get(desk.showing).act(action, desk)
-            && !self.pacting.act(action, desk, &mut self.panes.run)
+        if !self.panes.get(context.showing).act(action, context)
+            && !self.pacting.act(action, context, &mut self.panes.run)
         {
             self.act_globally(action);
         }
@@ -148,42 +148,45 @@ impl App {
 
     /// What a key acts on: the pane's item if it has the focus, and otherwise the selection.
     fn target(&mut self) -> Option<Target> {
-        let of_pane = self.panes.get(self.desk.showing).target(&self.desk);
-        match self.desk.focus {
+        let of_pane = self.panes.get(self.context.showing).target(&self.context);
+        match self.context.focus {
             Focus::Pane => of_pane,
             Focus::Tree => {
-                of_pane.filter(|it| it.path == self.desk.selection).or(Target::selection(&self.desk))
+                of_pane.filter(|it| it.path == self.context.selection).or(Target::selection(&self.context))
             }
         }
     }
 
     fn act_on_target(&mut self, action: Action) {
-        let (target, desk) = (self.target(), &mut self.desk);
-        let Some(Target { path, line }) = target else { return desk.say("No file is selected here.") };
-        let is_directory =
-            desk.atlas.as_ref().and_then(|atlas| atlas.node(&path)).map(|node| node.is_directory);
+        let (target, context) = (self.target(), &mut self.context);
+        let Some(Target { path, line }) = target else { return context.say("No file is selected here.") };
+        let is_directory = context
+            .file_tree
+            .as_ref()
+            .and_then(|file_tree| file_tree.node(&path))
+            .map(|node| node.is_directory);
         match action {
             Action::Edit if is_directory.unwrap_or(path.is_root()) => {
-                desk.say("Select a file to edit it. Pages are written by pacts, not by hand.")
+                context.say("Select a file to edit it. Pages are written by pacts, not by hand.")
             }
-            Action::Edit => desk.effects.push(Effect::Edit(path.under(&desk.root), line)),
-            Action::Copy => Export::new("the path", move |_| Ok(path.to_string())).copy(desk),
-            _ if desk.marks.remove(&path) => {}
-            _ if is_directory.is_some() => _ = desk.marks.insert(path),
-            _ => desk.say(format!("{path} is not in the tree, so it cannot be marked.")),
+            Action::Edit => context.effects.push(Effect::Edit(path.under(&context.root), line)),
+            Action::Copy => Export::new("the path", move |_| Ok(path.to_string())).copy(context),
+            _ if context.marks.remove(&path) => {}
+            _ if is_directory.is_some() => _ = context.marks.insert(path),
+            _ => context.say(format!("{path} is not in the tree, so it cannot be marked.")),
         }
     }
 
     fn act_globally(&mut self, action: Action) {
-        let desk = &mut self.desk;
+        let context = &mut self.context;
         match action {
             Action::Show(pane) => self.show(pane),
-            Action::Focus if desk.focus == Focus::Tree => self.focus(Focus::Pane),
-            Action::Focus | Action::Back | Action::Left if desk.focus == Focus::Pane => {
+            Action::Focus if context.focus == Focus::Tree => self.focus(Focus::Pane),
+            Action::Focus | Action::Back | Action::Left if context.focus == Focus::Pane => {
                 self.focus(Focus::Tree)
             }
-            Action::Type | Action::Filter if self.panes.get(desk.showing).field().is_some() => {
-                (desk.focus, desk.typing) = (Focus::Pane, Typing::Yes);
+            Action::Type | Action::Filter if self.panes.get(context.showing).field().is_some() => {
+                (context.focus, context.typing) = (Focus::Pane, Typing::Yes);
             }
             Action::Filter
             | Action::StaleOnly
@@ -192,25 +195,25 @@ impl App {
             | Action::ExpandAll
             | Action::CollapseAll => {
                 self.focus(Focus::Tree);
-                self.tree.act(action, &mut self.desk);
+                self.tree.act(action, &mut self.context);
             }
             Action::Mark | Action::Edit | Action::Copy => self.act_on_target(action),
-            Action::ClearMarks => desk.marks.clear(),
+            Action::ClearMarks => context.marks.clear(),
             Action::Zoom => {
                 self.zoomed = !self.zoomed;
-                desk.focus = Focus::Pane;
+                context.focus = Focus::Pane;
             }
-            Action::Write => desk.say("Only the Pack, Recovery and Bundle panes write files."),
-            Action::Retry => desk.effects.push(Effect::Rescan),
-            Action::Theme => desk.say(format!("Theme: {}", self.themes.advance().name)),
-            Action::Help => desk.dialog = Some(Dialog::help()),
-            Action::Suspend => desk.effects.push(Effect::Suspend),
+            Action::Write => context.say("Only the Pack, Recovery and Bundle panes write files."),
+            Action::Retry => context.effects.push(Effect::Rescan),
+            Action::Theme => context.say(format!("Theme: {}", self.themes.advance().name)),
+            Action::Help => context.dialog = Some(Dialog::help()),
+            Action::Suspend => context.effects.push(Effect::Suspend),
             _ => {}
         }
     }
 
     fn show(&mut self, pane: PaneId) {
-        self.desk.showing = pane;
+        self.context.showing = pane;
         self.panes.run.stay();
         match pane {
             PaneId::Pack => self.panes.pack.suggest(self.panes.ask.task()),
@@ -223,8 +226,8 @@ impl App {
     }
 
     pub fn focus(&mut self, focus: Focus) {
-        let is_inviting = focus == Focus::Pane && self.panes.get(self.desk.showing).invites_typing();
-        self.desk.focus = focus;
-        self.desk.typing = if is_inviting { Typing::Invited } else { Typing::No };
+        let is_inviting = focus == Focus::Pane && self.panes.get(self.context.showing).invites_typing();
+        self.context.focus = focus;
+        self.context.typing = if is_inviting { Typing::Invited } else { Typing::No };
     }
 }

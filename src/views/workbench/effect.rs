@@ -1,16 +1,16 @@
 //! What an update asks the runtime to do. This is the only way in which the workbench does I/O.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::app::Msg;
-use super::desk::Desk;
+use super::context::Context;
 use super::pacting;
 use crate::base::{Cancel, Result, Warnings};
+use crate::live::LiveRepo;
 use crate::map::index::{Index, Snapshot};
-use crate::search::route::Router;
 
 type Job = Box<dyn FnOnce(&Tools, &Cancel) -> Msg + Send>;
 type Work = Box<dyn FnOnce(&Tools) -> Msg + Send>;
@@ -37,6 +37,7 @@ pub enum Lane {
     Filter,
     Page,
     Plan,
+    Holds,
     Ask,
     Preview,
     Pack,
@@ -47,18 +48,17 @@ pub enum Lane {
 
 /// What a job works with, on its own thread.
 pub struct Tools {
-    pub index: Index,
-    router: Mutex<Router>,
+    pub live: LiveRepo,
     inbox: Sender<Msg>,
 }
 
 impl Tools {
-    pub fn new(index: Index, inbox: Sender<Msg>) -> Self {
-        Self { router: Mutex::new(Router::new(&index)), index, inbox }
+    pub fn new(live: LiveRepo, inbox: Sender<Msg>) -> Self {
+        Self { live, inbox }
     }
 
-    pub fn router(&self) -> MutexGuard<'_, Router> {
-        self.router.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn index(&self) -> &Index {
+        self.live.index()
     }
 
     /// For one operation, whose warnings show as they arise.
@@ -66,8 +66,9 @@ impl Tools {
         shown_as_they_arise(&self.inbox)
     }
 
+    /// The scan's own warnings come with each update, so they are not repeated here.
     pub fn snapshot(&self) -> Result<Arc<Snapshot>> {
-        self.index.snapshot(&self.warnings())
+        self.live.snapshot(&Warnings::default())
     }
 
     /// Reports progress before the job is over.
@@ -103,7 +104,7 @@ impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Remote<K, T> {
     pub fn want(
         &mut self,
         key: K,
-        desk: &mut Desk,
+        context: &mut Context,
         deliver: fn(Reply<K, T>) -> Msg,
         work: impl FnOnce(&K, &Tools, &Cancel) -> Result<T> + Send + 'static,
     ) {
@@ -112,7 +113,7 @@ impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Remote<K, T> {
             let job = move |tools: &Tools, cancel: &Cancel| {
                 deliver(Reply { outcome: work(&key, tools, cancel), key })
             };
-            desk.effects.push(Effect::Load(self.lane, Box::new(job)));
+            context.effects.push(Effect::Load(self.lane, Box::new(job)));
         }
     }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::app::Msg;
-use super::desk::Desk;
+use super::context::Context;
 use super::dialogs::Dialog;
 use super::effect::Tools;
 use crate::base::{Error, Result, files, folders, text};
@@ -28,10 +28,10 @@ impl Export {
         Self { what: what.to_owned(), recipe: Box::new(recipe) }
     }
 
-    pub fn copy(self, desk: &mut Desk) {
+    pub fn copy(self, context: &mut Context) {
         let Self { what, recipe } = self;
-        desk.say(format!("Copying {what}…"));
-        desk.perform(move |tools| {
+        context.say(format!("Copying {what}…"));
+        context.perform(move |tools| {
             Msg::Done(recipe(tools).and_then(|content| {
                 let (place, size) = (clipboard::copy(&content)?, text::size(content.len() as u64));
                 Ok(format!("Copied {what} ({size}) to {place}"))
@@ -40,10 +40,10 @@ impl Export {
     }
 
     /// The suggestion lies outside the repository, where the file would make the map stale.
-    pub fn save(self, ending: &str, desk: &mut Desk) {
+    pub fn save(self, ending: &str, context: &mut Context) {
         let Self { what, recipe } = self;
-        let suggestion = format!("~/{}-{ending}", desk.repository_name());
-        Saving::offer(desk, &format!("Save {what}"), suggestion, move |tools, path, _| {
+        let suggestion = format!("~/{}-{ending}", context.repository_name());
+        Saving::offer(context, &format!("Save {what}"), suggestion, move |tools, path, _| {
             let content = recipe(tools)?;
             path.parent()
                 .map_or(Ok(()), fs::create_dir_all)
@@ -68,14 +68,14 @@ pub struct Saving {
 
 impl Saving {
     pub fn offer(
-        desk: &mut Desk,
+        context: &mut Context,
         title: &str,
         suggestion: String,
         write: impl Fn(&Tools, &Path, bool) -> Result<()> + Send + Sync + 'static,
     ) {
         let write: Write = Arc::new(write);
         let detail = "To which file? A relative path starts at the repository's root.";
-        desk.dialog = Some(Dialog::prompt(title, detail, suggestion, move |destination| {
+        context.dialog = Some(Dialog::prompt(title, detail, suggestion, move |destination| {
             Ok(Msg::Save(Self {
                 destination: destination.to_owned(),
                 may_replace: false,
@@ -84,9 +84,9 @@ impl Saving {
         }));
     }
 
-    pub fn start(self, desk: &mut Desk) {
-        desk.say(format!("Writing {}…", self.destination));
-        desk.perform(move |tools| match resolve(&self.destination, tools.index.repo().root()) {
+    pub fn start(self, context: &mut Context) {
+        context.say(format!("Writing {}…", self.destination));
+        context.perform(move |tools| match resolve(&self.destination, tools.index().repo().root()) {
             // A pipe would block, and a terminal would be drawn over.
             Ok(path)
                 if path.exists() && !path.is_file()

@@ -4,7 +4,7 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, MouseButton, Mous
 use ratatui::layout::Position;
 
 use super::app::App;
-use super::desk::{Focus, Typing};
+use super::context::{Focus, Typing};
 use super::dialogs::{Dialog, Verdict};
 use super::effect::Effect;
 use super::keymap::{Action, Group};
@@ -14,31 +14,32 @@ impl App {
     pub fn input(&mut self, event: Event) {
         match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => {
-                self.desk.take_new_key();
+                self.context.take_new_key();
                 self.press(key);
             }
             Event::Paste(text) => self.paste(&text),
             Event::Mouse(event) => self.point(event),
             // No watcher sees everything: not a write through a hard link, nor one from another machine.
-            Event::FocusGained => self.desk.effects.push(Effect::Rescan),
+            Event::FocusGained => self.context.effects.push(Effect::Rescan),
             _ => {}
         }
     }
 
     /// The field that is taking keys, if any.
     fn field(&mut self) -> Option<&mut Field> {
-        match (&mut self.desk.dialog, self.desk.typing, self.desk.focus) {
+        match (&mut self.context.dialog, self.context.typing, self.context.focus) {
             (Some(dialog), ..) => dialog.field(),
             (None, Typing::No, _) => None,
             (None, _, Focus::Tree) => Some(&mut self.tree.filter),
-            (None, _, Focus::Pane) => self.panes.get(self.desk.showing).field(),
+            (None, _, Focus::Pane) => self.panes.get(self.context.showing).field(),
         }
     }
 
     fn press(&mut self, key: KeyEvent) {
-        let place = if self.desk.dialog.is_some() { Group::Dialog } else { Group::Pane(self.desk.showing) };
-        let mut action = self.desk.keys.action(key, place);
-        let is_invited = self.desk.typing == Typing::Invited && place != Group::Dialog;
+        let place =
+            if self.context.dialog.is_some() { Group::Dialog } else { Group::Pane(self.context.showing) };
+        let mut action = self.context.keys.action(key, place);
+        let is_invited = self.context.typing == Typing::Invited && place != Group::Dialog;
         if !(is_invited && matches!(action, Some(Action::Show(_) | Action::Help)))
             && let Some(field) = self.field()
         {
@@ -47,7 +48,7 @@ impl App {
                 KeyCode::Enter => action = Some(Action::Open),
                 KeyCode::Esc => action = Some(Action::Back),
                 _ if field.press(key) => {
-                    self.desk.typing = if is_invited { Typing::Yes } else { self.desk.typing };
+                    self.context.typing = if is_invited { Typing::Yes } else { self.context.typing };
                     return;
                 }
                 _ => {}
@@ -59,13 +60,13 @@ impl App {
     }
 
     fn dispatch(&mut self, action: Action) {
-        if let Some(dialog) = self.desk.dialog.take() {
+        if let Some(dialog) = self.context.dialog.take() {
             return self.answer(dialog, action);
         }
-        if self.desk.typing != Typing::No && matches!(action, Action::Open | Action::Back) {
-            self.desk.typing = Typing::No;
+        if self.context.typing != Typing::No && matches!(action, Action::Open | Action::Back) {
+            self.context.typing = Typing::No;
             // Esc clears the tree's filter and Enter opens a pane's result; the other two only end typing.
-            match (self.desk.focus, action) {
+            match (self.context.focus, action) {
                 (Focus::Tree, Action::Back) if !self.tree.filter.is_empty() => {}
                 (Focus::Pane, Action::Open) => {}
                 _ => return,
@@ -77,22 +78,23 @@ impl App {
     fn answer(&mut self, dialog: Dialog, action: Action) {
         match dialog.act(action) {
             Verdict::Stay(dialog) => {
-                self.desk.dialog = Some(dialog);
+                self.context.dialog = Some(dialog);
                 if action == Action::Suspend {
                     self.act(action);
                 }
             }
             Verdict::Close(None) => {}
             Verdict::Close(Some(message)) => self.receive(message),
-            Verdict::Pact => self.pacting.answer(action, &mut self.desk, &mut self.panes.run),
+            Verdict::Pact => self.pacting.answer(action, &mut self.context, &mut self.panes.run),
         }
     }
 
     /// Pasted text is never taken as keys. It goes to the pane's field if no other is open.
     fn paste(&mut self, text: &str) {
-        let can_type = self.desk.dialog.is_none() && self.panes.get(self.desk.showing).field().is_some();
-        if can_type && self.desk.typing != Typing::Yes {
-            (self.desk.focus, self.desk.typing) = (Focus::Pane, Typing::Yes);
+        let can_type =
+            self.context.dialog.is_none() && self.panes.get(self.context.showing).field().is_some();
+        if can_type && self.context.typing != Typing::Yes {
+            (self.context.focus, self.context.typing) = (Focus::Pane, Typing::Yes);
         }
         if let Some(field) = self.field() {
             field.paste(text);
@@ -107,20 +109,20 @@ impl App {
             MouseEventKind::ScrollUp => Pointer::Wheel(position, Action::ScrollUp),
             _ => return,
         };
-        self.desk.notice = None;
+        self.context.notice = None;
         let button = self.places.buttons.iter().rev().find(|(place, _)| place.contains(position));
         let side = [(self.places.tree, Focus::Tree), (self.places.pane, Focus::Pane)];
         let side = side.iter().find(|(place, _)| place.contains(position)).map(|(_, side)| *side);
         match (pointer, button, side) {
             (Pointer::Click(_), Some(&(_, action)), _) => self.dispatch(action),
-            (Pointer::Wheel(_, action), ..) if self.desk.dialog.is_some() => self.dispatch(action),
-            (_, _, Some(side)) if self.desk.dialog.is_none() => {
+            (Pointer::Wheel(_, action), ..) if self.context.dialog.is_some() => self.dispatch(action),
+            (_, _, Some(side)) if self.context.dialog.is_none() => {
                 if matches!(pointer, Pointer::Click(_)) {
                     self.focus(side);
                 }
                 match side {
-                    Focus::Tree => self.tree.point(pointer, &mut self.desk),
-                    Focus::Pane => self.panes.get(self.desk.showing).point(pointer, &mut self.desk),
+                    Focus::Tree => self.tree.point(pointer, &mut self.context),
+                    Focus::Pane => self.panes.get(self.context.showing).point(pointer, &mut self.context),
                 }
             }
             _ => {}

@@ -4,11 +4,11 @@
 //! [`view`] draws that state. Only [`runtime`] touches the terminal, the clock and other threads.
 
 mod app;
-mod atlas;
-mod desk;
+mod context;
 mod dialogs;
 mod effect;
 mod export;
+mod file_tree;
 mod input;
 mod keymap;
 mod keystroke;

@@ -9,15 +9,15 @@ use std::time::{Duration, Instant};
 use crossterm::event;
 
 use super::app::{App, Msg};
-use super::atlas::Atlas;
 use super::effect::{self, Effect, Lane, Tools};
+use super::file_tree::FileTree;
 use super::screen::{self, Screen};
 use super::settings::Settings;
 use super::signals::{self, Signal};
 use super::view;
 use crate::base::config::Config;
 use crate::base::{Exit, RepoPath, Result};
-use crate::live::{Latest, Watcher};
+use crate::live::{LiveRepo, Worker};
 use crate::map::index::Index;
 
 /// Progress is drawn no more often than this. A key is answered at once.
@@ -41,17 +41,16 @@ pub fn run(index: Index, start: RepoPath) -> Result<Exit> {
     signals::listen(move |received| signal(Msg::Signal(received)))?;
     let screen = Screen::open(mouse)?;
     let mut previous = None;
-    let watcher = Watcher::start(&index, move |scan| {
-        let atlas = Atlas::after(previous.as_deref(), scan).map(Arc::new);
-        previous = atlas.as_ref().ok().cloned().or(previous.take());
-        scanned(Msg::Scanned(atlas));
+    let live = LiveRepo::with_subscriber(index, move |update| {
+        let file_tree = FileTree::after(previous.as_deref(), update).map(Arc::new);
+        previous = file_tree.as_ref().ok().cloned().or(previous.take());
+        scanned(Msg::Scanned(file_tree));
     });
     let mut runtime = Runtime {
         app,
         screen,
-        watcher,
         read_on: read_input(inbox.clone()),
-        tools: Arc::new(Tools::new(index, inbox)),
+        tools: Arc::new(Tools::new(live, inbox)),
         lanes: BTreeMap::new(),
         performer: None,
         pact: None,
@@ -60,7 +59,7 @@ pub fn run(index: Index, start: RepoPath) -> Result<Exit> {
     };
     let outcome = runtime.serve(&messages);
     screen::release();
-    runtime.app.desk.closing.cancel();
+    runtime.app.context.closing.cancel();
     runtime.performer.into_iter().chain(runtime.pact).for_each(|thread| _ = thread.join());
     outcome
 }
@@ -81,10 +80,9 @@ fn read_input(inbox: Sender<Msg>) -> Sender<()> {
 struct Runtime {
     app: App,
     screen: Screen,
-    watcher: Watcher,
     read_on: Sender<()>,
     tools: Arc<Tools>,
-    lanes: BTreeMap<Lane, Latest>,
+    lanes: BTreeMap<Lane, Worker>,
     /// The last in a chain of threads, each of which waits for the one before.
     performer: Option<JoinHandle<()>>,
     pact: Option<JoinHandle<()>>,
@@ -130,7 +128,7 @@ impl Runtime {
             Msg::Signal(Signal::Suspend) => signals::suspend(),
             Msg::Signal(Signal::Resumed) => {
                 self.screen.take()?;
-                self.watcher.rescan();
+                self.tools.live.rescan();
             }
             message => {
                 for effect in self.app.update(message, Instant::now()) {
@@ -145,7 +143,7 @@ impl Runtime {
         let tools = Arc::clone(&self.tools);
         match effect {
             Effect::Load(lane, job) => {
-                let worker = self.lanes.entry(lane).or_insert_with(Latest::start);
+                let worker = self.lanes.entry(lane).or_insert_with(Worker::start);
                 worker.submit(move |cancel| tools.post(job(&tools, cancel)));
             }
             Effect::Perform(work) => {
@@ -166,10 +164,10 @@ impl Runtime {
                 }
                 self.screen.take()?;
                 // The file may lie outside the repository, where nothing watches it.
-                self.watcher.rescan();
+                self.tools.live.rescan();
             }
-            Effect::Rescan => self.watcher.rescan(),
-            Effect::Follow(file) => self.watcher.follow(file),
+            Effect::Rescan => self.tools.live.rescan(),
+            Effect::Follow(file) => self.tools.live.follow(file),
             Effect::Suspend => signals::suspend(),
             Effect::Quit => self.exit = Some(Exit::Done),
         }

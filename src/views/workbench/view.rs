@@ -4,9 +4,9 @@ use ratatui::Frame;
 use ratatui::layout::{Margin, Rect};
 
 use super::app::App;
-use super::atlas::{self, STATES};
-use super::desk::{Focus, Typing};
+use super::context::{Focus, Typing};
 use super::dialogs::Dialog;
+use super::file_tree::{self, STATES};
 use super::keymap::Action;
 use super::panes::PaneId;
 use super::theme::{Ground, Tone};
@@ -20,26 +20,26 @@ const LONGEST_NOTICE: usize = 4;
 pub fn draw(app: &mut App, frame: &mut Frame) {
     let screen = frame.area();
     let (status, hints) = (status(app), hints(app));
-    let App { desk, tree, panes, pacting, themes, scan_failure, zoomed, places } = app;
-    let mut dialog = desk.dialog.take();
-    let mut canvas = Canvas::new(frame.buffer_mut(), &themes.current, &desk.keys);
+    let App { context, tree, panes, pacting, themes, scan_failure, zoomed, places } = app;
+    let mut dialog = context.dialog.take();
+    let mut canvas = Canvas::new(frame.buffer_mut(), &themes.current, &context.keys);
     let inset = |area: Rect| area.inner(Margin::new(1, 0));
     canvas.clear(screen);
 
     let mut body = screen;
-    draw_tabs(&mut canvas, take_top(&mut body, 1), desk.showing);
-    let notice = desk.notice.as_ref().map(|notice| notice.rows(inset(screen).width.into()));
+    draw_tabs(&mut canvas, take_top(&mut body, 1), context.showing);
+    let notice = context.notice.as_ref().map(|notice| notice.rows(inset(screen).width.into()));
     let footer_rows = notice.as_ref().map_or(1, |rows| rows.len().clamp(1, LONGEST_NOTICE));
     let mut footer = inset(take_bottom(&mut body, footer_rows));
     match notice {
         Some(rows) => canvas.lines(&mut footer, &rows),
-        None => draw_hints(&mut canvas, footer, &hints, desk.typing),
+        None => draw_hints(&mut canvas, footer, &hints, context.typing),
     }
     let bar = take_bottom(&mut body, 1);
     canvas.line(inset(bar), &status);
     canvas.shade(bar, Ground::Bar);
 
-    let tree_width = match (screen.width < NARROW, desk.focus) {
+    let tree_width = match (screen.width < NARROW, context.focus) {
         _ if *zoomed => 0,
         (true, Focus::Tree) => screen.width,
         (true, Focus::Pane) => 0,
@@ -48,12 +48,12 @@ pub fn draw(app: &mut App, frame: &mut Frame) {
     places.tree = take_left(&mut body, tree_width.into());
     places.pane = body;
     for (side, area) in [(Focus::Tree, places.tree), (Focus::Pane, places.pane)] {
-        canvas.focused = desk.focus == side && dialog.is_none();
-        canvas.typing = canvas.focused && desk.typing != Typing::No;
+        canvas.focused = context.focus == side && dialog.is_none();
+        canvas.typing = canvas.focused && context.typing != Typing::No;
         match (side, &scan_failure) {
             _ if area.is_empty() => {}
-            (Focus::Tree, failure) => tree.draw(&mut canvas, area, desk, failure.is_some()),
-            (Focus::Pane, None) => panes.get(desk.showing).draw(&mut canvas, area, desk),
+            (Focus::Tree, failure) => tree.draw(&mut canvas, area, context, failure.is_some()),
+            (Focus::Pane, None) => panes.get(context.showing).draw(&mut canvas, area, context),
             (Focus::Pane, Some(error)) => {
                 let inside =
                     canvas.frame(area, &Line::of(Tone::Error, "Cannot read the repository"), &Line::blank());
@@ -67,13 +67,13 @@ pub fn draw(app: &mut App, frame: &mut Frame) {
         canvas.buttons.clear();
         (canvas.focused, canvas.typing) = (true, true);
         match dialog {
-            Dialog::Pact => pacting.draw(&mut canvas, screen, desk),
+            Dialog::Pact => pacting.draw(&mut canvas, screen, context),
             dialog => dialog.draw(&mut canvas, screen),
         }
     }
     let caret;
     (caret, places.buttons) = (canvas.caret, canvas.buttons);
-    desk.dialog = dialog;
+    context.dialog = dialog;
     if let Some(caret) = caret {
         frame.set_cursor_position(caret);
     }
@@ -105,35 +105,35 @@ fn draw_tabs(canvas: &mut Canvas, mut area: Rect, showing: PaneId) {
 }
 
 fn status(app: &App) -> Line {
-    let desk = &app.desk;
-    let mut left = match &desk.atlas {
+    let context = &app.context;
+    let mut left = match &context.file_tree {
         None if app.scan_failure.is_some() => Line::of(Tone::Error, "✗ states unknown"),
         None => Line::of(Tone::Muted, "scanning…"),
-        Some(atlas) => STATES.iter().zip(atlas.counts).fold(Line::blank(), |line, (state, count)| {
-            let (tone, glyph) = atlas::look(*state);
+        Some(file_tree) => STATES.iter().zip(file_tree.counts).fold(Line::blank(), |line, (state, count)| {
+            let (tone, glyph) = file_tree::look(*state);
             let tone = if count == 0 { Tone::Muted } else { tone };
             line.and(tone, format!("{glyph} {count} {}  ", state.label()))
         }),
     };
-    if !desk.marks.is_empty() {
-        left = left.and(Tone::Accent, format!("✓ {} marked  ", desk.marks.len()));
+    if !context.marks.is_empty() {
+        left = left.and(Tone::Accent, format!("✓ {} marked  ", context.marks.len()));
     }
-    if desk.atlas.as_ref().is_some_and(|atlas| atlas.is_polled) {
+    if context.file_tree.as_ref().is_some_and(|file_tree| file_tree.is_polled) {
         left = left.and(Tone::Stale, "! polling  ");
-    } else if let warnings @ 1.. = desk.warnings().count() {
+    } else if let warnings @ 1.. = context.warnings().count() {
         left = left.and(Tone::Stale, format!("! {}  ", text::count(warnings, "warning")));
     }
     left.right(app.panes.run.brief().unwrap_or_else(|| app.pacting.brief()))
 }
 
 fn hints(app: &mut App) -> Vec<(Action, &'static str)> {
-    let desk = &app.desk;
-    let of_pane = app.panes.get(desk.showing).hints(desk);
-    match (desk.typing, desk.focus) {
+    let context = &app.context;
+    let of_pane = app.panes.get(context.showing).hints(context);
+    match (context.typing, context.focus) {
         (Typing::No, Focus::Pane) => [of_pane, vec![(Action::Focus, "tree")]].concat(),
         (Typing::No, Focus::Tree) => {
             // The tree is offered a key first.
-            let of_tree = app.tree.hints(desk);
+            let of_tree = app.tree.hints(context);
             let unclaimed = of_pane.into_iter().filter(|(action, _)| {
                 *action != Action::Back || of_tree.iter().all(|(claimed, _)| claimed != action)
             });

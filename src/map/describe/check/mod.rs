@@ -56,14 +56,14 @@ impl fmt::Display for Fault {
 }
 
 /// What a pass read, against which its line is checked.
-pub struct Evidence<'a> {
+pub struct Checker<'a> {
     path: String,
     text: String,
     /// `None` in a directory pass, which cannot tell a declaration from a use.
     declared: Option<Vec<&'a str>>,
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> Checker<'a> {
     /// `code` is free of comments.
     pub fn of_file(path: &RepoPath, code: String, declared: Vec<&'a str>) -> Self {
         Self { path: tidy::flatten(path.as_str()), text: code, declared: Some(declared) }
@@ -156,7 +156,7 @@ mod tests {
 
     fn faults(prose: &str) -> Vec<Fault> {
         let path = RepoPath::from_stored("store/lease_book.rs");
-        Evidence::of_file(&path, CODE.to_owned(), vec!["Lease", "renew_all"])
+        Checker::of_file(&path, CODE.to_owned(), vec!["Lease", "renew_all"])
             .check(prose)
             .err()
             .unwrap_or_default()

@@ -11,7 +11,7 @@ use super::prompt;
 use super::replies::{self, Replies};
 use crate::base::runtime::Runtime;
 use crate::base::{Cancel, Error, RepoPath, Result, Stop};
-use crate::map::describe::check::{Checked, Evidence, Fault};
+use crate::map::describe::check::{Checked, Checker, Fault};
 use crate::map::index::Author;
 use crate::map::pact::answers::PaidLine;
 use crate::map::pact::builtin;
@@ -170,9 +170,9 @@ impl Describer for ModelDescriber<'_> {
             let files = self.files_paid_for.fetch_add(1, Relaxed) + 1;
             self.plan.check_agreed(files).map_err(Setback::Stop)?;
         }
-        let evidence = reading.evidence();
+        let checker = reading.checker();
         let mut accepted = None;
-        let judge = |reply: &Value| review(&evidence, &reply["line"], "the line", &mut accepted);
+        let judge = |reply: &Value| review(&checker, &reply["line"], "the line", &mut accepted);
         if let Some(faults) = self.converse(&reading.path, &request, judge)? {
             self.journal.trouble(JobEvent::Repaired, &reading.path, faults);
         }
@@ -186,7 +186,7 @@ impl Describer for ModelDescriber<'_> {
     fn directory(&self, question: &DirectoryQuestion) -> Result<DirectoryAnswer, Setback> {
         let shown = prompt::directory(question, self.settings);
         let standing = question.standing.as_ref().filter(|standing| standing.author == Author::Model);
-        let purpose_evidence = Evidence::of_directory(&shown.listing);
+        let purpose_checker = Checker::of_directory(&shown.listing);
         let mut purpose = None;
         let mut lines: BTreeMap<&str, Option<Checked>> =
             shown.asked.iter().map(|child| (child.path.name(), None)).collect();
@@ -194,13 +194,13 @@ impl Describer for ModelDescriber<'_> {
             if let Some(standing) = standing.filter(|_| reply["keep"] == true) {
                 purpose.get_or_insert(standing.prose.clone());
             }
-            let mut faults = review(&purpose_evidence, &reply["purpose"], "the purpose", &mut purpose);
+            let mut faults = review(&purpose_checker, &reply["purpose"], "the purpose", &mut purpose);
             for (place, child) in shown.asked.iter().enumerate() {
-                let (name, evidence) = (child.path.name(), Evidence::of_directory(child));
+                let (name, checker) = (child.path.name(), Checker::of_directory(child));
                 let (drafts, label) = (&reply["directories"], prompt::label(name));
                 let draft = drafts.get(prompt::slot(place)).unwrap_or(&drafts[&label]);
                 let what = format!("the line for {label}");
-                faults.extend(review(&evidence, draft, &what, lines.entry(name).or_default()));
+                faults.extend(review(&checker, draft, &what, lines.entry(name).or_default()));
             }
             faults
         };
@@ -226,12 +226,12 @@ impl Describer for ModelDescriber<'_> {
 }
 
 /// Fills `accepted` if the draft passes, and else names its faults. What was accepted earlier stays.
-fn review(evidence: &Evidence<'_>, draft: &Value, what: &str, accepted: &mut Option<Checked>) -> Vec<String> {
+fn review(checker: &Checker<'_>, draft: &Value, what: &str, accepted: &mut Option<Checked>) -> Vec<String> {
     if accepted.is_some() {
         return Vec::new();
     }
     let draft = draft.as_str().unwrap_or_default();
-    let checked = evidence
+    let checked = checker
         .check(draft)
         .and_then(|prose| if prompt::is_parroted(draft) { Err(vec![Fault::Parroted]) } else { Ok(prose) });
     match checked {

@@ -11,6 +11,7 @@ use serde::Serialize;
 pub use quiz::{Quiz, QuizResult};
 
 use super::catalog::Catalog;
+use super::corpus::Corpus;
 use super::history::{self, History};
 use super::rank::Ranker;
 use super::terms::Field;
@@ -96,7 +97,8 @@ pub fn run(
             || history.follow(git, &store, &question.parent),
         );
         indexed.and(followed)?;
-        let ranker = Ranker { store: &store, catalog: &catalog, history: &history, sources: &past.sources };
+        let corpus = Corpus { store: &store, catalog: &catalog, sources: &past.sources };
+        let ranker = Ranker { corpus, history: &history };
         outcomes.push(ask(&ranker, question, &options.scope)?);
         if let Some(present) = &present {
             quiz.add(question, &past, present)?;
@@ -115,9 +117,10 @@ pub fn run(
 }
 
 fn ask(ranker: &Ranker, question: &Question, scope: &RepoPath) -> Result<Outcome> {
-    let sources = ranker.sources();
+    let sources = ranker.corpus.sources;
     let within: Vec<bool> = sources.iter().map(|source| source.path.is_within(scope)).collect();
-    let is_product = |file: usize| ranker.member(file).is_some_and(|member| member.part == Part::Product);
+    let is_product =
+        |file: usize| ranker.corpus.member(file).is_some_and(|member| member.part == Part::Product);
     let product: Vec<bool> = (0..sources.len()).map(|file| within[file] && is_product(file)).collect();
 
     let mut picks =

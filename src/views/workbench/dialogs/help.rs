@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::open_box;
-use crate::views::workbench::atlas::{self, STATES};
+use crate::views::workbench::file_tree::{self, STATES};
 use crate::views::workbench::keymap::{Action, Binding};
 use crate::views::workbench::theme::Tone;
 use crate::views::workbench::widgets::{Canvas, Line, Reader};
@@ -58,12 +58,13 @@ fn group(bindings: &[Binding]) -> Vec<Line> {
 fn legend() -> Vec<Line> {
     let meanings = ["fresh: the page is true", "stale: something changed", "unpacted: no page"];
     let states = STATES.iter().zip(meanings).map(|(state, meaning)| {
-        let (tone, glyph) = atlas::look(*state);
-        Line::of(tone, format!("{glyph} {}", atlas::file_glyph(*state)))
+        let (tone, glyph) = file_tree::look(*state);
+        Line::of(tone, format!("{glyph} {}", file_tree::file_glyph(*state)))
             .column(KEYS_WIDTH)
             .and(Tone::Text, meaning)
     });
-    let model =
-        Line::of(Tone::Accent, atlas::MODEL_GLYPH).column(KEYS_WIDTH).and(Tone::Text, "written by a model");
+    let model = Line::of(Tone::Accent, file_tree::MODEL_GLYPH)
+        .column(KEYS_WIDTH)
+        .and(Tone::Text, "written by a model");
     [Line::heading("Signs")].into_iter().chain(states).chain([model]).collect()
 }

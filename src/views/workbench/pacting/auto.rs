@@ -1,14 +1,18 @@
 //! Auto-refresh: tells a [`Refresher`] of scans and of time, and waits for the user's dialogs.
 
 use super::Msg;
-use crate::live::{EDIT_PAUSE, Reach, Refresher};
+use crate::live::{EDIT_PAUSE, Holds, Mandate, Refresher, Step};
+use crate::map::index::Map;
 use crate::map::pact::Options;
 use crate::model::Settings;
-use crate::views::workbench::desk::Desk;
-use crate::views::workbench::effect::Effect;
+use crate::views::workbench::app;
+use crate::views::workbench::context::Context;
+use crate::views::workbench::effect::{Effect, Lane, Remote};
 
 pub struct Auto {
     pub refresher: Refresher,
+    /// By the scan that they were looked for in.
+    pub holds: Remote<u64, Holds>,
     /// The edition of the files that was last seen.
     edition: Option<u64>,
     /// The scan in which nothing was left to do.
@@ -16,24 +20,44 @@ pub struct Auto {
 }
 
 impl Auto {
-    pub fn new(model: Option<Settings>) -> Self {
-        let refresher = Refresher::new(Options { model, ..Options::default() }, Reach::Stale);
-        Self { refresher, edition: None, examined: None }
+    pub fn builtin() -> Self {
+        Self::new(Refresher::new(Options::default(), Mandate::Stale))
+    }
+
+    pub fn after_accepted_plan(model: Option<Settings>, map: &Map) -> Self {
+        Self::new(
+            Refresher::new(Options { model, ..Options::default() }, Mandate::Stale).after_accepted_plan(map),
+        )
+    }
+
+    fn new(refresher: Refresher) -> Self {
+        Self { refresher, holds: Remote::new(Lane::Holds), edition: None, examined: None }
     }
 
     /// The pact to start now, if any.
-    pub fn next(&mut self, desk: &mut Desk, is_running: bool) -> Option<Options> {
-        let atlas = desk.atlas.clone()?;
-        if self.edition.replace(atlas.edition) != Some(atlas.edition) {
-            self.refresher.note_edit(desk.now);
-            desk.effects.push(Effect::After(EDIT_PAUSE, Msg::Wake));
+    pub fn next(&mut self, context: &mut Context, is_running: bool) -> Option<Options> {
+        let file_tree = context.file_tree.clone()?;
+        if self.edition.replace(file_tree.edition) != Some(file_tree.edition) {
+            self.refresher.note_edit(context.now);
+            context.effects.push(Effect::After(EDIT_PAUSE, Msg::Wake));
         }
-        let must_wait = is_running || desk.dialog.is_some() || !self.refresher.edits_have_paused(desk.now);
-        if must_wait || self.examined == Some(atlas.scan) {
+        let must_wait =
+            is_running || context.dialog.is_some() || !self.refresher.edits_have_paused(context.now);
+        if must_wait || self.examined == Some(file_tree.scan) {
             return None;
         }
-        let next = self.refresher.next(&atlas.map);
-        self.examined = next.is_none().then_some(atlas.scan);
-        next
+        let (find, searched) = (self.refresher.hold_finder(), file_tree.clone());
+        let deliver = |reply| app::Msg::Pacting(Msg::Holds(reply));
+        self.holds.want(file_tree.scan, context, deliver, move |_, tools, _| {
+            Ok(find(tools.index(), &searched.map))
+        });
+        let holds = self.holds.value().filter(|_| !self.holds.is_pending())?;
+        match self.refresher.next(&file_tree.map, holds) {
+            Step::Pact(options) => return Some(*options),
+            Step::Held(hold) => context.say(format!("Auto-refresh waits: {hold}.")),
+            Step::Idle => {}
+        }
+        self.examined = Some(file_tree.scan);
+        None
     }
 }

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::{Pacting, cap};
 use crate::base::text;
 use crate::model::Describer;
-use crate::views::workbench::desk::Desk;
+use crate::views::workbench::context::Context;
 use crate::views::workbench::dialogs::draw_box;
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::theme::Tone;
@@ -17,10 +17,10 @@ const DESCRIBERS_SHOWN: usize = 4;
 const BRIEF_CHARS: usize = 26;
 
 impl Pacting {
-    pub fn draw(&self, canvas: &mut Canvas, screen: Rect, desk: &Desk) {
+    pub fn draw(&self, canvas: &mut Canvas, screen: Rect, context: &Context) {
         let (model, ready) = (self.model().ok().flatten(), self.ready());
         let scope = ready.map_or(&self.proposal.scope, |summary| &summary.scope);
-        let mut lines = vec![Line::labelled("Directory", LABEL).and(Tone::Strong, desk.name_of(scope))];
+        let mut lines = vec![Line::labelled("Directory", LABEL).and(Tone::Strong, context.name_of(scope))];
         if self.proposal.force {
             lines[0] = lines[0].clone().and(Tone::Stale, "  every file again");
         }

@@ -9,7 +9,7 @@ use self::auto::Auto;
 use self::cap::Cap;
 pub use self::order::{Ending, Order};
 use super::app;
-use super::desk::{Desk, Focus};
+use super::context::{Context, Focus};
 use super::dialogs::Dialog;
 use super::effect::{Effect, Lane, Remote, Reply};
 use super::keymap::Action;
@@ -18,6 +18,7 @@ use super::panes::run::RunPane;
 use super::theme::Tone;
 use crate::base::config::Config;
 use crate::base::{RepoPath, Result, Warnings, text};
+use crate::live::Holds;
 use crate::map::index::PageFile;
 use crate::map::pact::{self, JobEvent, Options, Plan, Summary};
 use crate::model::{self, Describer, Settings};
@@ -39,6 +40,7 @@ type Planning = (Proposal, u64);
 pub enum Msg {
     Planned(Box<Reply<Planning, Summary>>),
     Capped(Option<Cap>),
+    Holds(Reply<u64, Holds>),
     Event(JobEvent),
     /// Keeps a run's clock going between its events.
     Second(u64),
@@ -121,86 +123,89 @@ impl Pacting {
         self.plan()?.as_ref().ok()
     }
 
-    pub fn sync(&mut self, desk: &mut Desk, run: &mut RunPane) {
-        if desk.atlas.is_some() && std::mem::take(&mut self.awaits_auto) {
-            match has_paid_lines(desk) {
-                true => {
-                    desk.warn("`auto_refresh` never replaces a model's lines unasked; use its key".to_owned())
-                }
-                false => self.auto = Some(Auto::new(None)),
+    pub fn sync(&mut self, context: &mut Context, run: &mut RunPane) {
+        if context.file_tree.is_some() && std::mem::take(&mut self.awaits_auto) {
+            match has_paid_lines(context) {
+                true => context
+                    .warn("`auto_refresh` never replaces a model's lines unasked; use its key".to_owned()),
+                false => self.auto = Some(Auto::builtin()),
             }
         }
-        if desk.dialog.is_none() && self.asking.take() == Some(Question::Cap) {
-            desk.dialog = Some(Dialog::Pact);
+        if context.dialog.is_none() && self.asking.take() == Some(Question::Cap) {
+            context.dialog = Some(Dialog::Pact);
         }
-        if matches!(desk.dialog, Some(Dialog::Pact)) {
+        if matches!(context.dialog, Some(Dialog::Pact)) {
             let options = self.options();
             let deliver = |reply| app::Msg::Pacting(Msg::Planned(Box::new(reply)));
-            let planning = (self.proposal.clone(), desk.atlas.as_ref().map_or(0, |atlas| atlas.scan));
-            self.planned.want(planning, desk, deliver, |_, tools, _| {
-                Ok(Plan::new(&tools.index, tools.snapshot()?, options?, &tools.warnings())?.summary())
+            let planning =
+                (self.proposal.clone(), context.file_tree.as_ref().map_or(0, |file_tree| file_tree.scan));
+            self.planned.want(planning, context, deliver, |_, tools, _| {
+                Ok(Plan::new(tools.index(), tools.snapshot()?, options?, &tools.warnings())?.summary())
             });
         }
         if let Some(auto) = &mut self.auto
-            && let Some(options) = auto.next(desk, run.is_running())
+            && let Some(options) = auto.next(context, run.is_running())
         {
-            run.start(Order { options, agreed: None, is_unasked: true }, desk);
+            run.start(Order { options, agreed: None, is_unasked: true }, context);
         }
     }
 
     /// Whether `action` is about pacts.
-    pub fn act(&mut self, action: Action, desk: &mut Desk, run: &mut RunPane) -> bool {
+    pub fn act(&mut self, action: Action, context: &mut Context, run: &mut RunPane) -> bool {
         match action {
             Action::Quit if run.is_running() => {
                 let question = "A pact is running. Stop it and quit? What has finished is kept.";
-                desk.dialog = Some(Dialog::confirm("Quit", question, "quit", app::Msg::Pacting(Msg::Quit)));
+                context.dialog =
+                    Some(Dialog::confirm("Quit", question, "quit", app::Msg::Pacting(Msg::Quit)));
                 self.asking = Some(Question::Quit);
             }
             // Out of sight of the run, this key is as likely to be one step back too many.
-            Action::Back if run.is_running() && desk.focus == Focus::Tree && desk.showing != PaneId::Run => {
+            Action::Back
+                if run.is_running() && context.focus == Focus::Tree && context.showing != PaneId::Run =>
+            {
                 let question = "Stop the pact? What has finished is kept.";
-                desk.dialog =
+                context.dialog =
                     Some(Dialog::confirm("Cancel", question, "stop it", app::Msg::Pacting(Msg::Cancel)));
                 self.asking = Some(Question::Cancel);
             }
-            Action::Quit => desk.quit(),
-            Action::AutoRefresh if self.auto.take().is_some() => desk.say("Auto-refresh is off."),
-            Action::AutoRefresh if matches!(self.model(), Ok(None)) && !has_paid_lines(desk) => {
-                self.auto = Some(Auto::new(None));
-                desk.say("Auto-refresh is on: stale pages are written again once edits pause.");
+            Action::Quit => context.quit(),
+            Action::AutoRefresh if self.auto.take().is_some() => context.say("Auto-refresh is off."),
+            Action::AutoRefresh if matches!(self.model(), Ok(None)) && !has_paid_lines(context) => {
+                self.auto = Some(Auto::builtin());
+                context.say("Auto-refresh is on: stale pages are written again once edits pause.");
             }
             Action::Pact | Action::PactAll | Action::Unpact | Action::AutoRefresh if run.is_running() => {
-                desk.say(format!(
+                context.say(format!(
                     "A pact is running. Wait for it, or press {} to cancel it.",
-                    desk.keys.spell(Action::Back)
+                    context.keys.spell(Action::Back)
                 ));
             }
-            Action::Pact => self.propose(desk.selected_directory(), false, desk),
-            Action::PactAll => self.propose(RepoPath::root(), false, desk),
-            Action::AutoRefresh => self.propose(RepoPath::root(), true, desk),
+            Action::Pact => self.propose(context.selected_directory(), false, context),
+            Action::PactAll => self.propose(RepoPath::root(), false, context),
+            Action::AutoRefresh => self.propose(RepoPath::root(), true, context),
             Action::Retry => match run.unfinished() {
-                Some(scope) if desk.showing == PaneId::Run => self.propose(scope, false, desk),
+                Some(scope) if context.showing == PaneId::Run => self.propose(scope, false, context),
                 _ => return false,
             },
-            Action::Unpact => ask_to_unpact(desk),
+            Action::Unpact => ask_to_unpact(context),
             _ => return false,
         }
         true
     }
 
-    fn propose(&mut self, scope: RepoPath, with_auto: bool, desk: &mut Desk) {
+    fn propose(&mut self, scope: RepoPath, with_auto: bool, context: &mut Context) {
         (self.proposal.scope, self.proposal.force, self.proposes_auto) = (scope, false, with_auto);
         self.planned.forget();
-        desk.dialog = Some(Dialog::Pact);
+        context.dialog = Some(Dialog::Pact);
     }
 
     /// A key in the plan dialog, which stays open unless this closes it.
-    pub fn answer(&mut self, action: Action, desk: &mut Desk, run: &mut RunPane) {
-        desk.dialog = Some(Dialog::Pact);
+    pub fn answer(&mut self, action: Action, context: &mut Context, run: &mut RunPane) {
+        context.dialog = Some(Dialog::Pact);
         let (proposal, describers) = (&mut self.proposal, self.describers.len());
         match action {
-            Action::Back | Action::No | Action::Quit => desk.dialog = None,
-            Action::Open | Action::Yes => self.accept(desk, run),
+            Action::Back | Action::No | Action::Quit => context.dialog = None,
+            Action::Open | Action::Yes => self.accept(context, run),
             Action::Down | Action::Right | Action::Focus => {
                 proposal.describer = (proposal.describer + 1) % describers
             }
@@ -210,100 +215,103 @@ impl Pacting {
             Action::Force => proposal.force = !proposal.force,
             Action::PactAll => proposal.scope = RepoPath::root(),
             Action::Retry => self.planned.forget(),
-            Action::Cap if matches!(self.model(), Ok(Some(_))) => self.ask_for_cap(desk),
+            Action::Cap if matches!(self.model(), Ok(Some(_))) => self.ask_for_cap(context),
             _ => {}
         }
     }
 
-    fn ask_for_cap(&mut self, desk: &mut Desk) {
-        (desk.dialog, self.asking) = (Some(cap::prompt()), Some(Question::Cap));
+    fn ask_for_cap(&mut self, context: &mut Context) {
+        (context.dialog, self.asking) = (Some(cap::prompt()), Some(Question::Cap));
     }
 
-    fn accept(&mut self, desk: &mut Desk, run: &mut RunPane) {
+    fn accept(&mut self, context: &mut Context, run: &mut RunPane) {
         let Ok(options) = self.options() else { return };
         if self.proposes_auto && options.model.as_ref().is_some_and(|model| !model.has_cap()) {
-            return self.ask_for_cap(desk);
+            return self.ask_for_cap(context);
         }
         // Where nothing can be spent or lost, Enter need not wait for the plan.
         let agreed = match self.ready() {
             _ if self.plan().is_some_and(Result::is_err) => return,
-            _ if options.model.is_none() && !has_paid_lines(desk) => None,
+            _ if options.model.is_none() && !has_paid_lines(context) => None,
             Some(summary) => Some(summary.clone()),
             None => return,
         };
         if self.proposes_auto {
-            let auto = self.auto.insert(Auto::new(options.model.clone()));
-            desk.atlas.iter().for_each(|atlas| auto.refresher.note_first(&atlas.map));
+            let Some(file_tree) = &context.file_tree else { return };
+            self.auto = Some(Auto::after_accepted_plan(options.model.clone(), &file_tree.map));
         }
         let scope = self.ready().map_or(options.scope.clone(), |summary| summary.scope.clone());
         let order = Order { options: Options { scope, ..options }, agreed, is_unasked: false };
-        desk.dialog = None;
+        context.dialog = None;
         self.planned.forget();
-        run.start(order, desk);
+        run.start(order, context);
     }
 
-    pub fn receive(&mut self, message: Msg, desk: &mut Desk, run: &mut RunPane) {
+    pub fn receive(&mut self, message: Msg, context: &mut Context, run: &mut RunPane) {
         match message {
             Msg::Planned(reply) => _ = self.planned.receive(*reply),
+            Msg::Holds(reply) => _ = self.auto.as_mut().map(|auto| auto.holds.receive(reply)),
             Msg::Capped(cap) => self.proposal.cap = cap,
             Msg::Event(event) => run.note(event),
-            Msg::Second(number) => run.tick(number, desk),
-            Msg::Finished(ending) => self.finish(*ending, desk, run),
+            Msg::Second(number) => run.tick(number, context),
+            Msg::Finished(ending) => self.finish(*ending, context, run),
             Msg::Wake => {}
             Msg::Cancel => _ = run.cancel(),
             Msg::Unpact(scope) => {
                 // Otherwise the page above would be stale, and these pages would come straight back.
                 let was_auto = if self.auto.take().is_some() { " Auto-refresh is off." } else { "" };
-                desk.perform(move |tools| {
+                context.perform(move |tools| {
                     let removed = tools.snapshot().and_then(|snapshot| {
-                        pact::unpact(&tools.index, &snapshot, &scope, &tools.warnings())
+                        pact::unpact(tools.index(), &snapshot, &scope, &tools.warnings())
                     });
                     app::Msg::Done(
                         removed.map(|pages| format!("Removed {}.{was_auto}", text::count(pages, "page"))),
                     )
                 });
             }
-            Msg::Quit => desk.quit(),
+            Msg::Quit => context.quit(),
         }
     }
 
-    fn finish(&mut self, mut ending: Ending, desk: &mut Desk, run: &mut RunPane) {
+    fn finish(&mut self, mut ending: Ending, context: &mut Context, run: &mut RunPane) {
         let must_end = |auto: &mut Auto| match &mut ending.outcome {
             Ok(report) => auto.refresher.settle(report).is_err(),
             Err(_) => true,
         };
         let ended_auto = self.auto.take_if(must_end).is_some();
         let went_well = ending.outcome.as_ref().is_ok_and(pact::Report::is_complete);
-        run.finish(ending, desk);
+        run.finish(ending, context);
         if ended_auto {
-            desk.notice = desk.notice.take().map(|notice| notice.and(Tone::Text, ". Auto-refresh is off."));
+            context.notice =
+                context.notice.take().map(|notice| notice.and(Tone::Text, ". Auto-refresh is off."));
         }
-        desk.effects.push(Effect::Rescan);
+        context.effects.push(Effect::Rescan);
         match self.asking.take_if(|question| *question != Question::Cap) {
-            Some(Question::Quit) if went_well => desk.quit(),
-            Some(_) => desk.dialog = None,
+            Some(Question::Quit) if went_well => context.quit(),
+            Some(_) => context.dialog = None,
             None => {}
         }
     }
 }
 
-fn has_paid_lines(desk: &Desk) -> bool {
-    desk.atlas.as_ref().is_none_or(|atlas| atlas.nodes.iter().any(|node| node.by_model))
+fn has_paid_lines(context: &Context) -> bool {
+    context.file_tree.as_ref().is_none_or(|file_tree| file_tree.nodes.iter().any(|node| node.by_model))
 }
 
-fn ask_to_unpact(desk: &mut Desk) {
-    let (scope, Some(atlas)) = (desk.selected_directory(), &desk.atlas) else { return };
-    let (snapshot, place) = (atlas.snapshot(), desk.name_of(&scope));
+fn ask_to_unpact(context: &mut Context) {
+    let (scope, Some(file_tree)) = (context.selected_directory(), &context.file_tree) else { return };
+    let (snapshot, place) = (file_tree.snapshot(), context.name_of(&scope));
     let within = |pages: &[RepoPath]| pages.iter().filter(|page| page.is_within(&scope)).count();
     let mapped = snapshot.directories().iter().filter(|directory| directory.path.is_within(&scope));
     let pages = mapped.filter(|directory| matches!(directory.page, PageFile::Ours(_))).count()
         + within(snapshot.leftover_pages());
     // Whose these are shows only once they are read.
     let excluded = match within(snapshot.excluded_pages()) {
-        0 if pages == 0 => return desk.say(format!("{place} has no pages to remove.")),
+        0 if pages == 0 => return context.say(format!("{place} has no pages to remove.")),
         0 => "",
         _ => ", and any that were written for what is now in `.warlockignore`",
     };
     let question = format!("Remove {} at and below `{place}`{excluded}?", text::count(pages, "page"));
-    desk.dialog = Some(Dialog::confirm("Unpact", &question, "remove", app::Msg::Pacting(Msg::Unpact(scope))));
+    context.dialog =
+        Some(Dialog::confirm("Unpact", &question, "remove", app::Msg::Pacting(Msg::Unpact(scope))));
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::Msg;
 use crate::base::{Cancel, Error, Result};
+use crate::live;
 use crate::map::index::{Freshness, Map};
 use crate::map::pact::{JobEvent, Options, Plan, Progress, Report, Summary};
 use crate::model::CapReached;
@@ -49,7 +50,8 @@ impl Order {
     }
 
     fn plan(&self, tools: &Tools) -> Result<Plan> {
-        let mut plan = Plan::new(&tools.index, tools.snapshot()?, self.options.clone(), &tools.warnings())?;
+        let make = if self.is_unasked { live::unattended_plan } else { Plan::new };
+        let mut plan = make(tools.index(), tools.snapshot()?, self.options.clone(), &tools.warnings())?;
         if let Some(agreed) = &self.agreed {
             let now = plan.summary();
             plan.hold_to(&now);

@@ -9,14 +9,14 @@ use super::{Hints, Pane, Target};
 use crate::base::{Error, RepoPath, Result, text};
 use crate::map::index::Snapshot;
 use crate::search::route::Hit;
-use crate::views::workbench::desk::{Desk, Focus, Lit};
+use crate::views::workbench::context::{Context, Focus, Lit};
 use crate::views::workbench::effect::Tools;
 use crate::views::workbench::effect::{Lane, Remote, Reply};
 use crate::views::workbench::export::Export;
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::theme::Tone;
 use crate::views::workbench::widgets::{Browser, Canvas, Field, Line, Pointer, chart, source, take_top};
-use crate::views::workbench::{app, atlas};
+use crate::views::workbench::{app, file_tree};
 
 const HITS: usize = 20;
 /// Only the best are lit, or the tree would be all light.
@@ -133,22 +133,22 @@ impl AskPane {
 }
 
 fn find_hits(tools: &Tools, snapshot: &Arc<Snapshot>, task: &str) -> Result<Vec<Hit>> {
-    tools.router().route(snapshot, &RepoPath::root(), task, HITS, &tools.warnings())
+    tools.live.router().route(snapshot, &RepoPath::root(), task, HITS, &tools.warnings())
 }
 
 impl Pane for AskPane {
-    fn sync(&mut self, desk: &mut Desk) {
-        let Some(atlas) = desk.atlas.clone() else { return };
-        let snapshot = Arc::clone(atlas.snapshot());
-        let question = (self.task.text().trim().to_owned(), atlas.scan);
+    fn sync(&mut self, context: &mut Context) {
+        let Some(file_tree) = context.file_tree.clone() else { return };
+        let snapshot = Arc::clone(file_tree.snapshot());
+        let question = (self.task.text().trim().to_owned(), file_tree.scan);
         self.hits.want(
             question,
-            desk,
+            context,
             |reply| app::Msg::Ask(Msg::Hits(reply)),
             move |(task, _), tools, _| {
                 // With no task yet, the time goes into the index that the first one will need.
                 if task.is_empty() {
-                    tools.router().prepare(&snapshot, &tools.warnings()).map(|()| Vec::new())
+                    tools.live.router().prepare(&snapshot, &tools.warnings()).map(|()| Vec::new())
                 } else {
                     find_hits(tools, &snapshot, task)
                 }
@@ -156,22 +156,22 @@ impl Pane for AskPane {
         );
         let Some(hit) = self.hit() else { return };
         let lit = hit.symbols.iter().map(|symbol| symbol.start..=symbol.end).collect();
-        let excerpt = (hit.path.clone(), lit, atlas.edition);
+        let excerpt = (hit.path.clone(), lit, file_tree.edition);
         self.preview.want(
             excerpt,
-            desk,
+            context,
             |reply| app::Msg::Ask(Msg::Preview(reply)),
-            |(path, lit, _), tools, _| Ok(source::of_content(path, &tools.index.repo().read(path)?, lit)),
+            |(path, lit, _), tools, _| Ok(source::of_content(path, &tools.index().repo().read(path)?, lit)),
         );
     }
 
-    fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
+    fn act(&mut self, action: Action, context: &mut Context) -> bool {
         let (before, length) = (self.browser.list.at, self.hits().len());
         let symbols = self.hit().map_or(0, |hit| hit.symbols.len());
         match action {
             Action::Retry if self.hits.has_failed() => self.hits.forget(),
-            Action::Copy if desk.focus == Focus::Pane && !self.task().trim().is_empty() => {
-                self.export().copy(desk)
+            Action::Copy if context.focus == Focus::Pane && !self.task().trim().is_empty() => {
+                self.export().copy(context)
             }
             Action::NextView | Action::PreviousView if symbols > 0 => {
                 self.symbol =
@@ -189,7 +189,7 @@ impl Pane for AskPane {
         true
     }
 
-    fn point(&mut self, pointer: Pointer, _: &mut Desk) {
+    fn point(&mut self, pointer: Pointer, _: &mut Context) {
         let before = self.browser.list.at;
         self.browser.point(pointer, Some(self.hits().len()));
         if self.browser.list.at != before {
@@ -197,7 +197,7 @@ impl Pane for AskPane {
         }
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, area: Rect, _: &Desk) {
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, _: &Context) {
         let corner = match self.hits().len() {
             _ if self.hits.is_pending() => "…".to_owned(),
             0 => String::new(),
@@ -229,7 +229,7 @@ impl Pane for AskPane {
         let best = hits.first().map_or(0.0, |best| best.score);
         let item = |number: usize| {
             let hit = &hits[number];
-            let (tone, glyph) = atlas::look(hit.state);
+            let (tone, glyph) = file_tree::look(hit.state);
             let name = Line::of(Tone::Muted, format!("{:>2} ", number + 1)).and(tone, format!("{glyph} "));
             [
                 name.and_path(&hit.path).right(chart::gauge(Tone::Accent, hit.score, best, 5)),
@@ -249,8 +249,8 @@ impl Pane for AskPane {
         );
     }
 
-    fn hints(&self, desk: &Desk) -> Hints {
-        match (desk.focus, self.hit()) {
+    fn hints(&self, context: &Context) -> Hints {
+        match (context.focus, self.hit()) {
             (Focus::Tree, _) | (_, None) => vec![(Action::Type, "ask")],
             _ if self.browser.reading => {
                 vec![(Action::Back, "hits"), (Action::NextView, "next symbol"), (Action::Edit, "edit here")]
@@ -265,7 +265,7 @@ impl Pane for AskPane {
         }
     }
 
-    fn target(&self, _: &Desk) -> Option<Target> {
+    fn target(&self, _: &Context) -> Option<Target> {
         self.hit().map(|hit| Target { path: hit.path.clone(), line: self.line() })
     }
 

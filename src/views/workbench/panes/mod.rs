@@ -10,7 +10,7 @@ pub mod usage;
 
 use ratatui::layout::Rect;
 
-use super::desk::{Desk, Lit};
+use super::context::{Context, Lit};
 use super::keymap::Action;
 pub use super::pane_id::PaneId;
 use super::widgets::{Canvas, Field, Pointer};
@@ -29,29 +29,29 @@ impl Target {
         Self { path: path.clone(), line: None }
     }
 
-    pub fn selection(desk: &Desk) -> Option<Self> {
-        Some(Self::whole(&desk.selection))
+    pub fn selection(context: &Context) -> Option<Self> {
+        Some(Self::whole(&context.selection))
     }
 }
 
 pub trait Pane {
     /// Asks for whatever is out of date. It runs after every message.
-    fn sync(&mut self, _: &mut Desk) {}
+    fn sync(&mut self, _: &mut Context) {}
 
     /// Whether `action` meant something here. With the focus in the tree, a pane gets what the tree left.
-    fn act(&mut self, action: Action, desk: &mut Desk) -> bool;
+    fn act(&mut self, action: Action, context: &mut Context) -> bool;
 
-    fn point(&mut self, pointer: Pointer, desk: &mut Desk);
+    fn point(&mut self, pointer: Pointer, context: &mut Context);
 
-    fn draw(&mut self, canvas: &mut Canvas, area: Rect, desk: &Desk);
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, context: &Context);
 
     /// The keys most worth knowing now, the most useful first.
-    fn hints(&self, desk: &Desk) -> Hints;
+    fn hints(&self, context: &Context) -> Hints;
 
     /// The path under the pane's cursor, if it has one there. While the pane has the focus, the selection
     /// follows it.
-    fn target(&self, desk: &Desk) -> Option<Target> {
-        Target::selection(desk)
+    fn target(&self, context: &Context) -> Option<Target> {
+        Target::selection(context)
     }
 
     fn field(&mut self) -> Option<&mut Field> {

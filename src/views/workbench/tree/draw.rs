@@ -5,8 +5,8 @@ use ratatui::layout::Rect;
 use super::Tree;
 use crate::base::{RepoPath, text};
 use crate::map::index::Freshness;
-use crate::views::workbench::atlas::{self, Node};
-use crate::views::workbench::desk::Desk;
+use crate::views::workbench::context::Context;
+use crate::views::workbench::file_tree::{self, Node};
 use crate::views::workbench::theme::Tone;
 use crate::views::workbench::widgets::{Canvas, Line, take_top};
 
@@ -16,12 +16,12 @@ const ROOMY: u16 = 34;
 const NAME_WIDTH: usize = 16;
 
 impl Tree {
-    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, desk: &Desk, has_failed: bool) {
+    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, context: &Context, has_failed: bool) {
         let title = Line::of(Tone::Strong, if self.stale_only { "Stale only" } else { "Files" });
-        let corner = match (self.matches.value(), &desk.atlas) {
+        let corner = match (self.matches.value(), &context.file_tree) {
             _ if self.matches.is_pending() => "…".to_owned(),
             (Some(matches), _) => format!("{} found", text::grouped(matches.files as u64)),
-            (None, Some(atlas)) => text::grouped(atlas.snapshot().files().len() as u64),
+            (None, Some(file_tree)) => text::grouped(file_tree.snapshot().files().len() as u64),
             (None, None) => String::new(),
         };
         let mut inside = canvas.frame(area, &title, &Line::of(Tone::Muted, corner));
@@ -29,19 +29,19 @@ impl Tree {
         if canvas.typing || !self.filter.is_empty() {
             self.filter.draw(canvas, take_top(&mut inside, 1), "/", "part of a path");
         }
-        let atlas = match &self.atlas {
+        let file_tree = match &self.file_tree {
             _ if has_failed => return,
-            Some(atlas) => atlas,
+            Some(file_tree) => file_tree,
             None => return canvas.loading(inside, "Scanning"),
         };
         let mut list = std::mem::take(&mut self.list);
         list.draw(canvas, inside, self.rows.len(), |row| {
-            let node = &atlas.nodes[self.rows[row]];
+            let node = &file_tree.nodes[self.rows[row]];
             let shows_children = self.rows.get(row + 1).is_some_and(|next| *next < node.end);
-            [self.row(node, shows_children, inside.width, desk)]
+            [self.row(node, shows_children, inside.width, context)]
         });
         self.list = list;
-        if self.rows.len() == 1 && atlas.nodes.first().is_some_and(|root| self.is_open(root)) {
+        if self.rows.len() == 1 && file_tree.nodes.first().is_some_and(|root| self.is_open(root)) {
             let reason = match self.stale_only {
                 _ if !self.filter.is_empty() => "No path matches.",
                 true => "Nothing is stale.",
@@ -52,16 +52,16 @@ impl Tree {
         }
     }
 
-    fn row(&self, node: &Node, shows_children: bool, width: u16, desk: &Desk) -> Line {
+    fn row(&self, node: &Node, shows_children: bool, width: u16, context: &Context) -> Line {
         let guides = guides(node.depth.saturating_sub(1), width.into());
-        let (tone, glyph) = atlas::look(node.state);
+        let (tone, glyph) = file_tree::look(node.state);
         let name = RepoPath::from_stored(node.path.name());
         let badge = self.lit.get(&node.path);
         let line = Line::of(Tone::Border, guides);
         let arrow = if shows_children { "▾ " } else { "▸ " };
         let line = match node.is_directory {
             true if node.depth == 0 => {
-                line.and(tone, format!("{glyph} ")).and(Tone::Strong, desk.repository_name())
+                line.and(tone, format!("{glyph} ")).and(Tone::Strong, context.repository_name())
             }
             true => line.and(Tone::Muted, arrow).and(tone, format!("{glyph} {name}/")),
             false => {
@@ -70,7 +70,7 @@ impl Tree {
                     Freshness::Stale => tone,
                     _ => Tone::Text,
                 };
-                line.and(tone, format!("  {} ", atlas::file_glyph(node.state))).and(name_tone, name)
+                line.and(tone, format!("  {} ", file_tree::file_glyph(node.state))).and(name_tone, name)
             }
         };
         let remark = match badge {
@@ -81,13 +81,13 @@ impl Tree {
             None if node.state == Freshness::Unpacted && node.progress.0 > 0 => {
                 Line::of(Tone::Fresh, node.progress.0).and(Tone::Muted, format!("/{}", node.progress.1))
             }
-            None if node.by_model => Line::of(Tone::Accent, atlas::MODEL_GLYPH),
+            None if node.by_model => Line::of(Tone::Accent, file_tree::MODEL_GLYPH),
             None if width < ROOMY => Line::blank(),
             None if node.is_directory && node.folded => Line::of(Tone::Muted, "folded"),
             None if node.is_directory => Line::blank(),
             None => Line::of(Tone::Muted, text::size(node.size)),
         };
-        line.right(if desk.marks.contains(&node.path) { Line::of(Tone::Title, "✓") } else { remark })
+        line.right(if context.marks.contains(&node.path) { Line::of(Tone::Title, "✓") } else { remark })
     }
 }
 

@@ -10,9 +10,9 @@ use foldhash::HashSet;
 
 use self::filter::Matches;
 use super::app::Msg;
-use super::atlas::{Atlas, Node};
-use super::desk::{Desk, Focus, Lit, Typing};
+use super::context::{Context, Focus, Lit, Typing};
 use super::effect::{Lane, Remote, Reply};
+use super::file_tree::{FileTree, Node};
 use super::keymap::Action;
 use super::widgets::{Field, List, Pointer};
 use crate::base::RepoPath;
@@ -31,8 +31,8 @@ pub struct Tree {
     /// A selection from elsewhere, which shows through closed directories as lit files do.
     revealed: Option<RepoPath>,
     lit: Lit,
-    /// The atlas that `rows` point into. Under a filter it is the one that the filter last ran on.
-    atlas: Option<Arc<Atlas>>,
+    /// The file tree that `rows` point into. Under a filter it is the one that the filter last ran on.
+    file_tree: Option<Arc<FileTree>>,
     rows: Vec<usize>,
     list: List,
     /// How many rows the last frame had room for.
@@ -49,16 +49,16 @@ impl Tree {
             closed_while_narrowed: HashSet::default(),
             revealed: None,
             lit: Lit::default(),
-            atlas: None,
+            file_tree: None,
             rows: Vec::new(),
             list: List::default(),
             room: 0,
         }
     }
 
-    /// Brings the rows up to date with the desk, and the cursor with the selection.
-    pub fn sync(&mut self, desk: &mut Desk, lit: Lit) {
-        let Some(newest) = desk.atlas.clone() else { return };
+    /// Brings the rows up to date with the context, and the cursor with the selection.
+    pub fn sync(&mut self, context: &mut Context, lit: Lit) {
+        let Some(newest) = context.file_tree.clone() else { return };
         let (pattern, searched) = (self.filter.text(), Arc::clone(&newest));
         let mut is_outdated = lit != self.lit;
         if pattern.trim().is_empty() {
@@ -68,37 +68,37 @@ impl Tree {
             let find = move |(pattern, _): &(String, u64), _: &_, cancel: &_| {
                 Matches::find(searched, pattern, cancel)
             };
-            self.matches.want((pattern, newest.scan), desk, Msg::Filtered, find);
+            self.matches.want((pattern, newest.scan), context, Msg::Filtered, find);
         }
-        let atlas = self.matches.value().map_or(newest, |matches| Arc::clone(&matches.atlas));
-        if self.atlas.is_none() {
-            self.open_what_fits(&atlas, &desk.selection);
+        let file_tree = self.matches.value().map_or(newest, |matches| Arc::clone(&matches.file_tree));
+        if self.file_tree.is_none() {
+            self.open_what_fits(&file_tree, &context.selection);
         }
-        is_outdated |= self.atlas.as_ref().is_none_or(|shown| !Arc::ptr_eq(shown, &atlas));
-        (self.atlas, self.lit) = (Some(Arc::clone(&atlas)), lit);
-        while atlas.find(&desk.selection).is_none()
-            && let Some(parent) = desk.selection.parent()
+        is_outdated |= self.file_tree.as_ref().is_none_or(|shown| !Arc::ptr_eq(shown, &file_tree));
+        (self.file_tree, self.lit) = (Some(Arc::clone(&file_tree)), lit);
+        while file_tree.find(&context.selection).is_none()
+            && let Some(parent) = context.selection.parent()
         {
-            desk.selection = parent;
+            context.selection = parent;
         }
         if is_outdated {
             self.lay_out();
         }
-        if self.row_of(&desk.selection).is_none() && self.revealed.as_ref() != Some(&desk.selection) {
-            self.revealed = Some(desk.selection.clone());
+        if self.row_of(&context.selection).is_none() && self.revealed.as_ref() != Some(&context.selection) {
+            self.revealed = Some(context.selection.clone());
             self.lay_out();
         }
-        self.list.at = self.row_of(&desk.selection).unwrap_or(self.list.at);
+        self.list.at = self.row_of(&context.selection).unwrap_or(self.list.at);
     }
 
-    pub fn receive(&mut self, reply: Filtered, desk: &mut Desk) {
+    pub fn receive(&mut self, reply: Filtered, context: &mut Context) {
         let pattern = self.matches.key().map(|(pattern, _)| pattern.clone());
         if self.matches.receive(reply)
             && let (Some(matches), Some((newer, _))) = (self.matches.value(), self.matches.key())
         {
-            self.atlas = Some(Arc::clone(&matches.atlas));
+            self.file_tree = Some(Arc::clone(&matches.file_tree));
             if pattern.as_ref() != Some(newer) {
-                desk.selection = matches.best.clone().unwrap_or_default();
+                context.selection = matches.best.clone().unwrap_or_default();
                 self.closed_while_narrowed.clear();
                 self.revealed = None;
             }
@@ -107,21 +107,21 @@ impl Tree {
     }
 
     /// Opens the largest directory, and then others for as long as all directories stay on the screen.
-    fn open_what_fits(&mut self, atlas: &Atlas, start: &RepoPath) {
+    fn open_what_fits(&mut self, file_tree: &FileTree, start: &RepoPath) {
         self.opened.extend(start.ancestors().chain([start.clone()]));
         let below = |directory: usize| {
-            let children = atlas.children(directory).map(|child| (&atlas.nodes[child], child));
+            let children = file_tree.children(directory).map(|child| (&file_tree.nodes[child], child));
             children
                 .filter(|(node, _)| node.is_directory)
                 .map(|(node, child)| (!node.folded, node.end - child, child))
         };
-        let mut waiting: BinaryHeap<_> = atlas.find(start).into_iter().flat_map(below).collect();
+        let mut waiting: BinaryHeap<_> = file_tree.find(start).into_iter().flat_map(below).collect();
         let (mut rows, mut is_first) = (1 + waiting.len(), true);
         while let Some((true, _, directory)) = waiting.pop() {
-            let size = atlas.children(directory).count();
+            let size = file_tree.children(directory).count();
             if size + if std::mem::take(&mut is_first) { 0 } else { rows } <= self.room {
                 rows += size;
-                self.opened.insert(atlas.nodes[directory].path.clone());
+                self.opened.insert(file_tree.nodes[directory].path.clone());
                 waiting.extend(below(directory));
             }
         }
@@ -147,11 +147,11 @@ impl Tree {
 
     /// Takes time for the rows that show, not for those that do not.
     fn lay_out(&mut self) {
-        let Some(atlas) = self.atlas.clone() else { return };
-        let wanted = self.lit.keys().chain(&self.revealed).filter_map(|path| atlas.find(path));
-        let showing_through: HashSet<usize> = wanted.flat_map(|node| atlas.lineage(node)).collect();
+        let Some(file_tree) = self.file_tree.clone() else { return };
+        let wanted = self.lit.keys().chain(&self.revealed).filter_map(|path| file_tree.find(path));
+        let showing_through: HashSet<usize> = wanted.flat_map(|node| file_tree.lineage(node)).collect();
         let (mut rows, mut open_at_depth, mut next) = (Vec::new(), Vec::new(), 0);
-        while let Some(node) = atlas.nodes.get(next) {
+        while let Some(node) = file_tree.nodes.get(next) {
             open_at_depth.truncate(node.depth);
             let passes = (!self.stale_only || node.holds_change())
                 && self.matches.value().is_none_or(|matches| matches.kept[next]);
@@ -166,59 +166,59 @@ impl Tree {
     }
 
     fn row_of(&self, path: &RepoPath) -> Option<usize> {
-        self.rows.binary_search(&self.atlas.as_ref()?.find(path)?).ok()
+        self.rows.binary_search(&self.file_tree.as_ref()?.find(path)?).ok()
     }
 
     /// Whether `action` is the tree's.
-    pub fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
-        let (Some(atlas), Some(&at)) = (self.atlas.clone(), self.rows.get(self.list.at)) else {
-            desk.typing = if action == Action::Filter { Typing::Yes } else { desk.typing };
+    pub fn act(&mut self, action: Action, context: &mut Context) -> bool {
+        let (Some(file_tree), Some(&at)) = (self.file_tree.clone(), self.rows.get(self.list.at)) else {
+            context.typing = if action == Action::Filter { Typing::Yes } else { context.typing };
             return action == Action::Filter;
         };
         if self.list.step(action, self.rows.len()) {
-            self.select_row(desk);
+            self.select_row(context);
             return true;
         }
-        let node = &atlas.nodes[at];
+        let node = &file_tree.nodes[at];
         let is_open = self.is_open(node);
         match action {
-            Action::Open | Action::Right if !node.is_directory => desk.focus = Focus::Pane,
-            Action::Right if is_open => return self.act(Action::Down, desk),
-            Action::Left if !is_open => desk.selection = node.path.parent().unwrap_or_default(),
+            Action::Open | Action::Right if !node.is_directory => context.focus = Focus::Pane,
+            Action::Right if is_open => return self.act(Action::Down, context),
+            Action::Left if !is_open => context.selection = node.path.parent().unwrap_or_default(),
             Action::Open | Action::Right | Action::Left => {
                 self.set_open(&node.path, !is_open);
                 self.revealed = self.revealed.take().filter(|path| !is_open || !path.is_within(&node.path));
             }
             Action::ExpandAll => {
-                let directories = atlas.nodes[at..node.end].iter().filter(|node| node.is_directory);
+                let directories = file_tree.nodes[at..node.end].iter().filter(|node| node.is_directory);
                 directories.for_each(|directory| self.set_open(&directory.path, true));
             }
             Action::CollapseAll => {
-                let directories = atlas.nodes.iter().filter(|node| node.is_directory);
+                let directories = file_tree.nodes.iter().filter(|node| node.is_directory);
                 directories.for_each(|directory| self.set_open(&directory.path, directory.depth == 0));
-                let top = atlas.lineage(at).find(|above| atlas.nodes[*above].depth <= 1).unwrap_or(0);
-                (desk.selection, self.revealed) = (atlas.nodes[top].path.clone(), None);
+                let top = file_tree.lineage(at).find(|above| file_tree.nodes[*above].depth <= 1).unwrap_or(0);
+                (context.selection, self.revealed) = (file_tree.nodes[top].path.clone(), None);
             }
-            Action::Filter => desk.typing = Typing::Yes,
+            Action::Filter => context.typing = Typing::Yes,
             Action::StaleOnly => {
                 self.stale_only = !self.stale_only;
-                self.keep_in_sight(&desk.selection);
+                self.keep_in_sight(&context.selection);
                 if self.stale_only && !node.holds_change() {
-                    desk.selection = RepoPath::root();
+                    context.selection = RepoPath::root();
                 }
             }
             Action::Back if self.stale_only || !self.filter.is_empty() => {
                 (self.stale_only, self.filter) =
                     (self.stale_only && !self.filter.is_empty(), Field::default());
-                self.keep_in_sight(&desk.selection);
+                self.keep_in_sight(&context.selection);
             }
             Action::NextStale | Action::PreviousStale => {
-                match atlas.next_change(at, action == Action::NextStale) {
+                match file_tree.next_change(at, action == Action::NextStale) {
                     Some(found) => {
-                        desk.selection = atlas.nodes[found].path.clone();
-                        self.keep_in_sight(&desk.selection);
+                        context.selection = file_tree.nodes[found].path.clone();
+                        self.keep_in_sight(&context.selection);
                     }
-                    None => desk.say("Nothing is stale."),
+                    None => context.say("Nothing is stale."),
                 }
             }
             _ => return false,
@@ -233,30 +233,31 @@ impl Tree {
         self.revealed = None;
     }
 
-    fn select_row(&self, desk: &mut Desk) {
-        if let (Some(atlas), Some(node)) = (&self.atlas, self.rows.get(self.list.at)) {
-            desk.selection = atlas.nodes[*node].path.clone();
+    fn select_row(&self, context: &mut Context) {
+        if let (Some(file_tree), Some(node)) = (&self.file_tree, self.rows.get(self.list.at)) {
+            context.selection = file_tree.nodes[*node].path.clone();
         }
     }
 
     /// A click selects a row, and a click on the selected row opens or closes it.
-    pub fn point(&mut self, pointer: Pointer, desk: &mut Desk) {
+    pub fn point(&mut self, pointer: Pointer, context: &mut Context) {
         match pointer {
             Pointer::Click(position) => match self.list.item_at(position, self.rows.len()) {
-                Some(row) if row == self.list.at => _ = self.act(Action::Open, desk),
+                Some(row) if row == self.list.at => _ = self.act(Action::Open, context),
                 Some(row) => {
                     self.list.at = row;
-                    self.select_row(desk);
+                    self.select_row(context);
                 }
                 None => {}
             },
-            Pointer::Wheel(_, Action::ScrollUp) => _ = self.act(Action::Up, desk),
-            Pointer::Wheel(..) => _ = self.act(Action::Down, desk),
+            Pointer::Wheel(_, Action::ScrollUp) => _ = self.act(Action::Up, context),
+            Pointer::Wheel(..) => _ = self.act(Action::Down, context),
         }
     }
 
-    pub fn hints(&self, desk: &Desk) -> Vec<(Action, &'static str)> {
-        let is_stale = desk.atlas.as_ref().is_some_and(|atlas| atlas.nodes[0].state == Freshness::Stale);
+    pub fn hints(&self, context: &Context) -> Vec<(Action, &'static str)> {
+        let is_stale =
+            context.file_tree.as_ref().is_some_and(|file_tree| file_tree.nodes[0].state == Freshness::Stale);
         let hints = [
             (self.is_narrowed(), Action::Back, "show all"),
             (is_stale, Action::NextStale, "next stale"),

@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use super::{BundlePane, Files, shown, with_keys};
 use crate::base::text;
 use crate::bundle::{FillMissing, LEVELS, Ladder, Origin, Rung};
-use crate::views::workbench::desk::Desk;
+use crate::views::workbench::context::Context;
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::theme::Tone;
 use crate::views::workbench::widgets::{Canvas, Line, chart, take_top};
@@ -19,11 +19,11 @@ const LONGEST_BAR: usize = 48;
 /// Of each text, the comparison holds this many characters.
 const COMPARED_CHARS: usize = 40_000;
 
-pub fn pane(pane: &mut BundlePane, canvas: &mut Canvas, area: Rect, desk: &Desk) {
+pub fn pane(pane: &mut BundlePane, canvas: &mut Canvas, area: Rect, context: &Context) {
     let corner = pane.ladder.value().map_or(Line::blank(), |ladder| verdict(ladder, &pane.files));
     let mut inside = canvas.frame(area, &Line::of(Tone::Strong, "Bundle"), &corner);
     let file = |label: &str, path: Option<&Path>| match path {
-        Some(path) => Line::labelled(label, LABEL).and(Tone::Code, shown(path, desk)),
+        Some(path) => Line::labelled(label, LABEL).and(Tone::Code, shown(path, context)),
         None => Line::labelled(label, LABEL).and(Tone::Muted, "not picked yet"),
     };
     let filling =
@@ -52,7 +52,7 @@ pub fn pane(pane: &mut BundlePane, canvas: &mut Canvas, area: Rect, desk: &Desk)
         });
     }
     let rung = &ladder.rungs[browser.list.at.min(LEVELS - 1)];
-    let mut detail = findings(ladder, rung, desk);
+    let mut detail = findings(ladder, rung, context);
     detail.extend(comparison(rung, &ladder.rungs[0], inside.width.into()));
     browser.reader.draw(canvas, inside, &detail);
 }
@@ -96,13 +96,13 @@ fn row(rung: &Rung, most: usize, bar: usize) -> Line {
         .and_markup(if tone == Tone::Accent { Tone::Muted } else { tone }, &remark)
 }
 
-fn findings(ladder: &Ladder, rung: &Rung, desk: &Desk) -> Vec<Line> {
+fn findings(ladder: &Ladder, rung: &Rung, context: &Context) -> Vec<Line> {
     let faults = ladder.faults.iter().map(|fault| (Tone::Error, '✗', fault));
     let found = faults.chain(ladder.remarks.iter().map(|remark| (Tone::Stale, '!', remark))).map(
         |(tone, sign, fault)| {
             let line = fault.line.map(|line| format!(":{line}")).unwrap_or_default();
-            let message = with_keys(fault, desk);
-            Line::of(tone, format!("{sign} {}{line}: ", shown(&fault.file, desk)))
+            let message = with_keys(fault, context);
+            Line::of(tone, format!("{sign} {}{line}: ", shown(&fault.file, context)))
                 .and_markup(tone, &message)
                 .wrapped(2)
         },

@@ -11,7 +11,7 @@ use super::{Hints, Pane};
 use crate::base::{Error, Result};
 use crate::bundle::{Existing, Fault, FillMissing, LEVELS, Ladder, Origin};
 use crate::views::workbench::app;
-use crate::views::workbench::desk::{Desk, Focus};
+use crate::views::workbench::context::{Context, Focus};
 use crate::views::workbench::effect::{Effect, Lane, Remote, Reply};
 use crate::views::workbench::export::{Export, Saving};
 use crate::views::workbench::keymap::Action;
@@ -67,12 +67,12 @@ impl Files {
 }
 
 /// From the root if it lies in the repository.
-fn shown(path: &Path, desk: &Desk) -> String {
-    path.strip_prefix(&desk.root).unwrap_or(path).display().to_string()
+fn shown(path: &Path, context: &Context) -> String {
+    path.strip_prefix(&context.root).unwrap_or(path).display().to_string()
 }
 
-fn with_keys(fault: &Fault, desk: &Desk) -> String {
-    fault.message(&format!("press {}", desk.keys.spell(Action::FillGaps)))
+fn with_keys(fault: &Fault, context: &Context) -> String {
+    fault.message(&format!("press {}", context.keys.spell(Action::FillGaps)))
 }
 
 impl BundlePane {
@@ -85,25 +85,25 @@ impl BundlePane {
         }
     }
 
-    pub fn receive(&mut self, message: Msg, desk: &mut Desk) {
+    pub fn receive(&mut self, message: Msg, context: &mut Context) {
         match message {
             Msg::Read(reply) => _ = self.ladder.receive(*reply),
-            Msg::Start(step) => step.take(desk),
+            Msg::Start(step) => step.take(context),
             Msg::Started(files) => {
-                desk.report(Ok(format!(
+                context.report(Ok(format!(
                     "Created the files. Press {} to write the versions.",
-                    desk.keys.spell(Action::Edit)
+                    context.keys.spell(Action::Edit)
                 )));
-                self.work_on(files, desk);
+                self.work_on(files, context);
             }
         }
     }
 
-    fn work_on(&mut self, files: Files, desk: &mut Desk) {
+    fn work_on(&mut self, files: Files, context: &mut Context) {
         if files.is_complete() {
-            desk.focus = Focus::Pane;
+            context.focus = Focus::Pane;
         }
-        desk.effects.extend(
+        context.effects.extend(
             [0, 1]
                 .into_iter()
                 .filter_map(|level| files.holding(level))
@@ -115,11 +115,11 @@ impl BundlePane {
         self.browser.list.at = 1;
     }
 
-    fn pick(&mut self, action: Action, desk: &mut Desk) {
-        if desk.selected().is_none_or(|node| node.is_directory) {
-            return desk.say("Select a file in the tree first.");
+    fn pick(&mut self, action: Action, context: &mut Context) {
+        if context.selected().is_none_or(|node| node.is_directory) {
+            return context.say("Select a file in the tree first.");
         }
-        let picked = desk.selection.under(&desk.root);
+        let picked = context.selection.under(&context.root);
         let (message, levels) = match self.files.clone() {
             Files::Sources { message, levels } => (message, levels),
             Files::Bundle(_) => (None, None),
@@ -129,11 +129,11 @@ impl BundlePane {
             Action::PickLevels => Files::Sources { message, levels: Some(picked) },
             _ => Files::Bundle(picked),
         };
-        self.work_on(files, desk);
+        self.work_on(files, context);
     }
 
     /// Goes to the first fault if there is one, and otherwise to the selected level.
-    fn edit(&self, desk: &mut Desk) -> Option<()> {
+    fn edit(&self, context: &mut Context) -> Option<()> {
         let (ladder, level) = (self.ladder.value(), self.browser.list.at);
         let fault = ladder.and_then(|ladder| ladder.faults.first()).filter(|fault| fault.line.is_some());
         let line = ladder.and_then(|ladder| match ladder.rungs.get(level)?.origin {
@@ -142,7 +142,7 @@ impl BundlePane {
         });
         let (file, line) = fault
             .map_or(Some((self.files.holding(level)?, line)), |fault| Some((&fault.file, fault.line)))?;
-        desk.effects.push(Effect::Edit(file.to_owned(), line));
+        context.effects.push(Effect::Edit(file.to_owned(), line));
         Some(())
     }
 
@@ -156,20 +156,20 @@ impl BundlePane {
         })
     }
 
-    fn write(&self, desk: &mut Desk) {
+    fn write(&self, context: &mut Context) {
         let (Files::Sources { message: Some(message), levels: Some(levels) }, fill) =
             (self.files.clone(), self.fill)
         else {
-            return desk.say("To write a bundle, pick a message and its levels.");
+            return context.say("To write a bundle, pick a message and its levels.");
         };
         if let Some(fault) = self.ladder.value().and_then(|ladder| ladder.faults.first()) {
-            return desk
-                .say(format!("Nothing is written while there is an error: {}", with_keys(fault, desk)));
+            return context
+                .say(format!("Nothing is written while there is an error: {}", with_keys(fault, context)));
         }
         let name = message.file_stem().unwrap_or_default().to_string_lossy();
         let prefix = name.strip_suffix("message").map_or_else(|| format!("{name}."), str::to_owned);
-        let suggestion = shown(&message.with_file_name(format!("{prefix}bundle.json")), desk);
-        Saving::offer(desk, "Write the bundle", suggestion, move |_, output, may_replace| {
+        let suggestion = shown(&message.with_file_name(format!("{prefix}bundle.json")), context);
+        Saving::offer(context, "Write the bundle", suggestion, move |_, output, may_replace| {
             // Read again, since the files may have changed while the question was open.
             let existing = if may_replace { Existing::Replace } else { Existing::Refuse };
             Ladder::load(&message, &levels, fill)?.write(output, existing).map(drop)
@@ -178,44 +178,50 @@ impl BundlePane {
 }
 
 impl Pane for BundlePane {
-    fn sync(&mut self, desk: &mut Desk) {
-        let Some(scan) = desk.atlas.as_ref().map(|atlas| atlas.scan).filter(|_| self.files.is_complete())
+    fn sync(&mut self, context: &mut Context) {
+        let Some(scan) =
+            context.file_tree.as_ref().map(|file_tree| file_tree.scan).filter(|_| self.files.is_complete())
         else {
             return;
         };
         let deliver = |reply| app::Msg::Bundle(Msg::Read(Box::new(reply)));
-        self.ladder.want((self.files.clone(), self.fill, scan), desk, deliver, |(files, fill, _), _, _| {
-            files.read(*fill)
-        });
+        self.ladder.want(
+            (self.files.clone(), self.fill, scan),
+            context,
+            deliver,
+            |(files, fill, _), _, _| files.read(*fill),
+        );
     }
 
-    fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
+    fn act(&mut self, action: Action, context: &mut Context) -> bool {
         let rung = self.ladder.value().and_then(|ladder| ladder.rungs.get(self.browser.list.at));
         match (action, rung) {
-            (Action::PickMessage | Action::PickLevels | Action::OpenBundle, _) => self.pick(action, desk),
-            (Action::NewBundle, _) => start::offer(desk),
+            (Action::PickMessage | Action::PickLevels | Action::OpenBundle, _) => self.pick(action, context),
+            (Action::NewBundle, _) => start::offer(context),
             (Action::FillGaps, _) if self.fill == FillMissing::Error => self.fill = FillMissing::RepeatLast,
             (Action::FillGaps, _) => self.fill = FillMissing::Error,
-            (Action::Write, _) => self.write(desk),
-            (Action::Edit, _) if desk.focus == Focus::Pane => return self.edit(desk).is_some(),
-            (Action::Copy, Some(rung)) if desk.focus == Focus::Pane => self.export(rung.level).copy(desk),
+            (Action::Write, _) => self.write(context),
+            (Action::Edit, _) if context.focus == Focus::Pane => return self.edit(context).is_some(),
+            (Action::Copy, Some(rung)) if context.focus == Focus::Pane => {
+                self.export(rung.level).copy(context)
+            }
             _ => return self.browser.step(action, rung.map(|_| LEVELS)),
         }
         true
     }
 
-    fn point(&mut self, pointer: Pointer, _: &mut Desk) {
+    fn point(&mut self, pointer: Pointer, _: &mut Context) {
         self.browser.point(pointer, Some(LEVELS));
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, area: Rect, desk: &Desk) {
-        draw::pane(self, canvas, area, desk);
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, context: &Context) {
+        draw::pane(self, canvas, area, context);
     }
 
-    fn hints(&self, desk: &Desk) -> Hints {
+    fn hints(&self, context: &Context) -> Hints {
         let picking =
             [(Action::PickMessage, "message"), (Action::PickLevels, "levels"), (Action::OpenBundle, "open")];
-        let hints: &[_] = match (&self.files, desk.focus) {
+        let hints: &[_] = match (&self.files, context.focus) {
             (files, focus) if focus == Focus::Tree || !files.is_complete() => &picking,
             (Files::Bundle(_), _) => &[(Action::Open, "compare"), (Action::Copy, "copy")],
             _ => &[

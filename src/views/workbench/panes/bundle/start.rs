@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Files, Msg};
 use crate::base::{RepoPath, Result};
 use crate::bundle;
-use crate::views::workbench::desk::Desk;
+use crate::views::workbench::context::Context;
 use crate::views::workbench::dialogs::Dialog;
 use crate::views::workbench::effect::Tools;
 use crate::views::workbench::panes::{page, recovery};
@@ -27,27 +27,28 @@ pub enum Step {
     Create(Seed, String),
 }
 
-pub fn offer(desk: &mut Desk) {
-    let directory = desk.selected_directory();
+pub fn offer(context: &mut Context) {
+    let directory = context.selected_directory();
     let choices = [
-        (format!("The page of `{}`", desk.name_of(&directory)), Seed::Page(directory)),
-        ("The recovery summary".to_owned(), Seed::Recovery(desk.test_logs.clone())),
+        (format!("The page of `{}`", context.name_of(&directory)), Seed::Page(directory)),
+        ("The recovery summary".to_owned(), Seed::Recovery(context.test_logs.clone())),
         ("Nothing yet".to_owned(), Seed::Blank),
     ];
     let choices = choices.map(|(label, seed)| (label, app::Msg::Bundle(Msg::Start(Step::Name(seed)))));
-    desk.dialog = Some(Dialog::choose("New bundle", "What is the message?", choices.into()));
+    context.dialog = Some(Dialog::choose("New bundle", "What is the message?", choices.into()));
 }
 
 impl Step {
-    pub fn take(self, desk: &mut Desk) {
+    pub fn take(self, context: &mut Context) {
         match self {
             Self::Name(seed) => {
                 let question = "Name it. The files will be `NAME.message.json` and `NAME.levels.txt`.";
-                desk.dialog = Some(Dialog::prompt("New bundle", question, "brief".to_owned(), move |name| {
-                    Ok(app::Msg::Bundle(Msg::Start(Self::Create(seed.clone(), name.to_owned()))))
-                }));
+                context.dialog =
+                    Some(Dialog::prompt("New bundle", question, "brief".to_owned(), move |name| {
+                        Ok(app::Msg::Bundle(Msg::Start(Self::Create(seed.clone(), name.to_owned()))))
+                    }));
             }
-            Self::Create(seed, name) => desk.perform(move |tools| match create(&seed, &name, tools) {
+            Self::Create(seed, name) => context.perform(move |tools| match create(&seed, &name, tools) {
                 Ok(files) => app::Msg::Bundle(Msg::Started(files)),
                 Err(error) => app::Msg::Done(Err(error)),
             }),
@@ -61,7 +62,7 @@ fn create(seed: &Seed, name: &str, tools: &Tools) -> Result<Files> {
         Seed::Recovery(test_logs) => recovery::capture(tools, test_logs)?.summary(SUMMARY_LINES),
         Seed::Blank => String::new(),
     };
-    let root: &Path = tools.index.repo().root();
+    let root: &Path = tools.index().repo().root();
     let message = export::resolve(&format!("{name}.message.json"), root)?;
     let levels = export::resolve(&format!("{name}.levels.txt"), root)?;
     bundle::start(&message, &levels, text.trim_end())?;

@@ -5,12 +5,12 @@ use ratatui::layout::Rect;
 use super::{PackPane, Packed, View};
 use crate::base::tokens::Tokenizer;
 use crate::base::{Error, RepoPath, text};
-use crate::views::workbench::desk::Desk;
+use crate::views::workbench::context::Context;
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::theme::Tone;
 use crate::views::workbench::widgets::{Canvas, Line, chart, take_top};
 
-pub fn pane(pane: &mut PackPane, canvas: &mut Canvas, area: Rect, desk: &Desk) {
+pub fn pane(pane: &mut PackPane, canvas: &mut Canvas, area: Rect, context: &Context) {
     let corner = match pane.packed.value().map(|packed| &packed.pack) {
         _ if pane.packed.is_pending() => "…".to_owned(),
         Some(pack) => {
@@ -24,7 +24,7 @@ pub fn pane(pane: &mut PackPane, canvas: &mut Canvas, area: Rect, desk: &Desk) {
     canvas.line(take_top(&mut inside, 1), &gauge);
     let Packed { pack, preview, parts, .. } = match pane.packed.outcome() {
         Some(Ok(packed)) => packed,
-        Some(Err(error)) => return failure(error, pane.diff, canvas, inside, desk),
+        Some(Err(error)) => return failure(error, pane.diff, canvas, inside, context),
         None if pane.packed.is_pending() => return canvas.loading(inside, "Packing"),
         None => {
             let promise = "Type a task, and the code that it needs fills the budget. Files marked in the tree are pinned.";
@@ -37,7 +37,7 @@ pub fn pane(pane: &mut PackPane, canvas: &mut Canvas, area: Rect, desk: &Desk) {
         [Line::blank().and_path(path).ruled(), Line::labelled("why", 5).and_markup(Tone::Text, reason)]
     };
     let mark = |path: &RepoPath| match path {
-        _ if desk.marks.iter().any(|mark| path.is_within(mark)) => Line::of(Tone::Title, "✓ "),
+        _ if context.marks.iter().any(|mark| path.is_within(mark)) => Line::of(Tone::Title, "✓ "),
         _ if pane.dropped.contains(path) => Line::of(Tone::Error, "✗ "),
         _ => Line::blank(),
     };
@@ -86,9 +86,9 @@ pub fn pane(pane: &mut PackPane, canvas: &mut Canvas, area: Rect, desk: &Desk) {
     }
 }
 
-fn failure(error: &Error, with_diff: bool, canvas: &mut Canvas, area: Rect, desk: &Desk) {
+fn failure(error: &Error, with_diff: bool, canvas: &mut Canvas, area: Rect, context: &Context) {
     let ways_out = [
-        (!desk.marks.is_empty()).then_some((Action::ClearMarks, "clear the marks")),
+        (!context.marks.is_empty()).then_some((Action::ClearMarks, "clear the marks")),
         with_diff.then_some((Action::WithDiff, "turn the diff off")),
         Some((Action::Retry, "try again")),
     ];

@@ -14,7 +14,7 @@ use crate::map::index::Snapshot;
 use crate::search::pack::{self, BadPin, DiffNeedsGit, Pack, Request};
 use crate::views::budget;
 use crate::views::workbench::app;
-use crate::views::workbench::desk::{Desk, Focus, Lit};
+use crate::views::workbench::context::{Context, Focus, Lit};
 use crate::views::workbench::dialogs::Dialog;
 use crate::views::workbench::effect::{Lane, Remote, Reply, Tools};
 use crate::views::workbench::export::Export;
@@ -81,7 +81,7 @@ impl PackPane {
         }
     }
 
-    pub fn receive(&mut self, message: Msg, desk: &mut Desk) {
+    pub fn receive(&mut self, message: Msg, context: &mut Context) {
         match message {
             Msg::Packed(reply) => {
                 let task = |pane: &Self| pane.packed.key().map(|(request, _)| request.task.clone());
@@ -89,7 +89,7 @@ impl PackPane {
                 self.packed.receive(*reply);
                 // The cursor stays on a file that a pin has moved.
                 let mut included = self.packed.value().into_iter().flat_map(|packed| &packed.pack.included);
-                let kept = included.position(|file| file.path == desk.selection);
+                let kept = included.position(|file| file.path == context.selection);
                 let is_same_task = asked == task(self);
                 let list = &mut self.tabs.body_of(View::Included).list;
                 list.at = if is_same_task { kept.unwrap_or(list.at) } else { 0 };
@@ -99,13 +99,15 @@ impl PackPane {
     }
 
     /// `None` while there is neither a task nor a mark.
-    fn request(&self, desk: &Desk) -> Option<Request> {
+    fn request(&self, context: &Context) -> Option<Request> {
         // A mark on a deleted file waits for its return.
-        let exists = |path: &&RepoPath| desk.atlas.as_ref().is_some_and(|atlas| atlas.find(path).is_some());
+        let exists = |path: &&RepoPath| {
+            context.file_tree.as_ref().is_some_and(|file_tree| file_tree.find(path).is_some())
+        };
         let request = Request {
             tokenizer: self.tokenizer,
             diff: self.diff,
-            pinned: desk.marks.iter().filter(exists).cloned().collect(),
+            pinned: context.marks.iter().filter(exists).cloned().collect(),
             dropped: self.dropped.iter().cloned().collect(),
             ..Request::new(self.task.text().trim(), self.budget)
         };
@@ -122,14 +124,15 @@ impl PackPane {
         }
     }
 
-    fn toggle_drop(&mut self, desk: &mut Desk) {
-        let target = if desk.focus == Focus::Pane { self.target(desk) } else { Target::selection(desk) };
-        let Some(Target { path, .. }) = target else { return desk.say("No file is selected here.") };
+    fn toggle_drop(&mut self, context: &mut Context) {
+        let target =
+            if context.focus == Focus::Pane { self.target(context) } else { Target::selection(context) };
+        let Some(Target { path, .. }) = target else { return context.say("No file is selected here.") };
         if self.dropped.remove(&path) {
-            return desk.say(format!("{path} may be packed again."));
+            return context.say(format!("{path} may be packed again."));
         }
-        desk.marks.remove(&path);
-        desk.say(format!("Dropped {path}."));
+        context.marks.remove(&path);
+        context.say(format!("Dropped {path}."));
         self.dropped.insert(path);
     }
 }
@@ -149,7 +152,7 @@ impl Packed {
 }
 
 fn build(tools: &Tools, snapshot: &Arc<Snapshot>, request: &Request) -> Result<Pack> {
-    pack::build(&mut tools.router(), snapshot, request, &tools.warnings()).map_err(|error| {
+    pack::build(&mut tools.live.router(), snapshot, request, &tools.warnings()).map_err(|error| {
         error.worded(|pin: &BadPin| pin.with_remedy("unmark it in the tree")).worded(|_: &DiffNeedsGit| {
             "without git there are no uncommitted changes; turn the diff off".to_owned()
         })
@@ -164,20 +167,20 @@ fn export(request: Request) -> Export {
 }
 
 impl Pane for PackPane {
-    fn sync(&mut self, desk: &mut Desk) {
+    fn sync(&mut self, context: &mut Context) {
         // Marking a dropped file takes the drop back.
-        self.dropped.retain(|path| !desk.marks.contains(path));
-        let Some(atlas) = desk.atlas.clone() else { return };
-        let Some(request) = self.request(desk) else { return self.packed.forget() };
+        self.dropped.retain(|path| !context.marks.contains(path));
+        let Some(file_tree) = context.file_tree.clone() else { return };
+        let Some(request) = self.request(context) else { return self.packed.forget() };
         self.packed.want(
-            (request, atlas.scan),
-            desk,
+            (request, file_tree.scan),
+            context,
             |reply| app::Msg::Pack(Msg::Packed(Box::new(reply))),
-            move |(request, _), tools, _| build(tools, atlas.snapshot(), request).map(Packed::new),
+            move |(request, _), tools, _| build(tools, file_tree.snapshot(), request).map(Packed::new),
         );
     }
 
-    fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
+    fn act(&mut self, action: Action, context: &mut Context) -> bool {
         match action {
             Action::MoreBudget => {
                 self.budget = BUDGETS.into_iter().find(|step| *step > self.budget).unwrap_or(self.budget)
@@ -186,21 +189,21 @@ impl Pane for PackPane {
                 self.budget = BUDGETS.into_iter().rfind(|step| *step < self.budget).unwrap_or(self.budget)
             }
             Action::SetBudget => {
-                desk.dialog = Some(Dialog::prompt(
+                context.dialog = Some(Dialog::prompt(
                     "Budget",
                     "How many tokens may the pack hold?",
                     String::new(),
                     |typed| Ok(app::Msg::Pack(Msg::Budget(budget::parse(typed)?))),
                 ));
             }
-            Action::Drop => self.toggle_drop(desk),
+            Action::Drop => self.toggle_drop(context),
             Action::WithDiff => self.diff = !self.diff,
             Action::Tokenizer if self.tokenizer == Tokenizer::O200k => self.tokenizer = Tokenizer::Estimate,
             Action::Tokenizer => self.tokenizer = Tokenizer::O200k,
-            Action::Copy | Action::Write => match self.request(desk).map(export) {
-                Some(export) if action == Action::Copy => export.copy(desk),
-                Some(export) => export.save("pack.md", desk),
-                None => desk.say("The pack is empty. Type a task, or mark a file."),
+            Action::Copy | Action::Write => match self.request(context).map(export) {
+                Some(export) if action == Action::Copy => export.copy(context),
+                Some(export) => export.save("pack.md", context),
+                None => context.say("The pack is empty. Type a task, or mark a file."),
             },
             Action::Retry if self.packed.has_failed() => self.packed.forget(),
             _ => return self.tabs.step(action, self.items()),
@@ -208,11 +211,11 @@ impl Pane for PackPane {
         true
     }
 
-    fn point(&mut self, pointer: Pointer, _: &mut Desk) {
+    fn point(&mut self, pointer: Pointer, _: &mut Context) {
         self.tabs.point(pointer, self.items());
     }
 
-    fn target(&self, _: &Desk) -> Option<Target> {
+    fn target(&self, _: &Context) -> Option<Target> {
         let (pack, at) = (&self.packed.value()?.pack, self.tabs.cursor(self.items()?));
         match self.tabs.current() {
             View::Included => pack.included.get(at).map(|file| Target::whole(&file.path)),
@@ -220,11 +223,11 @@ impl Pane for PackPane {
         }
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, area: Rect, desk: &Desk) {
-        draw::pane(self, canvas, area, desk);
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, context: &Context) {
+        draw::pane(self, canvas, area, context);
     }
 
-    fn hints(&self, _: &Desk) -> Hints {
+    fn hints(&self, _: &Context) -> Hints {
         let mut hints = vec![
             (Action::Type, "task"),
             (Action::MoreBudget, "more"),

@@ -4,7 +4,7 @@ use super::{Sheet, signature};
 use crate::base::{RepoPath, text};
 use crate::map::index::page::Line as PageLine;
 use crate::map::index::{Change, ChangeKind, Freshness, Map, Page};
-use crate::views::workbench::atlas;
+use crate::views::workbench::file_tree;
 use crate::views::workbench::theme::Tone;
 use crate::views::workbench::widgets::Line;
 
@@ -100,12 +100,12 @@ fn entry(map: &Map, page: &Page, line: &PageLine) -> Vec<Line> {
     let title = match &line.size {
         Some(size) => {
             let state = if has_changed { Freshness::Stale } else { Freshness::Fresh };
-            let glyph = Line::of(atlas::look(state).0, format!("{} ", atlas::file_glyph(state)));
+            let glyph = Line::of(file_tree::look(state).0, format!("{} ", file_tree::file_glyph(state)));
             glyph.and(Tone::Strong, name).and(Tone::Muted, format!("  {size}"))
         }
         None => {
             let (tone, glyph) =
-                atlas::look(map.directory(&path).map_or(Freshness::Stale, |below| below.state));
+                file_tree::look(map.directory(&path).map_or(Freshness::Stale, |below| below.state));
             Line::of(tone, format!("{glyph} ")).and(Tone::Strong, format!("{name}/"))
         }
     };

@@ -9,13 +9,13 @@ use super::{Hints, Pane, PaneId, Target};
 use crate::base::{Error, RepoPath, Result, text};
 use crate::map::index::{Author, Freshness, PageFile, Snapshot};
 use crate::search::lookup;
-use crate::views::workbench::desk::{Desk, Focus};
+use crate::views::workbench::context::{Context, Focus};
 use crate::views::workbench::effect::{Lane, Remote, Reply, Tools};
 use crate::views::workbench::export::Export;
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::theme::Tone;
 use crate::views::workbench::widgets::{Canvas, Line, Pointer, Reader, Tabs};
-use crate::views::workbench::{app, atlas};
+use crate::views::workbench::{app, file_tree};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum View {
@@ -78,40 +78,43 @@ pub fn flagged_text(tools: &Tools, directory: &RepoPath) -> Result<String> {
         return Err(Error::input(format!("{directory} has no page; pact it first")));
     }
     let request = lookup::Request { target: ".".to_owned(), from: directory.clone(), ..Default::default() };
-    Ok(lookup::show(&tools.index, &snapshot, &request, &tools.warnings())?.text)
+    Ok(lookup::show(tools.index(), &snapshot, &request, &tools.warnings())?.text)
 }
 
 /// Marks a line that a model wrote, or kept failing to write.
 fn signature(author: Author) -> Line {
     match author {
-        Author::Model => Line::of(Tone::Accent, format!(" {}", atlas::MODEL_GLYPH)),
+        Author::Model => Line::of(Tone::Accent, format!(" {}", file_tree::MODEL_GLYPH)),
         Author::Repaired => Line::of(Tone::Stale, " (repaired)"),
         Author::Builtin | Author::Measured => Line::blank(),
     }
 }
 
 impl Pane for PagePane {
-    fn sync(&mut self, desk: &mut Desk) {
-        let Some(atlas) = desk.atlas.clone() else { return };
+    fn sync(&mut self, context: &mut Context) {
+        let Some(file_tree) = context.file_tree.clone() else { return };
         self.sheet.want(
-            (desk.selection.clone(), atlas.scan),
-            desk,
+            (context.selection.clone(), file_tree.scan),
+            context,
             app::Msg::Page,
-            move |(path, _), _, _| match atlas.snapshot().file(path) {
-                Some(file) => file::sheets(&atlas.map, file).map(Sheet::File),
-                None => Ok(directory::sheet(&atlas.map, path)),
+            move |(path, _), _, _| match file_tree.snapshot().file(path) {
+                Some(file) => file::sheets(&file_tree.map, file).map(Sheet::File),
+                None => Ok(directory::sheet(&file_tree.map, path)),
             },
         );
     }
 
-    fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
-        let is_file = desk.selected().is_some_and(|node| !node.is_directory);
+    fn act(&mut self, action: Action, context: &mut Context) -> bool {
+        let is_file = context.selected().is_some_and(|node| !node.is_directory);
         match action {
             Action::Copy
-                if desk.atlas.as_ref().is_some_and(|atlas| has_page(atlas.snapshot(), &desk.selection)) =>
+                if context
+                    .file_tree
+                    .as_ref()
+                    .is_some_and(|file_tree| has_page(file_tree.snapshot(), &context.selection)) =>
             {
-                let directory = desk.selection.clone();
-                Export::new("the page", move |tools| flagged_text(tools, &directory)).copy(desk);
+                let directory = context.selection.clone();
+                Export::new("the page", move |tools| flagged_text(tools, &directory)).copy(context);
                 true
             }
             _ if !is_file => self.reader.step(action),
@@ -120,7 +123,7 @@ impl Pane for PagePane {
         }
     }
 
-    fn point(&mut self, pointer: Pointer, _: &mut Desk) {
+    fn point(&mut self, pointer: Pointer, _: &mut Context) {
         match pointer {
             _ if self.shows_file() => self.tabs.point(pointer, None),
             Pointer::Wheel(_, action) => _ = self.reader.step(action),
@@ -128,18 +131,18 @@ impl Pane for PagePane {
         }
     }
 
-    fn target(&self, desk: &Desk) -> Option<Target> {
+    fn target(&self, context: &Context) -> Option<Target> {
         let is_reading =
-            desk.focus == Focus::Pane && self.tabs.current() == View::Source && self.shows_file();
+            context.focus == Focus::Pane && self.tabs.current() == View::Source && self.shows_file();
         let line = is_reading.then(|| self.tabs.body().reader.first_line().saturating_add(1));
-        Some(Target { path: desk.selection.clone(), line })
+        Some(Target { path: context.selection.clone(), line })
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, area: Rect, desk: &Desk) {
-        let path = self.sheet.key().map_or(&desk.selection, |(path, _)| path);
-        let node = desk.atlas.as_ref().and_then(|atlas| atlas.node(path));
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, context: &Context) {
+        let path = self.sheet.key().map_or(&context.selection, |(path, _)| path);
+        let node = context.file_tree.as_ref().and_then(|file_tree| file_tree.node(path));
         let corner = node.map_or(Line::blank(), |node| {
-            let (tone, glyph) = atlas::look(node.state);
+            let (tone, glyph) = file_tree::look(node.state);
             Line::of(
                 tone,
                 format!(
@@ -149,7 +152,7 @@ impl Pane for PagePane {
             )
         });
         let title = if path.is_root() {
-            Line::of(Tone::Strong, desk.repository_name())
+            Line::of(Tone::Strong, context.repository_name())
         } else {
             Line::blank().and_path(path)
         };
@@ -191,8 +194,8 @@ impl Pane for PagePane {
         }
     }
 
-    fn hints(&self, desk: &Desk) -> Hints {
-        match desk.selected() {
+    fn hints(&self, context: &Context) -> Hints {
+        match context.selected() {
             Some(node) if !node.is_directory => {
                 vec![(Action::Edit, "edit"), (Action::NextView, "next view"), (Action::Pact, "pact")]
             }

@@ -11,7 +11,7 @@ use super::{Hints, Pane, Target};
 use crate::base::{Error, Result, files, text};
 use crate::recover::{CaptureOptions, ClaimKind, ClaimQuery, Dossier};
 use crate::views::workbench::app;
-use crate::views::workbench::desk::{Desk, Focus};
+use crate::views::workbench::context::{Context, Focus};
 use crate::views::workbench::dialogs::Dialog;
 use crate::views::workbench::effect::{Effect, Lane, Remote, Reply, Tools};
 use crate::views::workbench::export::{self, Export};
@@ -55,38 +55,38 @@ pub fn capture(tools: &Tools, test_logs: &[PathBuf]) -> Result<Dossier> {
             Err(cause) => warnings.push(format!("A test log is left out for now: {cause}")),
         }
     }
-    let mut dossier = Dossier::capture(&tools.index, &tools.snapshot()?, &options)?;
+    let mut dossier = Dossier::capture(tools.index(), &tools.snapshot()?, &options)?;
     dossier.warnings.extend(warnings);
     Ok(dossier)
 }
 
-fn export(what: &str, desk: &Desk, render: fn(&Dossier) -> String) -> Export {
-    let test_logs = desk.test_logs.clone();
+fn export(what: &str, context: &Context, render: fn(&Dossier) -> String) -> Export {
+    let test_logs = context.test_logs.clone();
     Export::new(what, move |tools| capture(tools, &test_logs).map(|dossier| render(&dossier)))
 }
 
-fn ask_for_log(desk: &mut Desk) {
-    let root = desk.root.clone();
+fn ask_for_log(context: &mut Context) {
+    let root = context.root.clone();
     let question = "Which file holds the output of a test run? Name one again to remove it.";
-    desk.dialog = Some(Dialog::prompt("Test log", question, String::new(), move |typed| {
+    context.dialog = Some(Dialog::prompt("Test log", question, String::new(), move |typed| {
         let path = export::resolve(typed, &root).map_err(|error| error.to_string())?;
         Ok(app::Msg::Recovery(Msg::LogNamed(path)))
     }));
 }
 
-fn toggle_log(log: PathBuf, desk: &mut Desk) {
-    if desk.test_logs.contains(&log) {
-        desk.test_logs.retain(|known| *known != log);
-        return desk.report(Ok("Removed the test log.".to_owned()));
+fn toggle_log(log: PathBuf, context: &mut Context) {
+    if context.test_logs.contains(&log) {
+        context.test_logs.retain(|known| *known != log);
+        return context.report(Ok("Removed the test log.".to_owned()));
     }
-    desk.perform(move |tools| {
+    context.perform(move |tools| {
         // It would be read again after every change, which a pipe does not survive.
         if log.exists() && !log.is_file() {
             let refusal = format!("{} is not a regular file; name a test log", log.display());
             return app::Msg::Done(Err(Error::path(refusal)));
         }
         let options = CaptureOptions { test_logs: vec![log.clone()], ..CaptureOptions::default() };
-        match tools.snapshot().and_then(|snapshot| Dossier::capture(&tools.index, &snapshot, &options)) {
+        match tools.snapshot().and_then(|snapshot| Dossier::capture(tools.index(), &snapshot, &options)) {
             Ok(_) => app::Msg::Recovery(Msg::LogAccepted(log)),
             Err(error) => app::Msg::Done(Err(error)),
         }
@@ -108,15 +108,15 @@ impl RecoveryPane {
         }
     }
 
-    pub fn receive(&mut self, message: Msg, desk: &mut Desk) {
+    pub fn receive(&mut self, message: Msg, context: &mut Context) {
         match message {
             Msg::Captured(reply) => self.follow(*reply),
-            Msg::LogNamed(log) => toggle_log(log, desk),
+            Msg::LogNamed(log) => toggle_log(log, context),
             Msg::LogAccepted(log) => {
-                desk.test_logs.retain(|known| *known != log);
-                desk.effects.push(Effect::Follow(log.clone()));
-                desk.test_logs.push(log);
-                desk.report(Ok("Added the test log.".to_owned()));
+                context.test_logs.retain(|known| *known != log);
+                context.effects.push(Effect::Follow(log.clone()));
+                context.test_logs.push(log);
+                context.report(Ok("Added the test log.".to_owned()));
             }
         }
     }
@@ -172,27 +172,30 @@ impl RecoveryPane {
 }
 
 impl Pane for RecoveryPane {
-    fn sync(&mut self, desk: &mut Desk) {
+    fn sync(&mut self, context: &mut Context) {
         if self.query.search != self.search.text() {
             self.query.search = self.search.text();
             self.show_claims();
         }
-        let Some(scan) = desk.atlas.as_ref().map(|atlas| atlas.scan) else { return };
+        let Some(scan) = context.file_tree.as_ref().map(|file_tree| file_tree.scan) else { return };
         let deliver = |reply| app::Msg::Recovery(Msg::Captured(Box::new(reply)));
-        self.dossier
-            .want((desk.test_logs.clone(), scan), desk, deliver, |(logs, _), tools, _| capture(tools, logs));
+        self.dossier.want((context.test_logs.clone(), scan), context, deliver, |(logs, _), tools, _| {
+            capture(tools, logs)
+        });
     }
 
-    fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
+    fn act(&mut self, action: Action, context: &mut Context) -> bool {
         match action {
-            Action::TestLog => ask_for_log(desk),
+            Action::TestLog => ask_for_log(context),
             Action::Write => {
-                export("the dossier as Markdown", desk, Dossier::markdown).save("recovery.md", desk)
+                export("the dossier as Markdown", context, Dossier::markdown).save("recovery.md", context)
             }
             Action::WriteJson => {
-                export("the dossier as JSON", desk, Dossier::json).save("recovery.json", desk)
+                export("the dossier as JSON", context, Dossier::json).save("recovery.json", context)
             }
-            Action::Copy => export("the summary", desk, |dossier| dossier.summary(SUMMARY_LINES)).copy(desk),
+            Action::Copy => {
+                export("the summary", context, |dossier| dossier.summary(SUMMARY_LINES)).copy(context)
+            }
             Action::Kind => {
                 self.query.kind = ClaimKind::ALL.into_iter().find(|kind| Some(*kind) > self.query.kind);
                 self.show_claims();
@@ -214,11 +217,11 @@ impl Pane for RecoveryPane {
         true
     }
 
-    fn point(&mut self, pointer: Pointer, _: &mut Desk) {
+    fn point(&mut self, pointer: Pointer, _: &mut Context) {
         self.tabs.point(pointer, self.items());
     }
 
-    fn target(&self, _: &Desk) -> Option<Target> {
+    fn target(&self, _: &Context) -> Option<Target> {
         let (dossier, at) = (self.dossier.value()?, self.tabs.cursor(self.items()?));
         let (path, line) = match self.tabs.current() {
             View::Overview => None,
@@ -234,7 +237,7 @@ impl Pane for RecoveryPane {
         Some(Target { path: path?, line })
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, area: Rect, _: &Desk) {
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, _: &Context) {
         let (view, at) = (self.tabs.current(), self.tabs.cursor(self.items().unwrap_or(0)));
         let corner = match self.dossier.value() {
             _ if self.dossier.is_pending() => "…".to_owned(),
@@ -279,9 +282,9 @@ impl Pane for RecoveryPane {
         }
     }
 
-    fn hints(&self, desk: &Desk) -> Hints {
+    fn hints(&self, context: &Context) -> Hints {
         let of_view = match self.tabs.current() {
-            _ if desk.focus == Focus::Tree => vec![],
+            _ if context.focus == Focus::Tree => vec![],
             View::Overview => vec![(Action::Copy, "copy"), (Action::TestLog, "test log")],
             View::Claims => vec![
                 (Action::Open, "evidence"),

@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 
 use super::{OVERTAKEN, Run, RunPane, Setback};
 use crate::base::{Exit, text};
-use crate::views::workbench::desk::Desk;
+use crate::views::workbench::context::Context;
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::theme::Tone;
 use crate::views::workbench::widgets::{Canvas, Line, chart};
@@ -22,11 +22,11 @@ impl RunPane {
     }
 }
 
-pub fn pane(pane: &mut RunPane, canvas: &mut Canvas, area: Rect, desk: &Desk) {
+pub fn pane(pane: &mut RunPane, canvas: &mut Canvas, area: Rect, context: &Context) {
     let corner = Line::of(Tone::Muted, pane.run.as_ref().map_or("", |run| &run.describer));
     let mut inside = canvas.frame(area, &Line::of(Tone::Strong, "Run"), &corner);
     let warning = |warning: &String| Line::of(Tone::Stale, format!("! {warning}")).wrapped(2);
-    let warnings = section("Warnings", desk.warnings().map(warning).collect());
+    let warnings = section("Warnings", context.warnings().map(warning).collect());
     let Some(run) = &pane.run else {
         if !warnings.is_empty() {
             return pane.browser.reader.draw(
@@ -39,11 +39,12 @@ pub fn pane(pane: &mut RunPane, canvas: &mut Canvas, area: Rect, desk: &Desk) {
         let hints = [(Action::Pact, "pact the selection"), (Action::AutoRefresh, "refresh after edits")];
         return canvas.notice(inside, Line::of(Tone::Strong, "No pact has run yet"), promise, &hints);
     };
-    let summary = summary(run, inside.width.into(), desk);
+    let summary = summary(run, inside.width.into(), context);
     canvas.lines(&mut inside, &summary);
     let Some((_, trouble)) = run.setbacks.get(pane.browser.list.at) else {
-        let page =
-            |directory| Line::of(Tone::Muted, "✓ ").and(Tone::Text, format!("{}/", desk.name_of(directory)));
+        let page = |directory| {
+            Line::of(Tone::Muted, "✓ ").and(Tone::Text, format!("{}/", context.name_of(directory)))
+        };
         let pages = section("Pages, the latest first", run.granted.iter().map(page).collect());
         return pane.browser.reader.draw(canvas, inside, &[warnings, pages].concat());
     };
@@ -65,7 +66,7 @@ fn section(title: &str, body: Vec<Line>) -> Vec<Line> {
     if body.is_empty() { body } else { [vec![Line::blank(), Line::heading(title)], body].concat() }
 }
 
-fn summary(run: &Run, width: usize, desk: &Desk) -> Vec<Line> {
+fn summary(run: &Run, width: usize, context: &Context) -> Vec<Line> {
     let report = run.ended.as_ref().and_then(|(_, outcome)| outcome.as_ref().ok());
     let stopped = run
         .ended
@@ -80,11 +81,11 @@ fn summary(run: &Run, width: usize, desk: &Desk) -> Vec<Line> {
         _ if run.cancel.is_cancelled() => (Tone::Stale, "■ Cancelling"),
         _ => (Tone::Accent, "▸ Pacting"),
     };
-    let elapsed = run.ended.as_ref().map_or(desk.now - run.started, |(took, _)| *took);
+    let elapsed = run.ended.as_ref().map_or(context.now - run.started, |(took, _)| *took);
     let (done, total) = (run.progress.done, run.progress.total);
     let count =
         Line::of(Tone::Muted, format!(" {} of {}", text::grouped(done as u64), text::grouped(total as u64)));
-    let title = Line::of(tone, format!("{state} ")).and(Tone::Strong, desk.name_of(&run.scope));
+    let title = Line::of(tone, format!("{state} ")).and(Tone::Strong, context.name_of(&run.scope));
     let mut lines = vec![title.right(Line::of(Tone::Muted, duration(elapsed)))];
     if total > 0 {
         lines.push(

@@ -10,7 +10,7 @@ use ratatui::layout::Rect;
 use super::{Hints, Pane, PaneId, Target};
 use crate::base::{Cancel, Error, RepoPath, Result};
 use crate::map::pact::{JobEvent, Progress, Report, Trouble};
-use crate::views::workbench::desk::{Desk, Focus, Typing};
+use crate::views::workbench::context::{Context, Focus, Typing};
 use crate::views::workbench::effect::Effect;
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::pacting::{Ending, Order};
@@ -65,14 +65,14 @@ impl RunPane {
         (run.is_overtaken || !outcome.as_ref().is_ok_and(Report::is_complete)).then(|| run.scope.clone())
     }
 
-    pub fn start(&mut self, order: Order, desk: &mut Desk) {
+    pub fn start(&mut self, order: Order, context: &mut Context) {
         let options = &order.options;
         let run = Run {
             scope: options.scope.clone(),
             describer: options.model.as_ref().map_or_else(|| "built-in".to_owned(), |model| model.label()),
             is_unasked: order.is_unasked,
-            cancel: desk.closing.child_token(),
-            started: desk.now,
+            cancel: context.closing.child_token(),
+            started: context.now,
             progress: Progress::default(),
             waiting: None,
             setbacks: Vec::new(),
@@ -80,21 +80,21 @@ impl RunPane {
             ended: None,
             is_overtaken: false,
         };
-        if !run.is_unasked && desk.showing != PaneId::Run {
-            self.displaced = Some(std::mem::replace(&mut desk.showing, PaneId::Run));
-            (desk.focus, desk.typing) = (Focus::Tree, Typing::No);
+        if !run.is_unasked && context.showing != PaneId::Run {
+            self.displaced = Some(std::mem::replace(&mut context.showing, PaneId::Run));
+            (context.focus, context.typing) = (Focus::Tree, Typing::No);
         }
         let cancel = run.cancel.clone();
-        desk.effects.push(Effect::Pact(Box::new(move |tools| {
+        context.effects.push(Effect::Pact(Box::new(move |tools| {
             app::Msg::Pacting(pacting::Msg::Finished(Box::new(order.carry_out(tools, &cancel))))
         })));
         (self.run, self.browser, self.number) = (Some(run), Browser::default(), self.number + 1);
-        self.tick(self.number, desk);
+        self.tick(self.number, context);
     }
 
-    pub fn tick(&self, number: u64, desk: &mut Desk) {
+    pub fn tick(&self, number: u64, context: &mut Context) {
         if number == self.number && self.is_running() {
-            desk.effects.push(Effect::After(Duration::from_secs(1), pacting::Msg::Second(number)));
+            context.effects.push(Effect::After(Duration::from_secs(1), pacting::Msg::Second(number)));
         }
     }
 
@@ -118,7 +118,7 @@ impl RunPane {
         }
     }
 
-    pub fn finish(&mut self, Ending { outcome, is_overtaken }: Ending, desk: &mut Desk) {
+    pub fn finish(&mut self, Ending { outcome, is_overtaken }: Ending, context: &mut Context) {
         let Some(run) = &mut self.run else { return };
         let told = outcome.clone().and_then(|report| match &report.stopped {
             Some(cause) => Err(cause.clone()),
@@ -126,10 +126,10 @@ impl RunPane {
             None if report.is_complete() => Ok(report.headline()),
             None => Err(Error::incomplete(report.headline())),
         });
-        if told.is_err() || !run.is_unasked && desk.showing != PaneId::Run {
-            desk.report(told);
+        if told.is_err() || !run.is_unasked && context.showing != PaneId::Run {
+            context.report(told);
         }
-        (run.ended, run.is_overtaken) = (Some((desk.now - run.started, outcome)), is_overtaken);
+        (run.ended, run.is_overtaken) = (Some((context.now - run.started, outcome)), is_overtaken);
     }
 
     /// Whether there was a run to cancel.
@@ -159,31 +159,31 @@ impl RunPane {
 }
 
 impl Pane for RunPane {
-    fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
+    fn act(&mut self, action: Action, context: &mut Context) -> bool {
         if action == Action::ClearWarnings {
-            desk.past_warnings.clear();
-            if desk.warnings().next().is_some() {
-                desk.say("The rest go once their cause does.");
+            context.clear_warnings();
+            if context.warnings().next().is_some() {
+                context.say("The rest go once their cause does.");
             }
             return true;
         }
         self.browser.step(action, self.items()) || action == Action::Back && self.cancel()
     }
 
-    fn point(&mut self, pointer: Pointer, _: &mut Desk) {
+    fn point(&mut self, pointer: Pointer, _: &mut Context) {
         self.browser.point(pointer, self.items());
     }
 
-    fn target(&self, desk: &Desk) -> Option<Target> {
+    fn target(&self, context: &Context) -> Option<Target> {
         let setback = self.setbacks().get(self.browser.list.at);
-        setback.map(|(_, trouble)| Target::whole(&trouble.path)).or(Target::selection(desk))
+        setback.map(|(_, trouble)| Target::whole(&trouble.path)).or(Target::selection(context))
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, area: Rect, desk: &Desk) {
-        draw::pane(self, canvas, area, desk);
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, context: &Context) {
+        draw::pane(self, canvas, area, context);
     }
 
-    fn hints(&self, desk: &Desk) -> Hints {
+    fn hints(&self, context: &Context) -> Hints {
         let mut hints = match self.unfinished() {
             _ if self.is_running() => vec![(Action::Back, "cancel")],
             Some(_) => vec![(Action::Retry, "retry"), (Action::Edit, "edit"), (Action::Pact, "pact")],
@@ -193,7 +193,7 @@ impl Pane for RunPane {
                 (Action::AutoRefresh, "auto-refresh"),
             ],
         };
-        if !desk.past_warnings.is_empty() {
+        if context.warnings().next().is_some() {
             hints.insert(1, (Action::ClearWarnings, "clear warnings"));
         }
         hints

@@ -8,7 +8,7 @@ use super::{Hints, Pane};
 use crate::base::config::Config;
 use crate::tokens::usage::{Query, Report};
 use crate::views::workbench::app;
-use crate::views::workbench::desk::Desk;
+use crate::views::workbench::context::Context;
 use crate::views::workbench::effect::{Lane, Remote, Reply};
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::theme::Tone;
@@ -66,13 +66,13 @@ impl UsagePane {
 }
 
 impl Pane for UsagePane {
-    fn sync(&mut self, desk: &mut Desk) {
+    fn sync(&mut self, context: &mut Context) {
         self.report.want(
             (self.here_only, self.readings),
-            desk,
+            context,
             |reply| app::Msg::Usage(Box::new(reply)),
             |(here_only, _), tools, cancel| {
-                let project = here_only.then(|| tools.index.repo().root().to_owned());
+                let project = here_only.then(|| tools.index().repo().root().to_owned());
                 Report::gather(
                     &Query { project, ..Query::default() },
                     &Config::load()?,
@@ -83,7 +83,7 @@ impl Pane for UsagePane {
         );
     }
 
-    fn act(&mut self, action: Action, _: &mut Desk) -> bool {
+    fn act(&mut self, action: Action, _: &mut Context) -> bool {
         match action {
             Action::Retry => self.read_again(),
             Action::HereOnly => self.here_only = !self.here_only,
@@ -92,11 +92,11 @@ impl Pane for UsagePane {
         true
     }
 
-    fn point(&mut self, pointer: Pointer, _: &mut Desk) {
+    fn point(&mut self, pointer: Pointer, _: &mut Context) {
         self.tabs.point(pointer, None);
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, area: Rect, _: &Desk) {
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, _: &Context) {
         let corner = match self.here_only {
             _ if self.report.is_pending() => "…",
             true => "this repository",
@@ -126,7 +126,7 @@ impl Pane for UsagePane {
         body.reader.draw(canvas, inside, lines);
     }
 
-    fn hints(&self, _: &Desk) -> Hints {
+    fn hints(&self, _: &Context) -> Hints {
         let scope = if self.here_only { "all projects" } else { "this repository" };
         vec![(Action::NextView, "next view"), (Action::HereOnly, scope), (Action::Retry, "read again")]
     }

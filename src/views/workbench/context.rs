@@ -7,14 +7,16 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::app::Msg;
-use super::atlas::{Atlas, Node};
 use super::dialogs::Dialog;
 use super::effect::{Effect, Tools};
+use super::file_tree::{FileTree, Node};
 use super::keymap::Keymap;
 use super::pane_id::PaneId;
 use super::theme::Tone;
 use super::widgets::Line;
 use crate::base::{Cancel, RepoPath, Result};
+
+use crate::map::index::Directory;
 
 /// Files that a pane lights up in the tree, each with a short badge.
 pub type Lit = Arc<BTreeMap<RepoPath, String>>;
@@ -34,11 +36,11 @@ pub enum Typing {
     Yes,
 }
 
-pub struct Desk {
+pub struct Context {
     pub root: PathBuf,
     pub keys: Keymap,
     /// `None` until the first scan is over.
-    pub atlas: Option<Arc<Atlas>>,
+    pub file_tree: Option<Arc<FileTree>>,
     pub selection: RepoPath,
     pub marks: BTreeSet<RepoPath>,
     pub showing: PaneId,
@@ -48,7 +50,9 @@ pub struct Desk {
     /// Stands in place of the key hints until the next key.
     pub notice: Option<Line>,
     /// Those that no scan vouches for, which stay until the user clears them.
-    pub past_warnings: Vec<String>,
+    past_warnings: Vec<String>,
+    /// The scan's own, which the user has cleared while their cause lasts.
+    dismissed: Vec<String>,
     /// For every dossier, whichever pane asks for it.
     pub test_logs: Vec<PathBuf>,
     /// How much of what was given to [`Self::perform`] has not ended.
@@ -62,12 +66,12 @@ pub struct Desk {
     pub effects: Vec<Effect>,
 }
 
-impl Desk {
+impl Context {
     pub fn new(root: PathBuf, selection: RepoPath, keys: Keymap) -> Self {
         Self {
             root,
             keys,
-            atlas: None,
+            file_tree: None,
             selection,
             marks: BTreeSet::new(),
             showing: PaneId::Page,
@@ -76,6 +80,7 @@ impl Desk {
             dialog: None,
             notice: None,
             past_warnings: Vec::new(),
+            dismissed: Vec::new(),
             test_logs: Vec::new(),
             performing: 0,
             is_leaving: false,
@@ -95,7 +100,7 @@ impl Desk {
     }
 
     pub fn selected(&self) -> Option<&Node> {
-        self.atlas.as_ref()?.node(&self.selection)
+        self.file_tree.as_ref()?.node(&self.selection)
     }
 
     /// The selection if it is a directory, and otherwise the directory that it is in.
@@ -109,14 +114,25 @@ impl Desk {
     /// Selects `path`, or the nearest directory above it that the tree has.
     pub fn select_near(&mut self, path: &RepoPath) {
         let is_in_tree =
-            |path: &RepoPath| self.atlas.as_ref().is_some_and(|atlas| atlas.find(path).is_some());
+            |path: &RepoPath| self.file_tree.as_ref().is_some_and(|file_tree| file_tree.find(path).is_some());
         if let Some(nearest) = [path.clone()].into_iter().chain(path.ancestors()).find(is_in_tree) {
             self.selection = nearest;
         }
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = &String> {
-        self.atlas.iter().flat_map(|atlas| &atlas.warnings).chain(&self.past_warnings)
+        let lasting = self.file_tree.iter().flat_map(|file_tree| &file_tree.warnings);
+        lasting.filter(|warning| !self.dismissed.contains(warning)).chain(&self.past_warnings)
+    }
+
+    /// A page that cannot be read stays among them, since it is why the tree is not green.
+    pub fn clear_warnings(&mut self) {
+        self.past_warnings.clear();
+        let Some(file_tree) = &self.file_tree else { return };
+        let of_pages: Vec<String> =
+            file_tree.snapshot().directories().iter().filter_map(Directory::obstacle).collect();
+        self.dismissed =
+            file_tree.warnings.iter().filter(|warning| !of_pages.contains(warning)).cloned().collect();
     }
 
     /// A warning that is known already does not take the status line again.
@@ -127,19 +143,21 @@ impl Desk {
     }
 
     fn announce_if_new(&mut self, warning: &String) -> bool {
-        let is_new = self.warnings().all(|known| known != warning);
+        let is_new = self.warnings().chain(&self.dismissed).all(|known| known != warning);
         if is_new {
             self.notice = Some(Line::of(Tone::Stale, format!("! {warning}")).wrapped(2));
         }
         is_new
     }
 
-    pub fn adopt(&mut self, atlas: Option<Arc<Atlas>>) {
-        for warning in atlas.iter().flat_map(|atlas| &atlas.warnings) {
+    pub fn adopt(&mut self, file_tree: Option<Arc<FileTree>>) {
+        for warning in file_tree.iter().flat_map(|file_tree| &file_tree.warnings) {
             self.announce_if_new(warning);
             self.past_warnings.retain(|past| past != warning);
         }
-        self.atlas = atlas;
+        self.dismissed
+            .retain(|dismissed| file_tree.iter().any(|file_tree| file_tree.warnings.contains(dismissed)));
+        self.file_tree = file_tree;
     }
 
     pub fn say(&mut self, message: impl Display) {

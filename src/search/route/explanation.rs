@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::passages::{self, Passage};
-use super::rank::{Ranking, Signal};
+use super::ranking::Ranking;
 use super::reading::Reading;
+use super::signal::Signal;
 use super::terms::Field;
 use crate::base::{Result, text};
 use crate::source::outline::{Kind, Symbol};
@@ -15,7 +16,7 @@ const SYMBOL_ODDS: f32 = 8.0;
 /// A signal that adds less to a score is no reason.
 const NOTABLE: f32 = 0.6;
 
-pub struct Findings {
+pub struct Explanation {
     pub why: String,
     /// Its built-in routing line.
     pub line: String,
@@ -38,7 +39,7 @@ pub struct Span {
 }
 
 impl Ranking<'_> {
-    pub fn examine(&self, file: usize) -> Result<Findings> {
+    pub fn explain(&self, file: usize) -> Result<Explanation> {
         let unlisted;
         let reading = match self.readings.get(&file) {
             Some(reading) => reading,
@@ -48,7 +49,7 @@ impl Ranking<'_> {
             }
         };
         let (passages, has_clue) = passages::weigh(self, file, reading);
-        Ok(Findings {
+        Ok(Explanation {
             why: self.why(file, reading),
             line: reading.document.line.clone(),
             symbols: reading.document.symbols.clone(),
@@ -56,10 +57,6 @@ impl Ranking<'_> {
             passages,
             has_clue,
         })
-    }
-
-    pub(super) fn read(&self, file: usize) -> Result<Reading> {
-        Ok(self.sought.read(self.ranker.catalog.document(self.ranker.store, file)?))
     }
 
     /// A passage stands for its symbol, or for a one-line declaration in it that the task names.
@@ -96,7 +93,7 @@ impl Ranking<'_> {
 
     /// It quotes only the task, so a comment may be evidence without being shown.
     fn why(&self, file: usize, reading: &Reading) -> String {
-        let Self { evidence, weights, .. } = self;
+        let Self { retrieval, weights, .. } = self;
         let mut reasons = Vec::new();
         if let Some(pointer) = self.pointers.get(&file) {
             reasons.push(match pointer.lines.last() {
@@ -107,18 +104,18 @@ impl Ranking<'_> {
         let mut cite = |lead: &str, words: Vec<&str>| {
             reasons.extend((!words.is_empty()).then(|| format!("{lead} {}", words.join(", "))));
         };
-        cite("declares", evidence.held(file, &weights.names, &[Field::Declared], 3));
-        cite("its path has", evidence.held(file, &weights.task, Field::PATH, 3));
-        cite("its text has", evidence.held(file, &weights.task, &[Field::Text], 4));
+        cite("declares", retrieval.held(file, &weights.names, &[Field::Declared], 3));
+        cite("its path has", retrieval.held(file, &weights.task, Field::PATH, 3));
+        cite("its text has", retrieval.held(file, &weights.task, &[Field::Text], 4));
         if let Some(quoted) = reading.quotations.iter().find(|run| self.quotations[run.of] > 0.0) {
             let words: Vec<&str> = self.sought.runs[quoted.of]
                 .iter()
-                .map(|clue| &*evidence.task.clues[*clue].spelling)
+                .map(|clue| &*retrieval.task.clues[*clue].spelling)
                 .collect();
             reasons.push(format!("line {} reads like \"{}\"", quoted.line + 1, words.join(" ")));
         }
         for (signal, reason) in
-            [(Signal::Precedent, "similar commits touched it"), (Signal::Recent, "it changed lately")]
+            [(Signal::SimilarCommits, "similar commits touched it"), (Signal::Recent, "it changed lately")]
         {
             let added = self.added(signal, file);
             reasons

@@ -2,11 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::evidence::{Evidence, rarity};
+use super::document::Source;
 use super::history::History;
+use super::retrieval::{Retrieval, idf};
 use super::task::Shape;
 use super::terms::Term;
-use crate::search::route::Source;
 
 const SIMILAR_COMMITS: usize = 100;
 /// A similar commit this many commits back counts half.
@@ -16,7 +16,14 @@ const RECENCY: f32 = 30.0;
 /// A word in the body of a message, beside one in its first line.
 const BODY_WEIGHT: f32 = 0.5;
 
-pub struct Precedent<'a> {
+/// A word counts half once one commit in this many uses it.
+const COMMON_WORD: f32 = 15.0;
+/// Added to the number of commits, so that a short history makes no word common.
+const SMOOTHING: f32 = 50.0;
+/// BM25's denominator for a word that is said once is the first, plus the second times the message's relative length.
+const MESSAGE_LENGTH: (f32, f32) = (1.6, 0.6);
+
+pub struct CommitSignals<'a> {
     history: &'a History,
     /// For each clue, the commits that use it, and with what weight.
     uses: Vec<Vec<(usize, f32)>>,
@@ -25,9 +32,9 @@ pub struct Precedent<'a> {
     files: usize,
 }
 
-impl<'a> Precedent<'a> {
-    pub fn new(history: &'a History, sources: &[Source], evidence: &Evidence) -> Self {
-        let clues = &evidence.task.clues;
+impl<'a> CommitSignals<'a> {
+    pub fn new(history: &'a History, sources: &[Source], retrieval: &Retrieval) -> Self {
+        let clues = &retrieval.task.clues;
         let sought =
             clues.iter().enumerate().filter(|(_, clue)| matches!(clue.shape, Shape::Word | Shape::Compound));
         let mut by_term: HashMap<Term, Vec<usize>> = HashMap::default();
@@ -50,7 +57,7 @@ impl<'a> Precedent<'a> {
         let find = |(path, name): &(Term, Term)| by_path.get(path).copied().or_else(|| *by_name.get(name)?);
         let touched = history.commits.iter().map(|commit| {
             let files: Vec<usize> = commit.files.iter().filter_map(find).collect();
-            let in_focus = files.iter().filter(|file| evidence.focus[**file]).count();
+            let in_focus = files.iter().filter(|file| retrieval.focus[**file]).count();
             (files, in_focus as f32)
         });
         Self { history, uses, touched: touched.collect(), files: sources.len() }
@@ -58,7 +65,8 @@ impl<'a> Precedent<'a> {
 
     /// Near 1 for a word that commit messages seldom use, and near 0 for one such as "fix".
     pub fn novelty(&self, clue: usize) -> f32 {
-        1.0 / (1.0 + 15.0 * self.uses[clue].len() as f32 / (self.touched.len() as f32 + 50.0))
+        let share = self.uses[clue].len() as f32 / (self.touched.len() as f32 + SMOOTHING);
+        1.0 / (1.0 + COMMON_WORD * share)
     }
 
     /// For each file, how much the commits that read most like the task have to do with it.
@@ -68,10 +76,10 @@ impl<'a> Precedent<'a> {
             commits.iter().map(|commit| commit.terms.len()).sum::<usize>() as f32 / commits.len() as f32;
         let mut likeness = vec![0.0; commits.len()];
         for (uses, weight) in self.uses.iter().zip(weights) {
-            let weight = weight * rarity(uses.len(), commits.len());
+            let weight = weight * idf(uses.len(), commits.len());
             for (age, in_message) in uses {
-                likeness[*age] +=
-                    weight * in_message / (1.6 + 0.6 * commits[*age].terms.len() as f32 / average);
+                let length = commits[*age].terms.len() as f32 / average;
+                likeness[*age] += weight * in_message / (MESSAGE_LENGTH.0 + MESSAGE_LENGTH.1 * length);
             }
         }
         let mut best: Vec<usize> =

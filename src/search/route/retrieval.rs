@@ -1,25 +1,26 @@
 //! What the index says about a task's terms, and BM25 over it.
 
 use super::catalog::Postings;
+use super::corpus::Corpus;
 use super::document::Member;
-use super::rank::Ranker;
 use super::task::{Clue, Shape, Task};
 use super::terms::{Counts, Field, PREFIX_LENGTHS, Term};
 use crate::base::Result;
 use crate::source::outline::part::Part;
 
-/// BM25's two constants: how soon repeats stop counting, and how much a long field is discounted.
 #[derive(Clone, Copy)]
-pub struct Saturation {
-    pub repeats: f32,
-    pub length: f32,
+pub struct Bm25 {
+    /// How slowly repeats stop counting.
+    pub k1: f32,
+    /// How much a long field is discounted.
+    pub b: f32,
 }
 
-pub fn rarity(holders: usize, population: usize) -> f32 {
+pub fn idf(holders: usize, population: usize) -> f32 {
     (1.0 + (population.saturating_sub(holders) as f32 + 0.5) / (holders as f32 + 0.5)).ln()
 }
 
-pub struct Evidence<'a> {
+pub struct Retrieval<'a> {
     pub task: Task,
     /// For each file, unless it is left out of the search.
     pub members: Vec<Option<&'a Member>>,
@@ -30,12 +31,12 @@ pub struct Evidence<'a> {
     pub postings: Vec<Postings>,
 }
 
-impl<'a> Evidence<'a> {
-    pub fn gather(ranker: &Ranker<'a>, task: Task, eligible: &[bool]) -> Result<Self> {
-        let member = |file| ranker.member(file).filter(|member| eligible[file] && member.is_searchable());
+impl<'a> Retrieval<'a> {
+    pub fn gather(corpus: Corpus<'a>, task: Task, eligible: &[bool]) -> Result<Self> {
+        let member = |file| corpus.member(file).filter(|member| eligible[file] && member.is_searchable());
         let members: Vec<Option<&Member>> = (0..eligible.len()).map(member).collect();
         let look_up = |terms: &[Term]| -> Result<Vec<Postings>> {
-            let mut postings = ranker.catalog.postings(ranker.store, terms)?;
+            let mut postings = corpus.postings(terms)?;
             postings.iter_mut().for_each(|list| list.retain(|(file, _)| members[*file as usize].is_some()));
             Ok(postings)
         };
@@ -54,9 +55,9 @@ impl<'a> Evidence<'a> {
                 .map(|(file, counts)| (file, Counts::of(Field::Text, counts.get(Field::Prefix))))
                 .collect();
         }
-        let mut evidence = Self { task, members, focus: Vec::new(), population: 0, postings };
-        evidence.focus_on(|part| part == Part::Product);
-        Ok(evidence)
+        let mut retrieval = Self { task, members, focus: Vec::new(), population: 0, postings };
+        retrieval.focus_on(|part| part == Part::Product);
+        Ok(retrieval)
     }
 
     /// Where there are no such files, every file is in focus.
@@ -84,23 +85,23 @@ impl<'a> Evidence<'a> {
         self.postings[clue].iter().filter(holds).count()
     }
 
-    pub fn rarity(&self, clue: usize, fields: &[Field]) -> f32 {
-        rarity(self.holders(clue, fields), self.population)
+    pub fn idf(&self, clue: usize, fields: &[Field]) -> f32 {
+        idf(self.holders(clue, fields), self.population)
     }
 
     /// A score for each file, with `fields` read as one.
-    pub fn bm25(&self, weights: &[f32], fields: &[Field], saturation: Saturation) -> Vec<f32> {
+    pub fn bm25(&self, weights: &[f32], fields: &[Field], Bm25 { k1, b }: Bm25) -> Vec<f32> {
         let mut scores = vec![0.0; self.members.len()];
         let length = |file: usize| self.members[file].map_or(0, |member| member.length(fields));
         let total: u64 =
             (0..scores.len()).filter(|file| self.focus[*file]).map(|file| u64::from(length(file))).sum();
         let average = (total as f32 / self.population.max(1) as f32).max(1.0);
         for (clue, weight) in weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0) {
-            let weight = weight * self.rarity(clue, fields) * (saturation.repeats + 1.0);
+            let weight = weight * self.idf(clue, fields) * (k1 + 1.0);
             for (file, counts) in self.postings[clue].iter().filter(|(_, counts)| counts.sum(fields) > 0) {
                 let (file, count) = (*file as usize, counts.sum(fields) as f32);
-                let stretch = 1.0 - saturation.length + saturation.length * length(file) as f32 / average;
-                scores[file] += weight * count / (count + saturation.repeats * stretch);
+                let stretch = 1.0 - b + b * length(file) as f32 / average;
+                scores[file] += weight * count / (count + k1 * stretch);
             }
         }
         scores
@@ -126,7 +127,7 @@ impl<'a> Evidence<'a> {
                 |(holder, counts): &(u32, Counts)| *holder as usize == file && counts.sum(fields) > 0;
             weights[*clue] > 0.0 && self.postings[*clue].iter().any(is_here)
         };
-        let worth = |clue| (weights[clue] * self.rarity(clue, fields), clue);
+        let worth = |clue| (weights[clue] * self.idf(clue, fields), clue);
         let mut held: Vec<(f32, usize)> = (0..weights.len()).filter(holds).map(worth).collect();
         held.sort_by(|a, b| b.0.total_cmp(&a.0));
         held.truncate(most);

@@ -9,12 +9,12 @@ type Job = Box<dyn FnOnce() + Send>;
 
 /// Runs one job at a time. A new job asks the running one to stop and replaces any that waits, so
 /// results arrive in the order of their requests.
-pub struct Latest {
+pub struct Worker {
     jobs: Sender<Job>,
     newest: Cancel,
 }
 
-impl Latest {
+impl Worker {
     pub fn start() -> Self {
         let (jobs, queue) = mpsc::channel::<Job>();
         thread::spawn(move || {
@@ -32,7 +32,7 @@ impl Latest {
     }
 }
 
-impl Drop for Latest {
+impl Drop for Worker {
     fn drop(&mut self) {
         self.newest.cancel();
     }
@@ -46,7 +46,7 @@ mod tests {
     fn a_new_job_cancels_the_running_one_and_skips_those_between() {
         let (report, reports) = mpsc::channel();
         let (release, released) = mpsc::channel();
-        let mut worker = Latest::start();
+        let mut worker = Worker::start();
         let first = report.clone();
         worker.submit(move |cancel| {
             first.send((0, cancel.is_cancelled())).unwrap();

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::theme::Tone;
 use crate::base::{RepoPath, Result};
-use crate::live::Scan;
+use crate::live::Update;
 use crate::map::index::{FileKind, Freshness, Map, PageFile, Snapshot};
 
 pub const STATES: [Freshness; 3] = [Freshness::Fresh, Freshness::Stale, Freshness::Unpacted];
@@ -55,11 +55,11 @@ impl Node {
     }
 }
 
-pub struct Atlas {
+pub struct FileTree {
     pub map: Map,
     /// The root, then each directory followed by its subdirectories and its files.
     pub nodes: Vec<Node>,
-    positions: HashMap<RepoPath, usize>,
+    positions: Arc<HashMap<RepoPath, usize>>,
     /// Directories in each of [`STATES`].
     pub counts: [usize; 3],
     /// Counts scans, which also follow a change to a page or to git's state.
@@ -71,18 +71,22 @@ pub struct Atlas {
     pub warnings: Vec<String>,
 }
 
-impl Atlas {
-    pub fn after(previous: Option<&Self>, scan: Scan) -> Result<Self> {
-        let map = Map::new(scan.snapshot?);
+impl FileTree {
+    pub fn after(previous: Option<&Self>, update: Update) -> Result<Self> {
+        let map = Map::new(update.snapshot?);
         let mut nodes = Vec::with_capacity(map.snapshot().files().len() + map.directories().len());
         add_directory(&map, 0, None, &mut nodes);
+        let same_paths = previous.filter(|previous| previous.snapshot().has_layout_of(map.snapshot()));
+        let find_positions =
+            || Arc::new(nodes.iter().enumerate().map(|(at, node)| (node.path.clone(), at)).collect());
+        let positions = same_paths.map_or_else(find_positions, |previous| previous.positions.clone());
         Ok(Self {
-            warnings: scan.warnings,
-            is_polled: scan.is_polled,
-            positions: nodes.iter().enumerate().map(|(at, node)| (node.path.clone(), at)).collect(),
+            warnings: update.warnings,
+            is_polled: update.is_polled,
+            positions,
             counts: STATES.map(|state| map.count(&RepoPath::root(), state)),
             scan: previous.map_or(0, |previous| previous.scan + 1),
-            edition: previous.map_or(0, |previous| previous.edition + u64::from(scan.edited)),
+            edition: previous.map_or(0, |previous| previous.edition + u64::from(update.edited)),
             map,
             nodes,
         })
@@ -125,6 +129,7 @@ impl Atlas {
 fn add_directory(map: &Map, position: usize, parent: Option<usize>, nodes: &mut Vec<Node>) {
     let (snapshot, at) = (map.snapshot(), nodes.len());
     let (directory, status) = (&snapshot.directories()[position], &map.directories()[position]);
+    let may_hold_changes = parent.is_none_or(|parent| nodes[parent].changes > 0);
     let node = Node {
         path: status.path.clone(),
         is_directory: true,
@@ -132,7 +137,7 @@ fn add_directory(map: &Map, position: usize, parent: Option<usize>, nodes: &mut 
         parent,
         end: at,
         state: status.state,
-        changes: map.changes_within(&status.path).count(),
+        changes: if may_hold_changes { map.changes_within(&status.path).count() } else { 0 },
         progress: (usize::from(status.state == Freshness::Fresh), 1),
         folded: status.folded,
         by_model: status.lines.model > 0,

@@ -1,5 +1,7 @@
 //! `warlock mcp`, spoken to line by line.
 
+mod live;
+
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
 

@@ -1,6 +1,6 @@
 //! Whether a task asks for tests, docs or examples, and what each part is worth when it does not.
 
-use super::evidence::Evidence;
+use super::retrieval::Retrieval;
 use super::task::Shape;
 use super::terms::Field;
 use crate::base::words;
@@ -35,26 +35,26 @@ const ASKED_FOR: f32 = 2.0;
 const CROWDING: f32 = 1.5;
 const MOST_CROWDED: usize = 6;
 
-pub struct Audience(Vec<Part>);
+pub struct PartPriors(Vec<Part>);
 
-impl Audience {
+impl PartPriors {
     /// The prior of a file that the task names.
     pub const NAMED: f32 = 3.0;
 
-    pub fn of(evidence: &Evidence) -> Self {
-        let title = evidence.task.title.to_lowercase();
+    pub fn of(retrieval: &Retrieval) -> Self {
+        let title = retrieval.task.title.to_lowercase();
         let request = words::identifiers(&title).take_while(|word| !AFTERTHOUGHTS.contains(word));
         let names_a_test = |word: &str| {
-            let clue = evidence.task.find(word, Shape::Spelling);
+            let clue = retrieval.task.find(word, Shape::Spelling);
             word.starts_with("test_")
-                && clue.is_none_or(|clue| evidence.holders(clue, &[Field::Declared]) == 0)
+                && clue.is_none_or(|clue| retrieval.holders(clue, &[Field::Declared]) == 0)
         };
         let request: Vec<&str> = request.map(|word| if names_a_test(word) { "test" } else { word }).collect();
         let is_the_products_own = |word: &str| {
-            let clue = evidence.task.find(word, Shape::Word);
+            let clue = retrieval.task.find(word, Shape::Word);
             let holders = clue
-                .map_or(0, |clue| evidence.holders(clue, &[Field::Names, Field::Folder, Field::FileName]));
-            holders >= OWN_WORD_FILES && 100 * holders >= OWN_WORD_PERCENT * evidence.population
+                .map_or(0, |clue| retrieval.holders(clue, &[Field::Names, Field::Folder, Field::FileName]));
+            holders >= OWN_WORD_FILES && 100 * holders >= OWN_WORD_PERCENT * retrieval.population
         };
         let is_asked =
             |asking: &[&str]| request.iter().any(|word| asking.contains(word) && !is_the_products_own(word));

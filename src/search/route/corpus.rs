@@ -1,0 +1,56 @@
+//! The search index as it answers for one list of files.
+
+use super::catalog::{Catalog, Postings};
+use super::document::{Document, Member, Source};
+use super::terms::{Field, Identifier, Term};
+use crate::base::{Result, words};
+use crate::map::index::Store;
+use crate::source::outline::Outline;
+use crate::source::repo::Content;
+
+#[derive(Clone, Copy)]
+pub struct Corpus<'a> {
+    pub(super) store: &'a Store,
+    pub(super) catalog: &'a Catalog,
+    /// Sorted by path. A file is known by its place here.
+    pub sources: &'a [Source],
+}
+
+impl<'a> Corpus<'a> {
+    /// `None` if the file could not be read.
+    pub fn member(&self, file: usize) -> Option<&'a Member> {
+        self.catalog.member(file)
+    }
+
+    pub(super) fn postings(&self, terms: &[Term]) -> Result<Vec<Postings>> {
+        self.catalog.postings(self.store, terms)
+    }
+
+    pub(super) fn document(&self, file: usize) -> Result<Document> {
+        self.catalog.document(self.store, file)
+    }
+
+    /// In order, every file whose text holds `name`, generated ones included, and some that only hold one like it.
+    pub fn may_hold(&self, name: &str) -> Result<Vec<usize>> {
+        let longest = words::identifiers(name).max_by_key(|identifier| identifier.len());
+        let Some(term) = longest.and_then(|identifier| Identifier::of(identifier).most_telling()) else {
+            return Ok((0..self.sources.len()).collect());
+        };
+        let postings = self.postings(&[term, term.in_generated_code()])?.concat();
+        let in_text = postings.into_iter().filter(|(_, counts)| counts.get(Field::Text) > 0);
+        let mut files: Vec<usize> = in_text.map(|(file, _)| file as usize).collect();
+        files.sort_unstable();
+        files.dedup();
+        Ok(files)
+    }
+
+    /// The symbols and comments of `content`, without a parse, if that is what the index holds for the file.
+    pub fn outline(&self, file: usize, content: &Content) -> Result<Option<Outline>> {
+        let as_read = Source { digest: content.digest, ..self.sources[file].clone() };
+        if self.member(file).is_none_or(|member| member.key != as_read.key()) {
+            return Ok(None);
+        }
+        let Document { symbols, comments, .. } = self.document(file)?;
+        Ok(comments.map(|comments| Outline::recalled(symbols, comments)))
+    }
+}

@@ -1,0 +1,205 @@
+//! Keeps the search index and the history in step with a repository's snapshots.
+
+use std::sync::Arc;
+use std::thread;
+
+use rayon::prelude::*;
+
+use super::catalog::{Catalog, Shifted};
+use super::corpus::Corpus;
+use super::document::Source;
+use super::explanation::Explanation;
+use super::history::{self, History};
+use super::hit::Hit;
+use super::rank::Ranker;
+use super::ranking::Ranked;
+use crate::base::{RepoPath, Result, Warnings};
+use crate::map::index::{FileKind, Freshness, Index, Map, Snapshot};
+
+/// Each failed attempt drops one damaged or vanished segment of the index.
+const ATTEMPTS: usize = 4;
+
+/// Answers questions about one repository. Keep it: it follows each snapshot at the cost of what changed.
+pub struct Router {
+    index: Index,
+    catalog: Catalog,
+    sources: Vec<Source>,
+    history: History,
+    /// What the catalog answers for, if that is a snapshot and nothing more.
+    indexed: Option<Basis>,
+    followed: Option<Basis>,
+}
+
+/// The snapshot that something was worked out from, and what had to be left out of it.
+struct Basis {
+    snapshot: Arc<Snapshot>,
+    warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Needs {
+    Files,
+    FilesAndHistory,
+}
+
+impl Router {
+    pub fn new(index: &Index) -> Self {
+        let (catalog, sources, history) = Default::default();
+        Self { index: index.clone(), catalog, sources, history, indexed: None, followed: None }
+    }
+
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// Builds the index ahead of the first question.
+    pub fn prepare(&mut self, snapshot: &Arc<Snapshot>, warnings: &Warnings) -> Result<()> {
+        self.consult(snapshot, &[], warnings, |_| Ok(()))
+    }
+
+    /// The best `top` files at or below `scope`. Any text is a task.
+    pub fn route(
+        &mut self,
+        snapshot: &Arc<Snapshot>,
+        scope: &RepoPath,
+        task: &str,
+        top: usize,
+        warnings: &Warnings,
+    ) -> Result<Vec<Hit>> {
+        let ask = |ranker: &Ranker| -> Result<Vec<Hit>> {
+            let sources = ranker.corpus.sources;
+            let eligible: Vec<bool> = sources.iter().map(|source| source.path.is_within(scope)).collect();
+            let ranking = ranker.rank(task, &eligible)?;
+            let hit = |ranked: &Ranked| {
+                let Explanation { why, line, spans, .. } = ranking.explain(ranked.file)?;
+                Ok(Hit {
+                    path: sources[ranked.file].path.clone(),
+                    score: format!("{:.2e}", ranked.chance).parse().unwrap_or_default(),
+                    why,
+                    line,
+                    state: Freshness::Unpacted,
+                    symbols: spans,
+                })
+            };
+            ranking.files.par_iter().take(top).map(hit).collect()
+        };
+        let (hits, map) =
+            rayon::join(|| self.consult(snapshot, &[], warnings, ask), || Map::new(snapshot.clone()));
+        Ok(hits?.into_iter().map(|hit| hit.on_its_page(&map)).collect())
+    }
+
+    /// Runs `work` with a ranker for the snapshot's files and `extra` ones.
+    pub fn consult<T>(
+        &mut self,
+        snapshot: &Arc<Snapshot>,
+        extra: &[Source],
+        warnings: &Warnings,
+        work: impl Fn(&Ranker) -> Result<T>,
+    ) -> Result<T> {
+        self.run(snapshot, extra, Needs::FilesAndHistory, warnings, work)
+    }
+
+    /// Runs `work` with the index of the snapshot's files. Git is not asked for anything.
+    pub fn search<T>(
+        &mut self,
+        snapshot: &Arc<Snapshot>,
+        warnings: &Warnings,
+        work: impl Fn(Corpus) -> Result<T>,
+    ) -> Result<T> {
+        self.run(snapshot, &[], Needs::Files, warnings, |ranker| work(ranker.corpus))
+    }
+
+    /// `work` runs again if it fails because the index had to be mended.
+    fn run<T>(
+        &mut self,
+        snapshot: &Arc<Snapshot>,
+        extra: &[Source],
+        needs: Needs,
+        warnings: &Warnings,
+        work: impl Fn(&Ranker) -> Result<T>,
+    ) -> Result<T> {
+        let index = self.index.clone();
+        let mut attempt = || {
+            let outcome = self.refresh(snapshot, extra, needs, warnings).and_then(|()| {
+                let corpus = Corpus { store: index.store(), catalog: &self.catalog, sources: &self.sources };
+                work(&Ranker { corpus, history: &self.history })
+            });
+            if has_shifted(&outcome) {
+                self.indexed = None;
+            }
+            outcome
+        };
+        index.store().operation(warnings, || {
+            let settled = (1..ATTEMPTS).map(|_| attempt()).find(|outcome| !has_shifted(outcome));
+            settled.unwrap_or_else(attempt)
+        })
+    }
+
+    fn refresh(
+        &mut self,
+        snapshot: &Arc<Snapshot>,
+        extra: &[Source],
+        needs: Needs,
+        warnings: &Warnings,
+    ) -> Result<()> {
+        let Self { index, catalog, sources, history, indexed, followed } = self;
+        let basis = |warnings| Basis { snapshot: snapshot.clone(), warnings };
+        followed.take_if(|old| !old.snapshot.has_layout_of(snapshot));
+        indexed.take_if(|old| {
+            !extra.is_empty()
+                || !old.snapshot.has_layout_of(snapshot)
+                || old.snapshot.hash() != snapshot.hash()
+        });
+        thread::scope(|scope| -> Result<()> {
+            if needs == Needs::FilesAndHistory && followed.is_none() {
+                scope.spawn(|| {
+                    let failure = follow_head(index, history).err();
+                    *followed = Some(basis(
+                        failure.iter().map(|cause| format!("{cause}; ranking without history")).collect(),
+                    ));
+                });
+            }
+            if indexed.is_none() {
+                *sources = list_sources(snapshot, extra);
+                let left_out = Warnings::default();
+                catalog.refresh(
+                    index.store(),
+                    sources,
+                    &|source| index.repo().read(&source.path),
+                    &left_out,
+                )?;
+                *indexed = Some(basis(left_out.take()));
+            }
+            Ok(())
+        })?;
+        let used = indexed.iter().chain(followed.iter().filter(|_| needs == Needs::FilesAndHistory));
+        warnings.add_all(used.flat_map(|basis| &basis.warnings));
+        indexed.take_if(|_| !extra.is_empty());
+        Ok(())
+    }
+}
+
+fn list_sources(snapshot: &Snapshot, extra: &[Source]) -> Vec<Source> {
+    let readable = snapshot.files().iter().filter(|file| file.kind == FileKind::Regular);
+    let mut sources: Vec<Source> = readable
+        .map(|file| Source { path: file.path.clone(), digest: file.digest, size: file.size })
+        .collect();
+    if !extra.is_empty() {
+        sources.extend_from_slice(extra);
+        sources.sort_by(|a, b| a.path.cmp(&b.path));
+    }
+    sources
+}
+
+fn has_shifted<T>(outcome: &Result<T>) -> bool {
+    outcome.as_ref().is_err_and(|cause| cause.reason::<Shifted>().is_some())
+}
+
+fn follow_head(index: &Index, history: &mut History) -> Result<()> {
+    let Some(git) = index.repo().git() else { return Ok(()) };
+    match history::resolve(git, "HEAD")? {
+        Some(head) => history.follow(git, index.store(), &head)?,
+        None => *history = History::default(),
+    }
+    Ok(())
+}
