@@ -62,7 +62,7 @@ fn a_symbol_comes_with_its_comment_however_it_is_spelled() {
     let expected = json!({
         "version": 1, "path": "src/cache.rs", "view": "symbol", "symbol": "Cache.get", "kind": "method",
         "state": null, "line_count": 20, "ranges": [{"start": 6, "end": 9}], "cut": false, "hash": shown["hash"],
-        "unchanged": false, "text": method, "remarks": [], "notes": [],
+        "unchanged": false, "text": method, "masked": false, "remarks": [], "notes": [],
     });
     assert_eq!(shown, expected);
     let plain = sandbox.warlock(&["show", "src/cache.rs#Cache.get"]).succeeds().out;

@@ -15,6 +15,7 @@ mod pack;
 mod pact;
 mod recover;
 mod route;
+mod secrets;
 mod shrink;
 mod support;
 mod trial;

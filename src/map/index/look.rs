@@ -24,7 +24,7 @@ pub fn at(entry: &Listed, reader: &Reader) -> Seen {
     };
     match &entry.tracking {
         Tracking::Submodule => Seen::Unread(FileKind::Submodule),
-        Tracking::Staged { .. } if secrets::is_secret_file(path.name()) => Seen::Unread(FileKind::Secret),
+        Tracking::Staged { .. } if secrets::is_never_opened(path.name()) => Seen::Unread(FileKind::Secret),
         Tracking::Staged { link, .. } => match reader.blob(path) {
             Ok(Some(target)) if *link && path.name() != PAGE_NAME => {
                 Seen::Read(Held::Link(Fingerprint::of_bytes(&target)), None)
@@ -53,7 +53,7 @@ pub fn on_disk(path: &RepoPath, repo: &Repo) -> io::Result<Seen> {
         Shape::File | Shape::HardLink if path.name() == PAGE_NAME => hold(path, &repo.read_raw(path)?),
         _ if path.name() == PAGE_NAME => Held::Page(PageFile::Foreign),
         Shape::Directory => return Ok(Seen::Gone),
-        _ if secrets::is_secret_file(path.name()) => return Ok(Seen::Unread(FileKind::Secret)),
+        _ if secrets::is_never_opened(path.name()) => return Ok(Seen::Unread(FileKind::Secret)),
         Shape::Link => {
             Held::Link(Fingerprint::of_bytes(std::fs::read_link(on_disk)?.as_os_str().as_encoded_bytes()))
         }

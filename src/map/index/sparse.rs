@@ -34,7 +34,7 @@ impl LeftOut {
         let conversions = git.conversions(needed.iter().map(|(at, ..)| &files[*at].path))?;
         for (at, blob, folded) in needed {
             let file = &mut files[at];
-            if secrets::is_secret_file(file.path.name()) {
+            if secrets::is_never_opened(file.path.name()) {
                 (file.kind, file.digest) = (FileKind::Secret, Content::secret(&file.path).digest);
                 continue;
             }

@@ -78,7 +78,7 @@ fn path_of(tie: &Tie) -> RepoPath {
 fn digest_of(index: &Index, snapshot: &Snapshot, path: &RepoPath) -> Result<Digest> {
     match (snapshot.directory(path), snapshot.file(path)) {
         (Some(directory), _) => Ok(directory.hash),
-        _ if secrets::is_secret_file(path.name()) => Err(Error::input(format!(
+        _ if secrets::is_never_opened(path.name()) => Err(Error::input(format!(
             "{path} is a secret file, whose changes warlock never sees; name another"
         ))),
         (_, Some(file)) if file.kind == FileKind::Regular => Ok(file.digest),

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{check_scope, symbols};
-use crate::base::{Error, RepoPath, Result, Warnings, near, text, words};
+use crate::base::{Error, RepoPath, Result, Warnings, near, secrets, text, words};
 use crate::map::describe::check::holds_name;
 use crate::map::index::{File, FileKind, Index, Snapshot};
 use crate::search::route::Router;
@@ -75,6 +75,9 @@ impl fmt::Display for References {
                     within.as_ref().map_or_else(String::new, |name| format!(" in {}", text::one_line(name)));
                 writeln!(f, "  {line}{within}: {text}")?;
             }
+        }
+        if self.uses.iter().any(|found| found.text.contains(secrets::MASK)) {
+            writeln!(f, "[{}]", secrets::NOTICE)?;
         }
         match self.declaration_count + self.use_count - self.declarations.len() - self.uses.len() {
             0 => Ok(()),

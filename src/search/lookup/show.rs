@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::shown::{Shown, Stretch, View};
 use super::target::{self, Part, Target};
 use super::{notes, page, symbols};
-use crate::base::{Error, Hasher, RepoPath, Result, Warnings, text};
+use crate::base::{Digest, Error, Hasher, RepoPath, Result, Warnings, secrets, text};
 use crate::map::index::{File, Freshness, Index, Map, Snapshot};
 use crate::source::outline::{Outline, Parse, Symbol};
 use crate::source::repo::{Body, Unread};
@@ -61,6 +61,9 @@ pub fn show(
     // With all of the text and the place of the cut, no edit beyond the cut passes as unchanged.
     let mut hash = Hasher::new("show");
     hash.add(&shown.text).add(shown.state.map_or("", Freshness::label));
+    if let Some(real_lines) = shown.masked {
+        hash.add(real_lines.as_bytes());
+    }
     if let Some(limit) = request.limit.and_then(|limit| limit.passed_at(&shown.text)) {
         shown.cut_before(limit, &numbers);
     }
@@ -81,6 +84,8 @@ fn file_part(
 ) -> Result<(Shown, Vec<usize>)> {
     let path = &file.path;
     let content = snapshot.read(file)?;
+    let masked_lines = content.masked_lines();
+    let real = content.unmasked().filter(|_| !masked_lines.is_empty()).unwrap_or_default().to_owned();
     let source = match (content.body, content.noisy_text) {
         (Body::Text(source), _) | (_, Some(source)) => source,
         (Body::Unread(Unread::Empty), _) => String::new(),
@@ -135,6 +140,13 @@ fn file_part(
         } else {
             writeln!(shown.text, "{line}")
         };
+    }
+    let real: Vec<&str> = real.lines().collect();
+    let hidden = masked_lines.into_iter().filter(|line| numbers.binary_search(line).is_ok());
+    let hidden: Vec<&str> = hidden.map(|line| real[line - 1]).collect();
+    if !hidden.is_empty() {
+        shown.masked = Some(Digest::of(hidden.join("\n")));
+        shown.remarks.push(secrets::NOTICE.to_owned());
     }
     shown.remarks.extend(is_notebook.then(|| "code cells only".to_owned()));
     Ok((shown, numbers))

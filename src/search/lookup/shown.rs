@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::{note_line, symbols};
-use crate::base::{RepoPath, text};
+use crate::base::{Digest, RepoPath, text};
 use crate::map::index::Freshness;
 use crate::map::notes::Note;
 use crate::source::outline::Kind;
@@ -31,6 +31,9 @@ pub struct Shown {
     /// The caller has this text already, and it is left out.
     pub unchanged: bool,
     pub text: String,
+    /// Of the lines that are masked in the text, as they really are: an edit to one changes `hash`.
+    #[serde(serialize_with = "is_some")]
+    pub masked: Option<Digest>,
     /// Warlock's own words about the text.
     pub remarks: Vec<String>,
     pub notes: Vec<Note>,
@@ -54,6 +57,10 @@ pub enum View {
 pub struct Stretch {
     pub start: usize,
     pub end: usize,
+}
+
+fn is_some<S: Serializer>(masked: &Option<Digest>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bool(masked.is_some())
 }
 
 impl Shown {

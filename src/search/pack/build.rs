@@ -48,7 +48,7 @@ fn admit(repo: &Repo, unmapped: &Unmapped, request: &Request) -> (Vec<Source>, V
     let noisy = noise::directories(&paths, &request.scope);
     paths.retain(|path| !noisy.iter().any(|(directory, _)| path.is_within(directory)));
     let read = |path: &&RepoPath| match repo.read(path) {
-        _ if secrets::is_secret_file(path.name()) => Err(Excluded::file(path, Reason::Secret)),
+        _ if secrets::is_secret_file(path.as_str()) => Err(Excluded::file(path, Reason::Secret)),
         Ok(content) => Ok(Source { path: (*path).clone(), digest: content.digest, size: content.size }),
         Err(_) => Err(Excluded::file(path, Reason::Unreadable)),
     };

@@ -1,9 +1,10 @@
-//! The uncommitted changes, as a diff of masked text.
+//! The uncommitted changes, as a diff.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::path::PathBuf;
 
-use similar::TextDiff;
+use similar::Algorithm;
+use similar::udiff::UnifiedHunkHeader;
 
 use super::excerpt::{GAP_COST, Lines, QUARTERS};
 use super::render;
@@ -15,6 +16,7 @@ use crate::source::repo::{Content, Repo};
 const HEADING: &str = "Uncommitted changes";
 const UNSHOWN_NAMED: usize = 8;
 const DIFF_PATIENCE: usize = 20_000;
+const CONTEXT_LINES: usize = 3;
 
 /// The changes were asked for in this folder, which is no git repository.
 pub struct DiffNeedsGit(pub PathBuf);
@@ -62,8 +64,7 @@ pub fn section(
                     continue;
                 }
                 let old = committed.map(|bytes| Content::from_bytes(&path, &bytes));
-                let old = old.as_ref().and_then(Content::text).unwrap_or_default();
-                unified(&shown, old, snapshot.read(file)?.text().unwrap_or_default())
+                unified(&shown, old.as_ref(), &snapshot.read(file)?)
             }
             None if code.contains(&b'D') => format!("--- a/{shown}\n+++ /dev/null\n"),
             None => continue,
@@ -85,13 +86,33 @@ pub fn section(
     Ok(section)
 }
 
-fn unified(path: &RepoPath, old: &str, new: &str) -> String {
-    let before = if old.is_empty() { "/dev/null".to_owned() } else { format!("a/{path}") };
+/// Compares the real lines and shows the masked ones, so an edit to a credential is still an edit.
+fn unified(path: &RepoPath, old: Option<&Content>, new: &Content) -> String {
+    let [(old_real, old_shown), (new_real, new_shown)] = [old, Some(new)].map(|content| {
+        let texts = content.and_then(|content| content.unmasked().zip(content.text()));
+        let (real, shown) = texts.unwrap_or_default();
+        (lines(real), lines(shown))
+    });
     // A deadline would make the output depend on the machine, so long files get the faster method.
-    let is_long = old.lines().count() + new.lines().count() > DIFF_PATIENCE;
-    let algorithm = if is_long { similar::Algorithm::Patience } else { similar::Algorithm::Myers };
-    let diff = TextDiff::configure().algorithm(algorithm).diff_lines(old, new);
-    diff.unified_diff().header(&before, &format!("b/{path}")).to_string()
+    let is_long = old_real.len() + new_real.len() > DIFF_PATIENCE;
+    let algorithm = if is_long { Algorithm::Patience } else { Algorithm::Myers };
+    let changes = similar::capture_diff_slices(algorithm, &old_real, &new_real);
+    let mut diff = String::new();
+    for hunk in similar::group_diff_ops(changes, CONTEXT_LINES) {
+        _ = writeln!(diff, "{}", UnifiedHunkHeader::new(&hunk));
+        for line in hunk.iter().flat_map(|change| change.iter_changes(&old_shown, &new_shown)) {
+            _ = write!(diff, "{}{}", line.tag(), line.value());
+            if !line.value().ends_with('\n') {
+                diff.push_str("\n\\ No newline at end of file\n");
+            }
+        }
+    }
+    let before = if old_real.is_empty() { "/dev/null".to_owned() } else { format!("a/{path}") };
+    if diff.is_empty() { diff } else { format!("--- {before}\n+++ b/{path}\n{diff}") }
+}
+
+fn lines(text: &str) -> Vec<&str> {
+    text.split_inclusive('\n').collect()
 }
 
 /// Each file gets an equal share, and what the short ones leave goes to the long ones.

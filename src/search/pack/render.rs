@@ -121,12 +121,18 @@ impl Frame {
     fn render_as(&self, sections: &[Section], excluded: usize, used: usize) -> String {
         let Self { task, budget, .. } = self;
         let mut out = String::new();
+        let mut texts =
+            sections.iter().map(|section| &section.text).chain([task, &self.brief, &self.preamble]);
+        let has_mask = texts.any(|text| text.contains(secrets::MASK));
         if self.has_header {
             // Fixed widths keep the length from depending on the count.
             let (width, percent) = (budget.to_string().len(), (100.0 * used as f64 / *budget as f64).round());
             _ = writeln!(out, "{PACK_TITLE}\n**Task:** {task}\n");
             _ = writeln!(out, "- **Files:** {} included, {excluded} excluded", sections.len());
             _ = writeln!(out, "- **Tokens:** {used:>width$} / {budget} ({percent:>3}%)\n");
+        }
+        if has_mask {
+            _ = writeln!(out, "Note: {}.\n", secrets::NOTICE);
         }
         out.push_str(&self.brief);
         if self.has_table && !sections.is_empty() {

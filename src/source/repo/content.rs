@@ -1,5 +1,6 @@
 //! One reading of a file: its digest and size, and its text if it is worth reading.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 
 use memchr::memmem;
@@ -21,6 +22,8 @@ pub struct Content {
     pub noisy_text: Option<String>,
     /// The encoding that the text was read in, if that was a guess.
     pub guessed_encoding: Option<&'static str>,
+    /// The text as it is written, where masking changed it.
+    original: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,7 +38,7 @@ impl Content {
     pub const SIZE_LIMIT: u64 = 4 << 20;
 
     pub fn from_bytes(path: &RepoPath, bytes: &[u8]) -> Self {
-        if secrets::is_secret_file(path.name()) {
+        if secrets::is_never_opened(path.name()) {
             return Self::secret(path);
         }
         Self::classify(path, bytes, Fingerprint::of_bytes(bytes))
@@ -51,6 +54,9 @@ impl Content {
 
     fn classify(path: &RepoPath, bytes: &[u8], Fingerprint { digest, size, .. }: Fingerprint) -> Self {
         let unread = |why, signal| Self::unread(digest, size, why, signal);
+        if secrets::is_secret_file(path.as_str()) {
+            return unread(Unread::Secret, "its name");
+        }
         let too_large = size > Self::SIZE_LIMIT;
         let read = if too_large { &bytes[..bytes.len().min(text::BINARY_PROBE)] } else { bytes };
         let Some(text::Decoded { text, guess: guessed_encoding }) = text::Decoded::of(read) else {
@@ -63,15 +69,23 @@ impl Content {
         if too_large {
             return unread(Unread::TooLarge, "over 4 MB");
         }
-        let text = match secrets::mask(&text) {
-            std::borrow::Cow::Owned(masked) => masked,
-            std::borrow::Cow::Borrowed(_) => text,
+        let (text, original) = match secrets::mask_file(path.as_str(), &text) {
+            Cow::Owned(masked) => (masked, Some(text)),
+            Cow::Borrowed(_) => (text, None),
         };
         match noise {
-            Some((why, signal)) => Self { noisy_text: Some(text), guessed_encoding, ..unread(why, signal) },
-            None => {
-                Self { digest, size, body: Body::Text(text), signal: "", noisy_text: None, guessed_encoding }
+            Some((why, signal)) => {
+                Self { noisy_text: Some(text), guessed_encoding, original, ..unread(why, signal) }
             }
+            None => Self {
+                digest,
+                size,
+                body: Body::Text(text),
+                signal: "",
+                noisy_text: None,
+                guessed_encoding,
+                original,
+            },
         }
     }
 
@@ -90,7 +104,15 @@ impl Content {
     }
 
     fn unread(digest: Digest, size: u64, why: Unread, signal: &'static str) -> Self {
-        Self { digest, size, body: Body::Unread(why), signal, noisy_text: None, guessed_encoding: None }
+        Self {
+            digest,
+            size,
+            body: Body::Unread(why),
+            signal,
+            noisy_text: None,
+            guessed_encoding: None,
+            original: None,
+        }
     }
 
     pub fn text(&self) -> Option<&str> {
@@ -98,6 +120,23 @@ impl Content {
             Body::Text(text) => Some(text),
             Body::Unread(_) => None,
         }
+    }
+
+    /// Like [`Self::text`], and also of a lock, generated or minified file.
+    pub fn any_text(&self) -> Option<&str> {
+        self.text().or(self.noisy_text.as_deref())
+    }
+
+    /// [`Self::any_text`] with its credentials in place, to compare and count but never to show.
+    /// Masking keeps line numbers, so a line found here is shown by taking that line of the masked text.
+    pub fn unmasked(&self) -> Option<&str> {
+        self.original.as_deref().or(self.any_text())
+    }
+
+    /// The lines in which something was masked, counted from 1.
+    pub fn masked_lines(&self) -> Vec<usize> {
+        let texts = self.original.as_deref().zip(self.any_text());
+        texts.map(|(real, masked)| secrets::masked_lines(real, masked)).unwrap_or_default()
     }
 }
 

@@ -127,7 +127,7 @@ impl Repo {
     pub fn read(&self, path: &RepoPath) -> Result<Content> {
         let read = || -> io::Result<Content> {
             let on_disk = self.unlinked(path)?;
-            if secrets::is_secret_file(path.name()) {
+            if secrets::is_never_opened(path.name()) {
                 return fs::symlink_metadata(&on_disk).map(|_| Content::secret(path));
             }
             if on_disk.is_symlink() {

@@ -49,7 +49,7 @@ impl Loader<'_> {
         }
         let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else { return };
         let in_repository = real.strip_prefix(self.repo.root()).ok().and_then(RepoPath::from_relative);
-        let is_secret = secrets::is_secret_file(&real.file_name().unwrap_or_default().to_string_lossy());
+        let is_secret = secrets::is_secret_file(&real.to_string_lossy());
         let is_inside =
             in_repository.as_ref().is_some_and(|path| !path.is_within(&RepoPath::from_stored(".git")));
         let is_out_of_reach = self.agent == Agent::Copilot && depth > 0 && !is_inside && !is_personal;

@@ -223,5 +223,9 @@ fn expand(call: &Call<'_>) -> Result<String> {
         return Ok("no line matches".to_owned());
     }
     let plain = anstream::adapter::strip_str(&String::from_utf8_lossy(&output)).to_string();
-    Ok(secrets::mask(&plain.replace("\r\n", "\n")).into_owned())
+    let masked = secrets::mask(&plain.replace("\r\n", "\n")).into_owned();
+    if !masked.contains(secrets::MASK) {
+        return Ok(masked);
+    }
+    Ok(format!("{}\n[{}]", masked.trim_end(), secrets::NOTICE))
 }

@@ -160,7 +160,7 @@ fn expand_gives_back_what_run_left_out() {
     assert_eq!(client.call("expand", json!({"handle": handle, "lines": 77})), "test case_77 ... ok");
     holds(&client.call("expand", json!({"handle": handle, "grep": "case_4321"})), "case_4321 [REDACTED]");
     let end = client.call("expand", json!({"handle": handle, "lines": "9004-"}));
-    assert_eq!(end, "[REDACTED]\n-----END PRIVATE KEY-----\nafterwards");
+    holds(&end, "[REDACTED]\n-----END PRIVATE KEY-----\nafterwards\n[credentials are masked");
     assert!(client.call("expand", json!({"handle": handle})).len() < 25_000);
     client.refusal("expand", json!({"handle": "../../output.txt"}));
 }

@@ -35,7 +35,7 @@ impl Past {
         self.sources.clear();
         self.blobs.clear();
         for (path, blob) in rows.split(|byte| *byte == 0).filter_map(regular_file) {
-            if path.name() != PAGE_NAME && !secrets::is_secret_file(path.name()) {
+            if path.name() != PAGE_NAME && !secrets::is_never_opened(path.name()) {
                 self.sources.push(Source {
                     path: path.clone(),
                     digest: Digest::of(blob),
@@ -65,7 +65,9 @@ impl Past {
             );
             Vec::new()
         });
-        Ok(Content { digest: source.digest, ..Content::from_bytes(&source.path, &bytes) })
+        let mut content = Content::from_bytes(&source.path, &bytes);
+        content.digest = source.digest;
+        Ok(content)
     }
 }
 

@@ -215,7 +215,7 @@ fn modified_symbols(
 ) -> Result<Vec<String>> {
     let spec = [question.commit.as_bytes(), b":", &path.to_bytes()].concat();
     let new = Content::from_bytes(path, &past.object(&spec)?.unwrap_or_default());
-    let diff = TextDiff::from_lines(old.text().unwrap_or_default(), new.text().unwrap_or_default());
+    let diff = TextDiff::from_lines(old.unmasked().unwrap_or_default(), new.unmasked().unwrap_or_default());
     let changed =
         diff.ops().iter().filter(|change| change.tag() != DiffTag::Equal).map(|change| change.old_range());
     let symbols = changed.filter_map(|lines| {
