@@ -115,7 +115,7 @@ pub struct MarkedLine {
 }
 
 impl Evidence {
-    /// What `content` quotes of a file, a log or a message has been through [`redact::content`].
+    /// What `content` quotes of a file, a log or a message has been through [`redact::file`] or [`redact::content`].
     pub(super) fn new(source: EvidenceSource, locator: &str, content: &str) -> Self {
         let (locator, mut content) = (text::one_line(&redact::names(locator)), redact::names(content));
         let truncated = content.len() > LIMITS.record_bytes;

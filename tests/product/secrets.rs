@@ -69,6 +69,26 @@ fn nothing_that_a_pact_or_a_search_stores_holds_a_credential() {
     assert!(!stored.chain(sandbox.all_pages().into_values()).any(|text| text.contains(MADE_UP)));
 }
 
+#[test]
+fn a_dossier_masks_by_each_files_syntax_and_keeps_names() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.commit("Start");
+    let (branch, migration) = ("fix/SHOP-48213-sign-in", "db/3f9a1c2b7d4e_add_token_column.py");
+    sandbox.git(&["branch", "-m", branch]);
+    sandbox.write(migration, "DB_PASSWORD=typed\n");
+    sandbox.write("app.yaml", "password: plumorchard\n");
+    sandbox.write("secrets/db_password", "plumorchard\n");
+    sandbox.git(&["add", "-A"]);
+
+    let dossier = sandbox.warlock(&["recover", "--report", "json"]).succeeds().out;
+    assert!(!dossier.contains("plumorchard"), "{dossier}");
+    for kept in [branch, migration, "app.yaml:1 looks as if it adds a credential", "looks like a secret file"]
+    {
+        assert!(dossier.contains(kept), "no {kept} in {dossier}");
+    }
+    assert!(!dossier.contains(".py:1 looks as if"));
+}
+
 /// Pages that were written before such a name was known hold its content's digest, and must stay fresh.
 #[test]
 fn a_withheld_file_keeps_the_receipt_of_an_ordinary_one() {

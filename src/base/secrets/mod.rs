@@ -39,8 +39,9 @@ pub fn mask_file<'a>(path: &str, text: &'a str) -> Cow<'a, str> {
 }
 
 /// Also masks any long random-looking string: for diffs and logs, where a miss costs more than noise.
-pub fn mask_with_entropy(text: &str) -> Cow<'_, str> {
-    let mut found = scan::credentials(text, Syntax::Unknown);
+/// `path` is that of the file, if the text is one.
+pub fn mask_with_entropy<'a>(path: Option<&str>, text: &'a str) -> Cow<'a, str> {
+    let mut found = scan::credentials(text, path.map_or(Syntax::Unknown, Syntax::of));
     found.extend(scan::random_runs(text));
     replace(text, found)
 }

@@ -23,7 +23,7 @@ fn each_shape_is_masked_as_the_table_says() {
     for (path, text, expected) in cases() {
         for end in ["", "\n"] {
             let text = format!("{text}{end}");
-            let masked = if path == "-" { mask_with_entropy(&text) } else { mask_file(path, &text) };
+            let masked = if path == "-" { mask_with_entropy(None, &text) } else { mask_file(path, &text) };
             if masked != format!("{expected}{end}") {
                 wrong.push(format!("{path} {masked:?}"));
             }
@@ -41,7 +41,7 @@ fn masking_twice_changes_nothing() {
 
 #[test]
 fn a_random_string_is_masked_only_on_request() {
-    assert_eq!((mask(MADE_UP), mask_with_entropy(MADE_UP)), (MADE_UP.into(), MASK.into()));
+    assert_eq!((mask(MADE_UP), mask_with_entropy(None, MADE_UP)), (MADE_UP.into(), MASK.into()));
 }
 
 #[test]

@@ -133,7 +133,7 @@ impl<'a> StageReader<'a> {
     fn refusal(&self, file: &TouchedFile) -> Option<&'static str> {
         let first_name = file.committed.and_then(|file| file.renamed_from.as_ref());
         let names = || file.entry.renamed_from.iter().chain(first_name).chain([&file.entry.path]);
-        if names().any(|path| secrets::is_secret_file(path.name())) {
+        if names().any(|path| secrets::is_secret_file(path.as_str())) {
             return Some(Unread::Secret.label());
         }
         names().any(|path| self.snapshot.excludes(path)).then_some("file that .warlockignore excludes")

@@ -100,7 +100,7 @@ impl TestLog {
     pub fn read(session: &Session, path: &Path) -> Result<Self> {
         let name = text::one_line(&path.display().to_string());
         let resolved = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if secrets::is_secret_file(&resolved.file_name().unwrap_or_default().to_string_lossy()) {
+        if secrets::is_secret_file(&resolved.to_string_lossy()) {
             return Err(Error::input(format!(
                 "{name} is a secret file, which is never read; name a test log"
             )));

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::roles::is_document;
 use super::session::Session;
-use crate::base::{RepoPath, text, words};
+use crate::base::{RepoPath, secrets, text, words};
 use crate::map::index::{File, FileKind, Snapshot};
 use crate::recover::evidence::{Evidence, EvidenceSource};
 use crate::recover::limits::LIMITS;
@@ -107,8 +107,10 @@ impl FileVersion {
     }
 
     pub fn read(session: &Session, snapshot: &Snapshot, file: &File) -> Self {
+        if secrets::is_secret_file(file.path.as_str()) {
+            return Self::withheld(&file.path, Unread::Secret.label());
+        }
         match file.kind {
-            FileKind::Secret => Self::withheld(&file.path, Unread::Secret.label()),
             FileKind::Link => Self::withheld(&file.path, Unread::Link.label()),
             FileKind::Submodule => Self::submodule(&file.path),
             _ => Self::read_regular(session, snapshot, &file.path, file.size),
@@ -168,11 +170,11 @@ impl FileVersion {
 
     /// The file is masked whole, since a private key cannot be recognised from its middle.
     pub fn masked(&self) -> &NumberedText {
-        self.masked.get_or_init(|| NumberedText::new(redact::content(self.text.as_str())))
+        self.masked.get_or_init(|| NumberedText::new(redact::file(&self.path, self.text.as_str())))
     }
 
     pub fn credential_lines(&self) -> Vec<usize> {
-        redact::credential_lines(self.text.as_str())
+        redact::credential_lines(&self.path, self.text.as_str())
     }
 
     pub fn declares(&self, name: &str) -> bool {

@@ -19,7 +19,7 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
             let lines = if edit.added.is_empty() { Vec::new() } else { edit.new.credential_lines() };
             lines.into_iter().find(|line| edit.added.contains(line)).map(|line| (edit, line))
         });
-        if secrets::is_secret_file(path.name()) && edits().any(|edit| edit.new.exists && !edit.old.exists) {
+        if secrets::is_secret_file(path.as_str()) && edits().any(|edit| edit.new.exists && !edit.old.exists) {
             let claim = Claim::inference(
                 format!("{path} looks like a secret file, and git does not ignore it."),
                 "Files of this name usually hold credentials.",
