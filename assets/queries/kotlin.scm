@@ -22,3 +22,5 @@
   (#any-of? @_name "describe" "it" "should" "test")) @test
 
 (import . [(qualified_identifier) (identifier)] @import)
+; What `patches.rs` has written over.
+(modifiers) @opaque

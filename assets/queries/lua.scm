@@ -7,9 +7,13 @@
   body: (_)? @body) @function
 (function_declaration name: (method_index_expression table: (_) @owner method: (_) @name) body: (_)? @body) @method
 (assignment_statement
-  (variable_list . [(identifier) @name (dot_index_expression table: (_) @owner field: (_) @name)])
+  (variable_list
+    . [(identifier) @name
+       (dot_index_expression table: (_) @owner field: (_) @name)
+       (bracket_index_expression table: (_) @owner field: (string) @name)])
   (expression_list . (function_definition body: (_)? @body))) @function
-(field . (identifier) @name . (function_definition body: (_)? @body)) @function
+(field "[" . (identifier)) @ignore
+(field . [(identifier) (string)] @name . (function_definition body: (_)? @body)) @function
 
 ; What is required gets a name here, but is declared elsewhere.
 (assignment_statement

@@ -8,7 +8,7 @@ use similar::{DiffOp, DiffTag, TextDiff};
 use super::session::Session;
 use super::version::FileVersion;
 use crate::recover::dossier::Verb;
-use crate::source::outline::{Kind, Symbol};
+use crate::source::outline::{Feature, Kind, Symbol};
 
 pub struct Comparison {
     pub old: Rc<FileVersion>,
@@ -72,9 +72,9 @@ impl Comparison {
     /// Whether anything but comments and white space differs. Python's indentation and Go's directives are code.
     pub fn changes_code(&self) -> bool {
         let [old, new] = [&self.old, &self.new].map(|version| {
-            let is_python = version.path.extension().is_some_and(|extension| extension == "py");
+            let counts_indents = Feature::Offside.holds_for(&version.path);
             let lines =
-                version.code.as_str().lines().filter(move |line| is_python && !line.trim().is_empty());
+                version.code.as_str().lines().filter(move |line| counts_indents && !line.trim().is_empty());
             let indents = lines.map(|line| &line[..line.len() - line.trim_start().len()]);
             let directives = version
                 .text

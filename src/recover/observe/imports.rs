@@ -7,9 +7,7 @@ use regex::Regex;
 
 use super::version::FileVersion;
 use crate::recover::pattern::pattern;
-
-/// Languages in which an import spells out each name that it binds.
-const NAMING: [&str; 11] = ["cjs", "cts", "java", "js", "jsx", "mjs", "mts", "py", "rs", "ts", "tsx"];
+use crate::source::outline::Feature;
 
 static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -40,8 +38,10 @@ impl FileVersion {
 
     /// Each name with the line that first binds it. A wildcard is `*`.
     pub fn imported_names(&self) -> BTreeMap<&str, usize> {
-        let extension = self.path.extension().filter(|extension| NAMING.contains(&extension.as_str()));
-        extension.map_or_else(BTreeMap::new, |extension| bound(self.code.as_str(), extension == "py"))
+        if !Feature::NamedImports.holds_for(&self.path) {
+            return BTreeMap::new();
+        }
+        bound(self.code.as_str(), Feature::ImportsBindPackage.holds_for(&self.path))
     }
 }
 
@@ -56,7 +56,7 @@ fn lists(code: &str) -> impl Iterator<Item = (&str, usize)> {
     })
 }
 
-fn bound(code: &str, is_python: bool) -> BTreeMap<&str, usize> {
+fn bound(code: &str, binds_package: bool) -> BTreeMap<&str, usize> {
     let mut names = BTreeMap::new();
     for (list, number) in lists(code) {
         for parent in PARENT_OF_SELF.captures_iter(list).filter_map(|parts| parts.get(1)) {
@@ -64,7 +64,7 @@ fn bound(code: &str, is_python: bool) -> BTreeMap<&str, usize> {
         }
         for name in BOUND.captures_iter(list).filter_map(|parts| parts.get(1)) {
             // Python's `import a.b` binds `a`, and others' `a.b` may need it.
-            let is_submodule = is_python && list[..name.start()].ends_with('.');
+            let is_submodule = binds_package && list[..name.start()].ends_with('.');
             if !is_submodule && !["_", "self", "from"].contains(&name.as_str()) {
                 names.entry(name.as_str()).or_insert(number);
             }

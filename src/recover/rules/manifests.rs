@@ -6,9 +6,12 @@ use crate::recover::evidence::EvidenceSource;
 use crate::recover::observe::{Scene, Status, WorkFile, is_manifest};
 
 /// A manifest, and each lock file that may go with it.
-const LOCKS: [(&str, &[&str]); 3] = [
+const LOCKS: [(&str, &[&str]); 6] = [
     ("Cargo.toml", &["Cargo.lock"]),
     ("package.json", &["package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"]),
+    ("composer.json", &["composer.lock"]),
+    ("mix.exs", &["mix.lock"]),
+    ("pubspec.yaml", &["pubspec.lock"]),
     ("pyproject.toml", &["uv.lock", "poetry.lock", "pdm.lock"]),
 ];
 
@@ -27,7 +30,9 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
 }
 
 fn changes_dependencies(file: &WorkFile) -> bool {
-    let is_dependency = |path: &str| path.to_lowercase().contains("dependenc");
+    let is_dependency = |path: &str| {
+        path.to_lowercase().contains("dependenc") || path.starts_with("require") || path.ends_with(".deps")
+    };
     file.overall.old.exists && file.overall.symbols.iter().any(|edit| is_dependency(&edit.symbol.qualified()))
 }
 

@@ -2,7 +2,7 @@
 
 use crate::base::{RepoPath, words};
 use crate::recover::observe::{FileVersion, Occurrence, WorkFile, is_distinctive, is_import};
-use crate::source::outline::{Kind, Symbol, part};
+use crate::source::outline::{Kind, Language, Symbol, part};
 
 /// What stands before and after each whole `name` in a line, unless it is quoted or a keyword argument.
 pub fn mentions<'a>(line: &'a str, name: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
@@ -68,12 +68,8 @@ pub fn could_refer_to(found: &Occurrence, file: &WorkFile, symbol: &Symbol) -> b
 
 /// Whether a name in one file can refer to a declaration in the other.
 pub fn share_a_language(a: &RepoPath, b: &RepoPath) -> bool {
-    const FAMILIES: [&[&str]; 4] = [
-        &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"],
-        &["c", "h", "cc", "cpp", "cxx", "hh", "hpp"],
-        &["java", "kt", "scala"],
-        &["py", "pyi", "pyx"],
-    ];
-    let [a, b] = [a, b].map(|path| path.extension().unwrap_or_default());
-    a == b || FAMILIES.iter().any(|family| family.contains(&a.as_str()) && family.contains(&b.as_str()))
+    match [a, b].map(Language::of_path) {
+        [Some(a), Some(b)] => a.can_refer_to(b),
+        _ => a.extension() == b.extension(),
+    }
 }

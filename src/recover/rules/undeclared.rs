@@ -8,9 +8,7 @@ use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::draft::{Draft, Urgency};
 use crate::recover::observe::{Occurrence, Scene, WorkFile, is_own_import};
-
-/// Where a bare `snake_case()` is seldom one of the language's own functions.
-const FEW_BUILTINS: [&str; 2] = ["py", "rs"];
+use crate::source::outline::Feature;
 
 pub fn check(scene: &Scene, draft: &mut Draft) {
     let (mut wanted, mut claims) = (Vec::new(), Vec::new());
@@ -75,8 +73,7 @@ fn expects(found: &Occurrence, name: &str) -> bool {
         && !is_quoted(before);
     let is_imported =
         || found.file.code.as_str().lines().any(|line| line.contains(name) && is_own_import(line));
-    let has_few_builtins =
-        found.file.path.extension().is_some_and(|extension| FEW_BUILTINS.contains(&&*extension));
+    let has_few_builtins = Feature::FewBuiltins.holds_for(&found.file.path);
     let is_snake_case = name.contains('_') && !name.contains(char::is_uppercase) && !name.starts_with("__");
     let is_called = after.starts_with('(') && !name.starts_with("assert");
     is_called && (is_own_method || is_bare && has_few_builtins && is_snake_case) || is_bare && is_imported()

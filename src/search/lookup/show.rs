@@ -172,8 +172,7 @@ impl Shown {
         }
         (self.view, self.kind, self.symbol) = (View::Symbol, Some(first.kind), Some(first.qualified()));
         if chosen.iter().any(|symbol| symbol.guessed_end) {
-            self.remarks
-                .push("its end is a guess, since no closing mark was read; it may go on below".to_owned());
+            self.remarks.push("its end is a guess, made without a grammar; it may go on below".to_owned());
         }
         let is_apart = |symbol: &&Symbol| {
             symbol.parent.as_ref() == Some(&first.name)

@@ -5,8 +5,20 @@ use foldhash::HashMap;
 use crate::base::RepoPath;
 use crate::source::outline;
 
-const DEPENDENCY_NAMES: &[&str] = &["bower_components", "dist-packages", "node_modules", "site-packages"];
-const BUILD_NAMES: &[&str] = &[".gradle", ".next", ".nuxt", "__pycache__"];
+const DEPENDENCY_NAMES: &[&str] =
+    &["bower_components", "dist-packages", "lua_modules", "node_modules", "site-packages"];
+const BUILD_NAMES: &[&str] = &[
+    ".bloop",
+    ".dart_tool",
+    ".gradle",
+    ".kotlin",
+    ".metals",
+    ".next",
+    ".nuxt",
+    ".phpunit.cache",
+    "DerivedData",
+    "__pycache__",
+];
 /// Files that a tool leaves at the top of the directory that it fills.
 const DEPENDENCY_MARKS: &[&str] = &[".package-lock.json", ".yarn-integrity", "pyvenv.cfg"];
 const VENDOR_MARKS: &[&str] = &["autoload.php", "modules.txt"];
@@ -16,7 +28,19 @@ const DESCRIPTORS: &[&str] =
 /// Where one of these stands above, packages side by side are the project's own.
 const WORKSPACE_MARKS: &[&str] = &["lerna.json", "nx.json", "pnpm-workspace.yaml", "rush.json", "turbo.json"];
 const OWN_PACKAGE_FOLDERS: &[&str] = &["apps", "examples", "packages", "plugins", "services"];
-const BUILT_PROJECTS: &[&str] = &["package.json", "pyproject.toml", "setup.py"];
+const DEPENDENCY_TREE: &str = "dependency tree (its name)";
+const BUILD_OUTPUT: &str = "build output (its name)";
+/// A name that means noise only beside one of these manifests.
+const BESIDE_MANIFESTS: &[(&str, &str, &[&str])] = &[
+    (".build", BUILD_OUTPUT, &["Package.swift"]),
+    ("Carthage", DEPENDENCY_TREE, &["Cartfile"]),
+    ("Pods", DEPENDENCY_TREE, &["Podfile"]),
+    ("_build", BUILD_OUTPUT, &["mix.exs", "rebar.config"]),
+    ("build", BUILD_OUTPUT, &["build.gradle", "build.gradle.kts", "pubspec.yaml"]),
+    ("deps", DEPENDENCY_TREE, &["mix.exs"]),
+    ("dist", BUILD_OUTPUT, &["package.json", "pyproject.toml", "setup.py"]),
+    ("target", BUILD_OUTPUT, &["build.sbt", "pom.xml"]),
+];
 const COMPILED_ENDINGS: &[&str] = &[
     ".a", ".class", ".dll", ".dylib", ".map", ".min.css", ".min.js", ".o", ".obj", ".pyc", ".rlib", ".rmeta",
     ".so",
@@ -31,8 +55,8 @@ struct Tally {
 }
 
 pub fn by_name(directory_name: &str) -> Option<&'static str> {
-    let dependency = DEPENDENCY_NAMES.contains(&directory_name).then_some("dependency tree (its name)");
-    dependency.or(BUILD_NAMES.contains(&directory_name).then_some("build output (its name)"))
+    let dependency = DEPENDENCY_NAMES.contains(&directory_name).then_some(DEPENDENCY_TREE);
+    dependency.or(BUILD_NAMES.contains(&directory_name).then_some(BUILD_OUTPUT))
 }
 
 /// The outermost noisy directories below `scope`, each with its reason. `paths` are sorted.
@@ -45,9 +69,10 @@ pub fn directories(paths: &[&RepoPath], scope: &RepoPath) -> Vec<(RepoPath, Stri
     for run in paths.chunk_by(|a, b| a.directory() == b.directory()) {
         let directory = run[0].directory();
         for folder in upwards(directory) {
-            let is_built =
-                name_of(folder) == "dist" && BUILT_PROJECTS.iter().any(|it| has(parent_of(folder), it));
-            if let Some(reason) = by_name(name_of(folder)).or(is_built.then_some("build output (its name)")) {
+            let beside_manifest = BESIDE_MANIFESTS.iter().find(|(name, _, manifests)| {
+                *name == name_of(folder) && manifests.iter().any(|manifest| has(parent_of(folder), manifest))
+            });
+            if let Some(reason) = by_name(name_of(folder)).or(beside_manifest.map(|(_, reason, _)| *reason)) {
                 tallies.entry(folder).or_default().mark = Some(reason.to_owned());
             }
         }

@@ -7,33 +7,14 @@ use crate::base::tokens::Tokenizer;
 use crate::base::{RepoPath, secrets, text};
 use crate::search::route::PACK_TITLE;
 
+use crate::source::outline::Language;
+
 const TABLE_HEAD: &str = "## Contents\n\n| # | File | Tokens |\n| --- | --- | --- |\n";
 const TREE_FROM_FILES: usize = 16;
 const TREE_PERCENT: usize = 5;
 /// A pasted report would otherwise take the room of the code that it is about.
 const TASK_PERCENT: usize = 2;
 const SHORTEST_TASK: usize = 300;
-const LANGUAGES: &[(&str, &str)] = &[
-    ("cc", "cpp"),
-    ("cjs", "javascript"),
-    ("cs", "csharp"),
-    ("cxx", "cpp"),
-    ("h", "c"),
-    ("hpp", "cpp"),
-    ("ipynb", "json"),
-    ("js", "javascript"),
-    ("kt", "kotlin"),
-    ("md", "markdown"),
-    ("mjs", "javascript"),
-    ("mts", "typescript"),
-    ("py", "python"),
-    ("pyi", "python"),
-    ("rb", "ruby"),
-    ("rs", "rust"),
-    ("ts", "typescript"),
-    ("txt", "text"),
-    ("yml", "yaml"),
-];
 
 /// One file's part of the pack.
 pub struct Section {
@@ -164,7 +145,6 @@ pub fn block(heading: &str, language: &str, body: &str) -> String {
 
 pub fn language(path: &RepoPath) -> String {
     let is_plain = |name: &String| name.len() <= 10 && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    let by_name = || ["Dockerfile", "Makefile"].contains(&path.name()).then(|| path.name().to_lowercase());
-    let extension = path.extension().filter(is_plain).or_else(by_name).unwrap_or_else(|| "text".to_owned());
-    LANGUAGES.iter().find(|(known, _)| *known == extension).map_or(extension, |(_, name)| (*name).to_owned())
+    let known = Language::of_path(path).and_then(|language| language.fence).map(str::to_owned);
+    known.or_else(|| path.extension().filter(is_plain)).unwrap_or_else(|| "text".to_owned())
 }

@@ -2,6 +2,7 @@
 
 mod code;
 mod grammar;
+mod hierarchy;
 mod imports;
 mod language;
 mod lexical;
@@ -17,8 +18,9 @@ mod symbol;
 use std::borrow::Cow;
 
 use foldhash::HashSet;
+pub use hierarchy::Row;
 use language::Structure;
-pub use language::{Language, Role, is_source};
+pub use language::{Feature, Language, Role, is_source};
 use lexical::{headings, keys, lexer, sql};
 use notebook::Notebook;
 pub use parse::Parse;
@@ -181,6 +183,11 @@ impl Outline {
         Cow::Owned(rest)
     }
 
+    /// The symbols that are not local, each under the one that it belongs to.
+    pub fn rows(&self) -> Vec<Row<'_>> {
+        hierarchy::rows(&self.symbols)
+    }
+
     /// Every name that a page may list, the most telling first, without repeats.
     pub fn declared_names(&self) -> Vec<&str> {
         symbol::most_telling_first(&self.symbols)
@@ -207,7 +214,8 @@ impl Outline {
         })
     }
 
-    /// The first line that the grammar did not accept. JSON and TOML are checked too, when this is called.
+    /// The first line that the grammar did not accept. JSON, TOML and the insides of Python's functions
+    /// are checked only when this is called.
     pub fn error_line(&self, path: &RepoPath, text: &str) -> Option<usize> {
         // These dialects allow comments and trailing commas.
         let is_lenient = !self.comments.is_empty()
@@ -221,7 +229,10 @@ impl Outline {
                 let fault = serde_json::from_str::<IgnoredAny>(text).err()?;
                 return Some(fault.line());
             }
-            _ => self.error_at?,
+            _ => self.error_at.or_else(|| match self.language?.structure {
+                Structure::Parsed(grammar) => grammar::error_in_skimmed(text, grammar),
+                _ => None,
+            })?,
         };
         Some(text.bytes().take(at).filter(|byte| *byte == b'\n').count() + 1)
     }

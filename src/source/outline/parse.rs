@@ -13,6 +13,7 @@ pub enum Parse {
     /// No grammar was tried.
     #[default]
     Lexical,
+    /// The grammar accepted all that could declare something.
     Clean,
     /// The grammar did not accept all of it. That is no proof that the code is wrong.
     Errors,

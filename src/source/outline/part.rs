@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::language::{Language, is_source};
 use crate::base::{RepoPath, words};
 
 const TEST_FOLDERS: &[&str] = &[
@@ -11,9 +12,11 @@ const TEST_FOLDERS: &[&str] = &[
     "e2e",
     "fixtures",
     "fuzz",
+    "integration_test",
     "spec",
     "specs",
     "test",
+    "test_driver",
     "testdata",
     "testing",
     "tests",
@@ -38,8 +41,19 @@ const DOC_FOLDERS: &[&str] = &["doc", "docs", "documentation", "man"];
 const DOC_EXTENSIONS: &[&str] =
     &["1", "adoc", "markdown", "md", "mdx", "org", "po", "pot", "rdoc", "rst", "tex", "txt"];
 const DOC_NAMES: &[&str] = &["changelog", "changes", "history", "news", "readme"];
-const FOREIGN_FOLDERS: &[&str] =
-    &["_vendor", "bower_components", "node_modules", "site-packages", "third_party", "thirdparty", "vendor"];
+const FOREIGN_FOLDERS: &[&str] = &[
+    "_vendor",
+    "bower_components",
+    "lua_modules",
+    "node_modules",
+    "site-packages",
+    "third_party",
+    "thirdparty",
+    "vendor",
+];
+/// Gradle's `src/main/java` and `src/commonMain/kotlin`. The folders below spell a package, as in
+/// `com/example/shop`, and say nothing of a role.
+const PACKAGE_ROOTS: &[&str] = &["main/java/", "main/kotlin/", "main/scala/"];
 /// Files that stand for their directory.
 const INDEX_STEMS: &[&str] = &["__init__", "index", "mod"];
 
@@ -57,7 +71,7 @@ pub enum Part {
 
 impl Part {
     pub fn of(path: &RepoPath) -> Self {
-        Self::judge(path, super::is_source(path))
+        Self::judge(path, is_source(path))
     }
 
     /// For a file that starts with `#!`, which is source whatever its name.
@@ -67,9 +81,9 @@ impl Part {
 
     fn judge(path: &RepoPath, is_source: bool) -> Self {
         let directory = path.directory().to_ascii_lowercase();
-        // Below these the folders spell a package, as in `com/example/shop`, and say nothing of a role.
-        let package = ["/main/java/", "/main/kotlin/"].iter().find_map(|root| directory.find(root));
-        let folders = || directory[..package.unwrap_or(directory.len())].split('/');
+        let package = PACKAGE_ROOTS.iter().find_map(|root| directory.find(root));
+        let written = &path.directory()[..package.unwrap_or(directory.len())];
+        let folders = || directory[..written.len()].split('/');
         let is_in = |names: &[&str]| folders().any(|folder| names.contains(&folder));
         let is_prose = path.extension().is_some_and(|extension| DOC_EXTENSIONS.contains(&&*extension))
             && !["CMakeLists.txt", "requirements.txt"].contains(&path.name())
@@ -78,7 +92,8 @@ impl Part {
             Self::Foreign
         } else if is_in(TEST_FOLDERS)
             || folders().any(|folder| folder.ends_with(".tests") || folder.ends_with("-tests"))
-            || is_source && without_test_word(path.name()).is_some()
+            || is_test_target(written)
+            || is_source && without_test_word(path).is_some()
         {
             Self::Test
         } else if is_prose || is_in(DOC_FOLDERS) {
@@ -91,6 +106,17 @@ impl Part {
             Self::Support
         }
     }
+}
+
+/// Xcode's `ShopTests`, and Gradle's `src/jvmTest` and `src/testFixtures`.
+fn is_test_target(directory: &str) -> bool {
+    let is_source_set = |name: &str| words::split(name).any(|word| word == "Test") || name == "testFixtures";
+    let mut parent = "";
+    directory.split('/').any(|folder| {
+        let is_in_sources = std::mem::replace(&mut parent, folder) == "src";
+        folder.ends_with("Tests")
+            || is_in_sources && folder.starts_with(char::is_lowercase) && is_source_set(folder)
+    })
 }
 
 /// As `jquery-3.5.1.js` is.
@@ -107,7 +133,8 @@ pub fn is_index(path: &RepoPath) -> bool {
 }
 
 /// `cart` for `test_cart.py`, `cart.spec.ts` and `CartTest.java`.
-fn without_test_word(name: &str) -> Option<&str> {
+fn without_test_word(path: &RepoPath) -> Option<&str> {
+    let name = path.name();
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let last = words::split(stem).last()?;
     let is_specification = last == "Spec" || stem == "spec";
@@ -116,7 +143,7 @@ fn without_test_word(name: &str) -> Option<&str> {
         None if TEST_WORDS.contains(&&*last.to_ascii_lowercase()) && !is_specification => {
             stem.strip_suffix(last)?
         }
-        None => return None,
+        None => Language::of_path(path)?.without_test_ending(name)?,
     };
     Some(rest.trim_end_matches(['.', '_', '-']))
 }
@@ -131,8 +158,7 @@ pub fn module_parts(path: &RepoPath) -> impl Iterator<Item = &str> {
 
 /// The name that a file shares with its tests.
 pub fn subject(path: &RepoPath) -> &str {
-    let tested =
-        without_test_word(path.name()).filter(|rest| !rest.is_empty() && !INDEX_STEMS.contains(rest));
+    let tested = without_test_word(path).filter(|rest| !rest.is_empty() && !INDEX_STEMS.contains(rest));
     tested.or(module_parts(path).next()).unwrap_or_default()
 }
 
@@ -148,6 +174,12 @@ mod tests {
             ("cart_test.go", Part::Test),
             ("src/cart.spec.ts", Part::Test),
             ("Shop.Tests/Cart.cs", Part::Test),
+            ("ShopUITests/Launch.swift", Part::Test),
+            ("shop/src/jvmTest/kotlin/shop/Fakes.kt", Part::Test),
+            ("shop/src/commonMain/kotlin/com/example/Cart.kt", Part::Product),
+            ("core/CartSuite.scala", Part::Test),
+            ("integration_test/app.dart", Part::Test),
+            ("cart.bats", Part::Test),
             ("docs/conf.py", Part::Docs),
             ("examples/hello.rs", Part::Example),
             ("CMakeLists.txt", Part::Support),

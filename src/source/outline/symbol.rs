@@ -67,6 +67,15 @@ impl Kind {
         matches!(self, Self::Function | Self::Method | Self::Macro)
     }
 
+    /// What it is called as a member of `outer`.
+    pub(super) fn inside(self, outer: Self) -> Self {
+        match self {
+            Self::Function if outer.is_type() => Self::Method,
+            Self::Variable if outer.is_type() => Self::Field,
+            kind => kind,
+        }
+    }
+
     pub fn is_value(self) -> bool {
         matches!(self, Self::Constant | Self::Variable | Self::Field | Self::Variant)
     }

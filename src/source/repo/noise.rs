@@ -35,6 +35,7 @@ impl Unread {
 }
 
 const LOCK_NAMES: &[&str] = &[
+    "cartfile.resolved",
     "go.sum",
     "go.work.sum",
     "npm-shrinkwrap.json",
@@ -44,8 +45,23 @@ const LOCK_NAMES: &[&str] = &[
 ];
 const LOCK_ENDINGS: &[&str] = &[".lock", ".lockfile", "-lock.yaml", ".lock.hcl"];
 const LOCK_HEADERS: &[&str] = &["\"lockfileVersion\":", "lockfileVersion: ", "# yarn lockfile v"];
-const GENERATED_ENDINGS: &[&str] =
-    &[".css.map", ".designer.cs", ".g.cs", ".js.map", ".pb.cc", ".pb.go", ".pb.h", "_pb2.py", "_pb2_grpc.py"];
+const GENERATED_ENDINGS: &[&str] = &[
+    ".css.map",
+    ".designer.cs",
+    ".freezed.dart",
+    ".g.cs",
+    ".g.dart",
+    ".js.map",
+    ".mocks.dart",
+    ".pb.cc",
+    ".pb.dart",
+    ".pb.ex",
+    ".pb.go",
+    ".pb.h",
+    ".pb.swift",
+    "_pb2.py",
+    "_pb2_grpc.py",
+];
 const MINIFIED_ENDINGS: &[&str] = &[".min.css", ".min.js", ".min.mjs"];
 /// Formats in which a paragraph or a cell's output is rightly one long line.
 const LONG_LINE_EXTENSIONS: &[&str] = &["adoc", "ipynb", "markdown", "md", "mdx", "rst", "tex", "txt"];

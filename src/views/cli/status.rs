@@ -36,6 +36,8 @@ struct Row<'a> {
     /// Includes the repaired ones.
     builtin_lines: u32,
     repaired_lines: u32,
+    /// The built-in ones that `pact --force` would write from a better reading.
+    outdated_lines: u32,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -63,6 +65,7 @@ fn row<'a>(map: &'a Map, directory: &'a DirectoryStatus) -> Row<'a> {
         model_lines: lines.model,
         builtin_lines: lines.builtin + lines.measured + lines.repaired,
         repaired_lines: lines.repaired,
+        outdated_lines: lines.outdated,
     }
 }
 
@@ -91,11 +94,20 @@ fn table(map: &Map, scope: &RepoPath) -> String {
     let changes = changes(map, scope);
     let states = [Freshness::Fresh, Freshness::Stale, Freshness::Unpacted];
     let counts = states.map(|state| format!("{} {}", map.count(scope, state), state.label()));
-    [table, changes, counts.join(", ") + "\n"]
+    [table, changes, outdated(map, scope), counts.join(", ") + "\n"]
         .into_iter()
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()
         .join("\n")
+}
+
+fn outdated(map: &Map, scope: &RepoPath) -> String {
+    let count: usize = map.directories_within(scope).map(|directory| directory.lines.outdated as usize).sum();
+    if count == 0 {
+        return String::new();
+    }
+    let lines = text::count(count, "built-in line");
+    format!("`warlock pact --force` would improve {lines} that an earlier release wrote by keywords\n")
 }
 
 fn remark(directory: &DirectoryStatus) -> Option<String> {

@@ -32,6 +32,24 @@ fn pages_are_fresh_and_a_pact_leaves_them_alone() {
 }
 
 #[test]
+fn a_line_from_keywords_is_fresh_and_status_offers_a_better_one() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write("Clock.kt", "fun interface Clock {\n    fun now(): Long\n}\n");
+    sandbox.write("WARLOCK.md", include_str!("v1/keywords.page"));
+    sandbox.assert_all_fresh();
+    assert_eq!(sandbox.pact()["pages_written"], 0);
+    let status = sandbox.warlock(&["status"]).succeeds().out;
+    assert!(status.contains("`warlock pact --force` would improve 1 built-in line "), "{status}");
+
+    sandbox.warlock(&["pact", "--force"]).succeeds();
+    assert!(sandbox.page_line("Clock.kt").contains("The `Clock` interface. · Kotlin · declares"));
+    assert!(!sandbox.read("WARLOCK.md").contains("`interface`"));
+    sandbox.new_machine();
+    sandbox.assert_all_fresh();
+    assert_eq!(sandbox.status()["."]["outdated_lines"], 0);
+}
+
+#[test]
 fn notes_keep_their_text_their_state_and_their_removals() {
     let notes = version_1().warlock(&["note", "list", "--json"]).succeeds().json()["notes"].clone();
     assert_eq!(notes.as_array().unwrap().len(), 1, "{notes}");

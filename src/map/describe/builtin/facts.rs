@@ -205,26 +205,12 @@ fn errors(code: &str) -> impl Iterator<Item = &str> {
 
 /// What is imported from outside, as far as one file can tell.
 fn packages<'a>(path: &'a RepoPath, outline: &'a Outline) -> impl Iterator<Item = &'a str> {
-    let language = outline.language.map_or("", |language| language.name);
     let is_own = move |name: &str| {
         let is_folder =
             path.as_str().split(['/', '.']).any(|part| part.replace('-', "_").eq_ignore_ascii_case(name));
         is_folder || outline.symbols.iter().any(|symbol| symbol.name == name)
     };
-    let package = move |import: &'a String| match language {
-        _ if import.starts_with(['.', '/', '~', '#', '$']) || import.starts_with("@/") => None,
-        "Rust" => import.split("::").next().filter(|name| name.starts_with(char::is_lowercase)),
-        "Python" | "notebook" | "C#" => import.split('.').next(),
-        "Go" if import.contains("/internal/") => None,
-        "Go" => import.rsplit('/').find(|part| !(part.starts_with('v') && part.len() <= 3)),
-        "Java" | "Kotlin" | "Scala" if import.starts_with("java") => None,
-        "Java" | "Kotlin" | "Scala" => import.split('.').nth(if import.starts_with("com.") { 2 } else { 1 }),
-        "TypeScript" | "TSX" | "JavaScript" | "Vue" | "Svelte" | "Ruby" => {
-            let end = import.match_indices('/').nth(usize::from(import.starts_with('@')));
-            Some(end.map_or(import.as_str(), |(at, _)| &import[..at]))
-        }
-        _ => None,
-    };
+    let package = move |import: &'a String| outline.language?.package_of(import);
     let is_common = |name: &str| {
         name.starts_with('_') || COMMON_PACKAGES.contains(&*name.trim_start_matches("node:").to_lowercase())
     };

@@ -26,7 +26,8 @@ const FILES: &[(&str, &str)] = &[
     ("manifest.in", "files that go into the source package"),
     (".editorconfig", "editor settings"),
     (".tool-versions .nvmrc .node-version .python-version .ruby-version rust-toolchain*", "the tool versions to use"),
-    ("rustfmt.toml .rustfmt.toml .prettierrc* .clang-format", "formatter settings"),
+    ("rustfmt.toml .rustfmt.toml .prettierrc* .clang-format .formatter.exs .scalafmt.conf .swiftformat *stylua.toml", "formatter settings"),
+    ("analysis_options.yaml detekt.yml phpstan.neon* psalm.xml .credo.exs .luacheckrc .shellcheckrc .swiftlint.yml", "linter settings"),
     ("clippy.toml .clippy.toml .eslintrc* .flake8 .pylintrc ruff.toml .rubocop* .golangci* .clang-tidy biome.json", "linter settings"),
     ("tsconfig* jsconfig*", "TypeScript compiler settings"),
     ("deny.toml", "rules for dependencies"),
@@ -34,7 +35,7 @@ const FILES: &[(&str, &str)] = &[
     ("dependabot.yml renovate.json", "settings for dependency updates"),
     ("codecov.yml .codecov.yml .coveragerc", "test coverage settings"),
     (".readthedocs.* mkdocs.yml book.toml", "settings for the documentation site"),
-    ("tox.ini pytest.ini .rspec", "test runner settings"),
+    ("tox.ini pytest.ini .rspec .busted phpunit.xml* dart_test.yaml", "test runner settings"),
     (".travis.yml .gitlab-ci.yml .cirrus.yml appveyor.yml azure-pipelines.yml jenkinsfile", "the CI pipeline"),
     ("dockerfile* containerfile *.dockerfile", "builds a container image"),
     ("docker-compose* compose.yaml compose.yml", "containers that run together"),
@@ -46,12 +47,20 @@ const FILES: &[(&str, &str)] = &[
     ("*.gradle *.gradle.kts", "the Gradle build"),
     ("*.csproj *.fsproj *.vbproj *.vcxproj", "the project file, with its dependencies"),
     ("*.sln *.slnx", "the solution, which lists the projects"),
-    ("gemfile pipfile requirements*.txt requirements.txt", "the dependencies"),
+    ("cartfile gemfile pipfile podfile requirements*.txt requirements.txt", "the dependencies"),
     ("*.gemspec", "the manifest of a Ruby gem"),
+    ("*.podspec", "the manifest of a pod"),
+    ("*.sbt", "the sbt build"),
+    ("mix.exs", "the Mix project and its dependencies"),
+    ("package.swift package@swift-*.swift", "the Swift package and its dependencies"),
     ("go.mod", "the Go module and its dependencies"),
     ("py.typed", "marks the package as typed"),
     (".env.*", "sample environment variables"),
 ];
+
+/// The files above that are written in a programming language or in JSON.
+const BUILD_FILES: &str = "gemfile podfile biome.json renovate.json mix.exs .formatter.exs .credo.exs package.swift \
+    package@swift-*.swift *.gemspec *.gradle.kts *.podspec *.sbt";
 
 #[rustfmt::skip]
 const FOLDERS: &[(&str, &str)] = &[
@@ -84,12 +93,15 @@ const FORMATS: &[(&str, &str)] = &[
     ("db sqlite sqlite3", "database"),
 ];
 
-fn look_up(table: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
-    let fits = |pattern: &str| match pattern.split_once('*') {
+fn fits(patterns: &str, name: &str) -> bool {
+    patterns.split(' ').any(|pattern| match pattern.split_once('*') {
         Some((start, end)) => name.starts_with(start) && name.ends_with(end),
         None => pattern == name,
-    };
-    table.iter().find(|(patterns, _)| patterns.split(' ').any(fits)).map(|(_, what)| *what)
+    })
+}
+
+fn look_up(table: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
+    table.iter().find(|(patterns, _)| fits(patterns, name)).map(|(_, what)| *what)
 }
 
 pub fn file(path: &RepoPath) -> Option<&'static str> {
@@ -97,10 +109,10 @@ pub fn file(path: &RepoPath) -> Option<&'static str> {
     // `history.py` and `license.json` are code and data like any other.
     let is_named_by_chance = !name.starts_with('.') && !name.contains("config") && name.ends_with(".json")
         || crate::source::outline::is_source(path);
-    let is_build = ["gemfile", "biome.json", "renovate.json"].contains(&&*name)
-        || name.ends_with(".gemspec")
-        || name.ends_with(".gradle.kts");
-    look_up(FILES, &name).filter(|_| is_build || !is_named_by_chance)
+    if is_named_by_chance && !fits(BUILD_FILES, &name) {
+        return None;
+    }
+    look_up(FILES, &name)
 }
 
 pub fn folder(path: &RepoPath) -> Option<&'static str> {

@@ -5,6 +5,7 @@ mod directory;
 mod facts;
 mod folded;
 mod known;
+mod manifest;
 mod program;
 mod prose;
 mod subject;

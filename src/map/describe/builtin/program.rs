@@ -8,7 +8,7 @@ use super::vocabulary::{is_telling, spoken, words_of};
 use crate::base::RepoPath;
 use crate::map::describe::check::holds_name;
 use crate::source::outline::part::{self, Part};
-use crate::source::outline::{Kind, LISTED_NAMES, Outline, Symbol};
+use crate::source::outline::{Feature, Kind, LISTED_NAMES, Outline, Symbol};
 
 pub const DEALS_WITH: &str = "Deals with";
 /// What the first sentence may take, so that there is room for the others.
@@ -77,7 +77,7 @@ impl<'a> File<'a> {
                 let tool = self.path.name().split('.').find(|part| !part.is_empty())?;
                 format!("configuration for {}", code(tool)?)
             }
-            _ if text.starts_with("#!/") || ["shell", "PowerShell", "batch"].contains(&language) => {
+            _ if text.starts_with("#!/") || self.outline.language?.has(Feature::Scripting) => {
                 format!("{language} script")
             }
             _ if name == "__main__.py" || self.outline.symbols.iter().any(is_main) => {
@@ -116,7 +116,7 @@ impl<'a> File<'a> {
 
     fn actions(&mut self, room: usize, subject: &str) -> Vec<String> {
         let phrase = |symbol: &Symbol| {
-            let said = action_of(symbol, self.language())?;
+            let said = action_of(symbol, self.outline.language?)?;
             let is_accessor = said.starts_with("get ") || said.starts_with("set ");
             Some((said, if is_accessor { 1 } else { STANDS_ALONE + 60 * u32::from(symbol.public) }))
         };

@@ -9,10 +9,11 @@ use super::topics::Topics;
 use super::vocabulary::{action, words_of};
 use crate::base::{RepoPath, text, words};
 use crate::map::describe::check::holds_name;
-use crate::source::outline::{Kind, Outline, Symbol, part};
+use crate::source::outline::{Feature, Kind, Language, Outline, Symbol, part};
 
 /// Bases that say nothing of what a type is for.
-const PLAIN_BASES: &str = "ABC Add Any AsFd AsHandle AsMut AsRawFd AsRawHandle AsRawSocket AsRef AsSocket Base Borrow \
+const PLAIN_BASES: &str = "ABC Add Any AnyObject AnyRef AnyVal Codable CustomStringConvertible Decodable Encodable Equatable \
+    Hashable NSObject Product Sendable AsFd AsHandle AsMut AsRawFd AsRawHandle AsRawSocket AsRef AsSocket Base Borrow \
     Clone Cloneable Copy Debug Default Deref DerefMut Deserialize Display Drop Enum Eq Extend From FromIterator \
     FromRawFd FromRawHandle FromRawSocket FromStr Generic Hash IDisposable Into IntoIterator IntoRawFd IntoRawSocket \
     Object Omit Ord Partial PartialEq PartialOrd Pick Pointer Record RefUnwindSafe Send Serializable Serialize Sync \
@@ -23,7 +24,7 @@ const SERVANTS: [&str; 9] =
 
 /// As in "the `Cache` class, extending `Store`".
 pub fn of(path: &RepoPath, outline: &Outline, source: &str, topics: &Topics) -> Option<String> {
-    let language = outline.language.map_or("", |language| language.name);
+    let language = outline.language?;
     let mut members: HashMap<&str, u32> = HashMap::default();
     for symbol in outline.symbols.iter().filter(|symbol| !symbol.local) {
         *members.entry(symbol.parent.as_deref().unwrap_or("")).or_default() +=
@@ -37,7 +38,8 @@ pub fn of(path: &RepoPath, outline: &Outline, source: &str, topics: &Topics) -> 
         let size = 2
             + members.get(symbol.name.as_str()).copied().unwrap_or(0)
             + topics.uses(&symbol.name).min(10) / 2;
-        let is_shape = matches!(symbol.kind, Kind::Type | Kind::Interface) || language == "C";
+        let is_shape =
+            matches!(symbol.kind, Kind::Type | Kind::Interface) || language.has(Feature::PrefixedNames);
         let is_servant = symbol.parent.is_some() && !symbol.public
             || SERVANTS.iter().any(|end| symbol.name.ends_with(end));
         let weight = match symbol.kind {
@@ -104,14 +106,12 @@ fn phrase(peers: &[&Symbol], path: &RepoPath, outline: &Outline, source: &str) -
     };
     let base = base_of(first).filter(|base| named.iter().all(|peer| base_of(peer) == Some(base)));
     let is_markup = path.extension().is_some_and(|extension| extension.ends_with("sx"));
-    let kind = match (first.kind, outline.language?.name) {
-        (kind, _) if kind.is_type() && named.iter().any(|peer| peer.kind != kind) => "type",
-        (Kind::Function, _) if is_markup && first.name.starts_with(char::is_uppercase) => "component",
-        (Kind::Struct, "SQL") => "table",
-        (Kind::Struct, "Protocol Buffers") => "message",
-        (Kind::Struct, "Terraform") => "resource",
-        (Kind::Variable, _) => "value",
-        (kind, _) => kind.as_str(),
+    let kind = match first.kind {
+        kind if kind.is_type() && named.iter().any(|peer| peer.kind != kind) => "type",
+        Kind::Function if is_markup && first.name.starts_with(char::is_uppercase) => "component",
+        Kind::Struct => outline.language?.struct_word,
+        Kind::Variable => "value",
+        kind => kind.as_str(),
     };
     let kinds = if kind == "class" { "classes".to_owned() } else { format!("{kind}s") };
     let is_interface = |base: &str| matches!(words::split(base).next(), Some("I"));
@@ -133,9 +133,9 @@ fn phrase(peers: &[&Symbol], path: &RepoPath, outline: &Outline, source: &str) -
 }
 
 /// C has no namespaces, so its names open with their library's: `uv_tcp_bind` reads as `bind_tcp`.
-pub fn action_of(function: &Symbol, language: &str) -> Option<String> {
+pub fn action_of(function: &Symbol, language: &Language) -> Option<String> {
     action(&function.name).or_else(|| {
-        let words = (language == "C").then(|| words_of(&function.name))?;
+        let words = language.has(Feature::PrefixedNames).then(|| words_of(&function.name))?;
         (1..words.len().min(4)).find_map(|verb| {
             let object = if verb + 1 == words.len() { &words[1..verb] } else { &words[verb + 1..] };
             action(&[&words[verb..=verb], object].concat().join("_"))

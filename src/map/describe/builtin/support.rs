@@ -1,8 +1,7 @@
 //! The lines for what is not program source: documents, manifests, settings, styles and templates.
 
-use serde_json::Value;
-
 use super::known;
+use super::manifest::Manifest;
 use super::prose::{Prose, code, codes, distinct, quotation};
 use super::topics::Topics;
 use super::vocabulary::article;
@@ -69,29 +68,20 @@ pub fn describe(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Pros
 
 /// False if this is not the manifest of a package.
 fn manifest(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Prose) -> bool {
-    let (ecosystem, tables): (_, &[&str]) = match path.name() {
-        "Cargo.toml" => ("Rust", &["/package"]),
-        "pyproject.toml" => ("Python", &["/project", "/tool/poetry"]),
-        "package.json" | "jsr.json" | "deno.json" => ("JavaScript", &[""]),
-        "composer.json" => ("PHP", &[""]),
-        _ => return false,
+    let Some(Manifest { ecosystem, name, description }) = Manifest::read(path, text, outline) else {
+        return false;
     };
-    let document: Value = match ecosystem {
-        "Rust" | "Python" => toml::from_str(text).unwrap_or_default(),
-        _ => serde_json::from_str(text).unwrap_or_default(),
-    };
-    let value =
-        |key: &str| tables.iter().find_map(|table| document.pointer(&format!("{table}/{key}"))?.as_str());
     // An escape in the file would make the value differ from what is written.
     let is_written = |words: &&str| words.split_whitespace().all(|word| text.contains(word));
-    let Some(name) = value("name").filter(is_written).and_then(code) else {
+    let Some(name) = name.as_deref().filter(is_written).and_then(code) else {
         let is_workspace = outline.symbols.iter().any(|symbol| symbol.name.starts_with("workspace"));
         return prose.say(&format!(
-            "manifest of a {ecosystem} {}",
+            "manifest of {} {ecosystem} {}",
+            article(ecosystem),
             if is_workspace { "workspace" } else { "package" }
         ));
     };
-    let summary = value("description").filter(is_written).map(text::one_line);
+    let summary = description.as_deref().filter(is_written).map(text::one_line);
     let summary = summary.and_then(|summary| quotation(summary.split(". ").next()?, 130));
     prose.say_with(&format!("{MANIFEST}{ecosystem} package {name}"), ":", summary.as_slice());
     true

@@ -10,6 +10,8 @@ const OPENING: &str = "<!-- warlock";
 const FILES: &str = "## Files";
 const DIRECTORIES: &str = "## Directories";
 const NOTICE: &str = "Written by `warlock pact`; where it and the code differ, the code wins.";
+/// To the first release, what follows is the end of the prose, so it still reads the page whole.
+const LANGUAGE: &str = " · ";
 const DECLARES: &str = " · declares ";
 const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 
@@ -47,6 +49,9 @@ impl Line {
             Some(size) => format!("- `{}` ({size}) — {}", escape(&self.name), self.prose),
             None => format!("- `{}/` — {}", escape(&self.name), self.prose),
         };
+        if let Some(language) = self.language {
+            _ = write!(text, "{LANGUAGE}{language}");
+        }
         if !self.names.is_empty() {
             _ = write!(text, "{DECLARES}`{}`", self.names.join("`, `"));
         }
@@ -185,6 +190,7 @@ fn read_line(block: &str) -> Option<Line> {
         name: String::new(),
         size: None,
         prose: text.to_owned(),
+        language: None,
         names: Vec::new(),
         more: 0,
         author,
@@ -197,7 +203,11 @@ fn read_line(block: &str) -> Option<Line> {
     let (prose, declared) = rest.split_once(DECLARES).unwrap_or((rest, ""));
     line.name = unescape(name.strip_suffix('/').unwrap_or(name)).filter(|name| is_one_part(name))?;
     line.size = size.strip_prefix(" (").and_then(|size| size.strip_suffix(')')).map(str::to_owned);
-    line.prose = prose.to_owned();
+    let named = line
+        .language_to_name()
+        .and_then(|language| Some((prose.strip_suffix(language)?.strip_suffix(LANGUAGE)?, language)));
+    line.language = named.map(|(_, language)| language);
+    line.prose = named.map_or(prose, |(prose, _)| prose).to_owned();
     line.names = declared.split('`').skip(1).step_by(2).map(str::to_owned).collect();
     line.more =
         declared.rsplit_once("` (+").and_then(|(_, more)| more.strip_suffix(')')?.parse().ok()).unwrap_or(0);

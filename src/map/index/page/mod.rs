@@ -11,7 +11,7 @@ pub use receipt::{Author, Stamp};
 use crate::base::{Digest, Hasher, RepoPath, directory_order, text};
 use crate::map::describe::check::Checked;
 use crate::map::describe::{Entry, Listing};
-use crate::source::outline::LISTED_NAMES;
+use crate::source::outline::{Feature, LISTED_NAMES, Language};
 
 const NAME_LIMIT: usize = 60;
 
@@ -36,6 +36,8 @@ pub struct Line {
     /// As it is shown, such as `4.2 KB`. Only a file has one.
     pub size: Option<String>,
     pub prose: String,
+    /// Named on a built-in line where the first release, which named none, misread the language.
+    pub language: Option<&'static str>,
     pub names: Vec<String>,
     /// How many more names the file declares.
     pub more: usize,
@@ -90,6 +92,8 @@ pub struct Authorship {
     pub builtin: u32,
     pub measured: u32,
     pub repaired: u32,
+    /// Those of the built-in ones that were written before their language could be read well.
+    pub outdated: u32,
 }
 
 /// One digest of a page's names and stamps, given in the order of a snapshot. The same roll taken over
@@ -116,7 +120,7 @@ impl Roll {
 impl Line {
     pub fn new(name: &str, prose: &Checked, author: Author, stamp: Stamp) -> Self {
         let (name, prose) = (name.to_owned(), prose.as_str().to_owned());
-        Self { name, size: None, prose, names: Vec::new(), more: 0, author, stamp }
+        Self { name, size: None, prose, language: None, names: Vec::new(), more: 0, author, stamp }
     }
 
     /// Adds what was measured about a file. A secret one has no size.
@@ -130,7 +134,17 @@ impl Line {
         let names: Vec<String> =
             declared.iter().filter(fits).take(LISTED_NAMES).map(|name| (*name).to_owned()).collect();
         let more = if names.is_empty() { 0 } else { declared.len() - names.len() };
-        Self { size: Some(size.map_or_else(|| "secret".to_owned(), text::size)), names, more, ..self }
+        let size = Some(size.map_or_else(|| "secret".to_owned(), text::size));
+        let line = Self { size, names, more, ..self };
+        Self { language: line.language_to_name(), ..line }
+    }
+
+    fn language_to_name(&self) -> Option<&'static str> {
+        if self.author != Author::Builtin || self.size.is_none() {
+            return None;
+        }
+        let language = Language::of_path(&RepoPath::from_stored(&self.name))?;
+        language.has(Feature::NamedOnLines).then_some(language.name)
     }
 
     pub fn entry(&self) -> Entry {
@@ -240,6 +254,7 @@ impl Page {
                 Author::Measured => &mut lines.measured,
                 Author::Repaired => &mut lines.repaired,
             } += 1;
+            lines.outdated += u32::from(line.language != line.language_to_name());
         }
         Summary {
             sound: self.intact && has_its_purpose && !repeats(&files) && !repeats(&directories),

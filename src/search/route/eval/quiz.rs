@@ -82,6 +82,7 @@ impl Quiz {
                         Body::Unread(why) => builtin::unread_line(path, *why),
                     },
                     size: None,
+                    language: None,
                     names: Vec::new(),
                     more: 0,
                     author: Author::Builtin,

@@ -1,15 +1,12 @@
 //! A grammar, and what its reader must know of the language.
 
-use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use super::patches::{self, Patches};
 use super::pattern::Query;
+use super::skim::Skimmed;
 use super::visibility::Visibility;
 use crate::source::outline::lexical::openers::{self, Openers};
-
-/// Gives the texts to parse in place of a source, each with all of its offsets. The first decides
-/// whether the source is sound.
-pub type Preprocessor = fn(&str) -> Vec<Cow<'_, str>>;
 
 pub struct Grammar {
     pub language: fn() -> tree_sitter::Language,
@@ -17,7 +14,11 @@ pub struct Grammar {
     pub(super) visibility: Visibility,
     /// The attributes that make a test of what they stand before, separated by spaces.
     pub(super) test_marks: &'static str,
-    pub(super) preprocessor: Preprocessor,
+    pub(super) patches: &'static Patches,
+    /// Gives more texts to parse, each with the offsets of the source.
+    pub(super) variants: fn(&str) -> Vec<String>,
+    /// Leaves out what the parser need not see.
+    pub(super) skim: Option<fn(&str) -> Option<Skimmed>>,
     /// What still shows a declaration where the parser has failed.
     pub(super) openers: &'static Openers,
     /// Whether each declaration at the margin can be parsed without the rest of its file.
@@ -36,7 +37,9 @@ impl Grammar {
             query,
             visibility,
             test_marks: "",
-            preprocessor: |source| vec![source.into()],
+            patches: &patches::NONE,
+            variants: |_| Vec::new(),
+            skim: None,
             openers: &openers::COMMON,
             parses_in_pieces: true,
             compiled: OnceLock::new(),
@@ -48,8 +51,18 @@ impl Grammar {
         self
     }
 
-    pub const fn preprocessor(mut self, preprocessor: Preprocessor) -> Self {
-        self.preprocessor = preprocessor;
+    pub const fn patches(mut self, patches: &'static Patches) -> Self {
+        self.patches = patches;
+        self
+    }
+
+    pub const fn variants(mut self, variants: fn(&str) -> Vec<String>) -> Self {
+        self.variants = variants;
+        self
+    }
+
+    pub(super) const fn skim(mut self, skim: fn(&str) -> Option<Skimmed>) -> Self {
+        self.skim = Some(skim);
         self
     }
 

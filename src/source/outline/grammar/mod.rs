@@ -1,16 +1,18 @@
 //! Reading with a tree-sitter grammar and a query.
 
+mod conditionals;
 mod definition;
 mod header;
 mod names;
+mod patches;
 mod pattern;
-mod preprocess;
 mod read;
 mod recovery;
+mod skim;
 pub mod table;
 mod tree;
 mod visibility;
 mod walk;
 
 pub use definition::Grammar;
-pub use read::read;
+pub use read::{error_in_skimmed, read};

@@ -4,13 +4,14 @@ use foldhash::HashSet;
 
 use super::definition::Grammar;
 use super::recovery;
+use super::skim::Skimmed;
 use super::tree::{Budget, Tree};
 use super::visibility::Visibility;
 use super::walk::{Scope, Walk};
 use crate::base::words;
 use crate::source::outline::lexical::keywords;
 use crate::source::outline::lexical::syntax::Syntax;
-use crate::source::outline::parse::{Limit, Parse};
+use crate::source::outline::parse::{Limit, MAX_BYTES, Parse};
 use crate::source::outline::raw::RawOutline;
 use crate::source::outline::span::{Span, slice};
 
@@ -29,6 +30,12 @@ pub fn read(text: &str, span: Span, grammar: &Grammar, syntax: Syntax, found: &m
     parse
 }
 
+/// Where the grammar first fails in a text that [`read`] may only have skimmed.
+pub fn error_in_skimmed(text: &str, grammar: &Grammar) -> Option<usize> {
+    grammar.skim?;
+    Tree::parse(text, 0, &grammar.query().shape, &Budget::for_text(text)).ok()?.error_at
+}
+
 struct Reader<'a> {
     text: &'a str,
     grammar: &'a Grammar,
@@ -39,8 +46,10 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read(&mut self, span: &Span) -> Result<Parse, Limit> {
-        let variants = (self.grammar.preprocessor)(slice(self.text, span));
-        let Some((source, others)) = variants.split_first() else { return Ok(Parse::Clean) };
+        if self.read_skimmed(span).is_some() {
+            return Ok(Parse::Clean);
+        }
+        let source = &*self.grammar.patches.apply(slice(self.text, span));
         let budget = Budget::for_text(source);
         let tree = self.parse(source, span.start, &budget)?;
         self.visibility = self.visibility.in_file(self.text, &tree);
@@ -50,15 +59,28 @@ impl Reader<'_> {
         if tree.error_at.is_some() && self.grammar.parses_in_pieces {
             self.found.declarations.truncate(first);
             items.clear();
-            for piece in keywords::top_level_pieces(source, self.syntax, self.grammar.openers) {
+            for piece in keywords::top_level_pieces(slice(self.text, span), self.syntax, self.grammar.openers)
+            {
                 let tree = self.parse(slice(source, &piece), span.start + piece.start, &budget)?;
                 items.extend(self.walk(&tree, Scope::default()));
             }
         }
         self.read_macros(items, &budget)?;
-        self.read_variants(others, span.start)?;
+        self.read_variants(&(self.grammar.variants)(source), span.start)?;
         self.found.error_at = self.found.error_at.or(tree.error_at);
         Ok(if tree.error_at.is_some() { Parse::Errors } else { Parse::Clean })
+    }
+
+    /// `None`, with nothing found, unless what is left after skimming is sound.
+    fn read_skimmed(&mut self, span: &Span) -> Option<()> {
+        let skim = self.grammar.skim.filter(|_| span.start == 0 && span.end <= MAX_BYTES)?;
+        let Skimmed { text, comments, strings } = skim(slice(self.text, span))?;
+        let tree =
+            self.parse(&text, 0, &Budget::for_text(&text)).ok().filter(|tree| tree.error_at.is_none())?;
+        self.walk(&tree, Scope::default());
+        self.found.comments.extend(comments);
+        self.found.strings.extend(strings);
+        Some(())
     }
 
     fn read_macros(&mut self, mut items: Vec<(Span, Scope)>, budget: &Budget) -> Result<(), Limit> {
@@ -88,8 +110,8 @@ impl Reader<'_> {
     }
 
     /// Adds what only these variants of the source declare.
-    fn read_variants(&mut self, variants: &[impl AsRef<str>], offset: usize) -> Result<(), Limit> {
-        for variant in variants.iter().map(AsRef::as_ref) {
+    fn read_variants(&mut self, variants: &[String], offset: usize) -> Result<(), Limit> {
+        for variant in variants {
             let tree = self.parse(variant, offset, &Budget::for_text(variant))?;
             self.walk(&tree, Scope::default());
             let mut seen = HashSet::default();

@@ -9,7 +9,7 @@ use crate::source::outline::lexical::openers::Openers;
 use crate::source::outline::lexical::syntax::Syntax;
 use crate::source::outline::parse::Parse;
 use crate::source::outline::raw::{Declaration, RawOutline};
-use crate::source::outline::span::{Span, covering, merge};
+use crate::source::outline::span::{Span, covering, merge, slice};
 
 /// Error recovery can take `if (…) {` for a method.
 const STATEMENTS: [&str; 7] = ["if", "else", "for", "while", "switch", "return", "const"];
@@ -60,16 +60,42 @@ pub fn add_declarations(
     for declaration in lexed.declarations {
         match first_on_line.get(&line(&declaration)) {
             Some(&index) if parsed[index].name_at == declaration.name_at => {
-                reconcile(&mut parsed[index], declaration)
+                reconcile(text, &mut parsed[index], declaration)
             }
             Some(_) => {}
             None => parsed.push(declaration),
         }
     }
-    found.declarations.append(&mut parsed);
+    found.declarations.append(&mut with_strays_placed(text, parsed));
 }
 
-fn reconcile(parsed: &mut Declaration, lexed: Declaration) {
+/// Where the parser has lost a type or a function, what stands indented inside it seems to have no parent.
+fn with_strays_placed(text: &str, mut declarations: Vec<Declaration>) -> Vec<Declaration> {
+    declarations.sort_by_key(|declaration| (declaration.span.start, declaration.name_at));
+    let mut placed: Vec<Declaration> = Vec::with_capacity(declarations.len());
+    let mut open: Vec<usize> = Vec::new();
+    for mut declaration in declarations {
+        while open.pop_if(|outer| placed[*outer].span.end <= declaration.name_at).is_some() {}
+        let is_indented = slice(text, &(0..declaration.span.start)).ends_with([' ', '\t']);
+        let symbol = &mut declaration.symbol;
+        if let Some(outer) = open.last().map(|outer| &placed[*outer].symbol)
+            && symbol.parent.is_none()
+            && is_indented
+        {
+            symbol.local |= outer.local || outer.kind.is_callable();
+            if symbol.local && symbol.kind.is_value() {
+                continue;
+            }
+            symbol.kind = symbol.kind.inside(outer.kind);
+            symbol.parent = Some(outer.name.clone());
+        }
+        open.extend((!symbol.kind.is_value()).then_some(placed.len()));
+        placed.push(declaration);
+    }
+    placed
+}
+
+fn reconcile(text: &str, parsed: &mut Declaration, lexed: Declaration) {
     // An unclosed body swallows whatever follows it; the indentation knows better.
     if parsed.symbol.local
         && !lexed.symbol.local
@@ -85,7 +111,8 @@ fn reconcile(parsed: &mut Declaration, lexed: Declaration) {
         parsed.symbol.parent = lexed.symbol.parent;
     }
     // It closed the declaration at the fault.
-    if lexed.span.end > parsed.span.end && (parsed.symbol.guessed_end || !lexed.symbol.guessed_end) {
+    let is_closed = !parsed.symbol.guessed_end && slice(text, &parsed.span).ends_with('}');
+    if lexed.span.end > parsed.span.end && !(is_closed && lexed.symbol.guessed_end) {
         parsed.span.end = lexed.span.end;
         parsed.symbol.guessed_end = lexed.symbol.guessed_end;
     }

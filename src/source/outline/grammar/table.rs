@@ -1,8 +1,8 @@
 //! Every grammar, with its query.
 
 use super::definition::Grammar;
-use super::preprocess;
 use super::visibility::Visibility::{Assumed, Capitalised, Exported, Linkage, Marked, MarkedIfAny};
+use super::{conditionals, patches, skim};
 use crate::source::outline::lexical::openers;
 
 macro_rules! grammar {
@@ -18,19 +18,17 @@ macro_rules! grammar {
 const JUNIT: &str = "@Test @ParameterizedTest @RepeatedTest @TestFactory";
 
 pub static BASH: Grammar = grammar!(tree_sitter_bash::LANGUAGE, Assumed(&[]), "bash")
-    .preprocessor(preprocess::bats_tests)
+    .patches(&patches::BASH)
     .openers(&openers::BASH);
 
 // In C the margin is no guide, since namespaces and conditionals are not indented.
-pub static C: Grammar =
-    grammar!(tree_sitter_c::LANGUAGE, Linkage, "c").preprocessor(preprocess::decorating_macros).only_whole();
+pub static C: Grammar = grammar!(tree_sitter_c::LANGUAGE, Linkage, "c").patches(&patches::C).only_whole();
 
-pub static CPP: Grammar = grammar!(tree_sitter_cpp::LANGUAGE, Linkage, "c", "cpp")
-    .preprocessor(preprocess::decorating_macros)
-    .only_whole();
+pub static CPP: Grammar =
+    grammar!(tree_sitter_cpp::LANGUAGE, Linkage, "c", "cpp").patches(&patches::C).only_whole();
 
 pub static C_SHARP: Grammar = grammar!(tree_sitter_c_sharp::LANGUAGE, Marked(&["public"]), "c-sharp")
-    .preprocessor(preprocess::conditional_branches)
+    .variants(conditionals::other_branches)
     .test_marks("[Fact [Theory [Test [TestCase [TestCaseSource [TestClass [TestFixture [TestMethod");
 
 pub static DART: Grammar = grammar!(tree_sitter_dart::LANGUAGE, Assumed(&[]), "dart").openers(&openers::DART);
@@ -48,6 +46,7 @@ pub static JAVASCRIPT: Grammar =
 
 pub static KOTLIN: Grammar = grammar!(tree_sitter_kotlin_ng::LANGUAGE, Assumed(&["internal"]), "kotlin")
     .test_marks(JUNIT)
+    .patches(&patches::KOTLIN)
     .openers(&openers::KOTLIN);
 
 pub static LUA: Grammar = grammar!(tree_sitter_lua::LANGUAGE, Assumed(&[]), "lua").openers(&openers::LUA);
@@ -58,7 +57,8 @@ pub static PHP: Grammar = grammar!(tree_sitter_php::LANGUAGE_PHP, Assumed(&[]), 
     .openers(&openers::PHP)
     .only_whole();
 
-pub static PYTHON: Grammar = grammar!(tree_sitter_python::LANGUAGE, Assumed(&[]), "python");
+pub static PYTHON: Grammar =
+    grammar!(tree_sitter_python::LANGUAGE, Assumed(&[]), "python").skim(skim::python);
 
 pub static RUBY: Grammar = grammar!(tree_sitter_ruby::LANGUAGE, Assumed(&[]), "ruby");
 
@@ -70,6 +70,7 @@ pub static SCALA: Grammar =
 
 pub static SWIFT: Grammar = grammar!(tree_sitter_swift::LANGUAGE, MarkedIfAny(&["public", "open"]), "swift")
     .test_marks("@Test @Suite")
+    .patches(&patches::SWIFT)
     .openers(&openers::SWIFT);
 
 pub static TSX: Grammar =

@@ -86,9 +86,18 @@ impl Tree {
         if offset + source.len() > MAX_BYTES {
             return Err(Limit::Size);
         }
-        let mut read = |at: usize, _| {
-            let rest =
-                source.as_bytes().get(at..).filter(|_| budget.spend(STEPS_PER_PIECE)).unwrap_or_default();
+        // Kotlin's scanner never returns if its input ends inside an annotation, so the input ends with
+        // a line end, even where it is cut short.
+        let lacks_line_end = !source.ends_with('\n');
+        let mut is_cut = false;
+        let mut read = |at: usize, _| -> &[u8] {
+            if !budget.spend(STEPS_PER_PIECE) {
+                return if std::mem::replace(&mut is_cut, true) { b"" } else { b"\n" };
+            }
+            if at == source.len() && lacks_line_end {
+                return b"\n";
+            }
+            let rest = source.as_bytes().get(at..).unwrap_or_default();
             &rest[..rest.len().min(PIECE_BYTES)]
         };
         let mut report = |_: &ParseState| {
@@ -103,10 +112,15 @@ impl Tree {
                 Some(ParseOptions::new().progress_callback(&mut report)),
             )
         });
-        Self::flatten(&tree.filter(|_| budget.spend(0)).ok_or(Limit::Work)?, offset, shape)
+        Self::flatten(
+            &tree.filter(|_| budget.spend(0)).ok_or(Limit::Work)?,
+            offset..offset + source.len(),
+            shape,
+        )
     }
 
-    fn flatten(tree: &tree_sitter::Tree, offset: usize, shape: &Shape) -> Result<Self, Limit> {
+    fn flatten(tree: &tree_sitter::Tree, span: Span, shape: &Shape) -> Result<Self, Limit> {
+        let place = |at: usize| span.end.min(span.start + at);
         let mut nodes: Vec<Node> = Vec::with_capacity(tree.root_node().descendant_count());
         let mut open: Vec<usize> = Vec::new();
         let mut cursor = tree.walk();
@@ -118,8 +132,8 @@ impl Tree {
                 field: if asks_field { cursor.field_id().map_or(0, u16::from) } else { 0 },
                 named: node.is_named(),
                 is_extra: node.is_extra(),
-                start: (offset + node.start_byte()) as u32,
-                end: (offset + node.end_byte()) as u32,
+                start: place(node.start_byte()) as u32,
+                end: place(node.end_byte()) as u32,
                 after: nodes.len() as u32 + 1,
             });
             if cursor.goto_first_child() {
@@ -131,7 +145,7 @@ impl Tree {
             }
             while !cursor.goto_next_sibling() {
                 let Some(parent) = open.pop() else {
-                    return Ok(Self { nodes, error_at: first_error(tree).map(|at| offset + at) });
+                    return Ok(Self { nodes, error_at: first_error(tree).map(place) });
                 };
                 cursor.goto_parent();
                 nodes[parent].after = nodes.len() as u32;

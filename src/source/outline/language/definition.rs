@@ -1,5 +1,6 @@
 //! What is known of a language.
 
+use super::packages::{self, PackageRule};
 use crate::source::outline::grammar::Grammar;
 use crate::source::outline::lexical::syntax::Syntax;
 
@@ -37,6 +38,34 @@ pub enum Structure {
     Plain,
 }
 
+/// Languages of one family can refer to one another's declarations.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Family {
+    C,
+    JavaScript,
+    Jvm,
+    Python,
+}
+
+/// Something that is true of only some languages.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Feature {
+    /// An import spells out each name that it binds.
+    NamedImports,
+    /// `import a.b` binds `a`.
+    ImportsBindPackage,
+    /// A bare `snake_case()` is seldom one of the language's own functions.
+    FewBuiltins,
+    /// Indentation is code.
+    Offside,
+    /// With no namespaces, a function's name opens with that of its library.
+    PrefixedNames,
+    /// Its files are run as scripts.
+    Scripting,
+    /// The first release misread it. A built-in line names the language, to be told from one of that release.
+    NamedOnLines,
+}
+
 pub struct Language {
     pub name: &'static str,
     pub role: Role,
@@ -44,4 +73,84 @@ pub struct Language {
     pub(super) files: &'static str,
     pub syntax: Syntax,
     pub structure: Structure,
+    /// What a Markdown fence calls it, if that is not the file's extension.
+    pub fence: Option<&'static str>,
+    /// What its users call a `Kind::Struct`.
+    pub struct_word: &'static str,
+    features: &'static [Feature],
+    family: Option<Family>,
+    package: PackageRule,
+    /// How the names of its test files end, apart from the words that all languages use.
+    test_endings: &'static [&'static str],
+}
+
+impl Language {
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.contains(&feature)
+    }
+
+    /// Whether a name in this language can refer to a declaration in the other.
+    pub fn can_refer_to(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.family.is_some() && self.family == other.family
+    }
+
+    /// The outside package that an import names.
+    pub fn package_of<'a>(&self, import: &'a str) -> Option<&'a str> {
+        let is_local = import.starts_with(['.', '/', '~', '#', '$']) || import.starts_with("@/");
+        (self.package)(import).filter(|_| !is_local)
+    }
+
+    /// `Cart` for Scala's `CartSpec.scala`.
+    pub fn without_test_ending<'a>(&self, file_name: &'a str) -> Option<&'a str> {
+        self.test_endings.iter().find_map(|ending| file_name.strip_suffix(ending))
+    }
+}
+
+/// A row of the table, to which the methods below add.
+pub(super) const fn row(
+    name: &'static str,
+    role: Role,
+    syntax: Syntax,
+    structure: Structure,
+    files: &'static str,
+) -> Language {
+    Language {
+        name,
+        role,
+        files,
+        syntax,
+        structure,
+        fence: None,
+        struct_word: "struct",
+        features: &[],
+        family: None,
+        package: packages::unknown,
+        test_endings: &[],
+    }
+}
+
+impl Language {
+    pub(super) const fn fenced(self, name: &'static str) -> Self {
+        Self { fence: Some(name), ..self }
+    }
+
+    pub(super) const fn structs(self, struct_word: &'static str) -> Self {
+        Self { struct_word, ..self }
+    }
+
+    pub(super) const fn with(self, features: &'static [Feature]) -> Self {
+        Self { features, ..self }
+    }
+
+    pub(super) const fn family(self, family: Family) -> Self {
+        Self { family: Some(family), ..self }
+    }
+
+    pub(super) const fn packages(self, package: PackageRule) -> Self {
+        Self { package, ..self }
+    }
+
+    pub(super) const fn tests(self, test_endings: &'static [&'static str]) -> Self {
+        Self { test_endings, ..self }
+    }
 }

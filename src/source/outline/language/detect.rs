@@ -4,13 +4,20 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::definition::{Language, Role};
+use super::definition::{Feature, Language, Role};
 use super::table::LANGUAGES;
 use crate::base::RepoPath;
 
 /// Whether the name alone says that this is program source, with or without a grammar.
 pub fn is_source(path: &RepoPath) -> bool {
     Language::of_path(path).is_some_and(|language| language.role == Role::Program)
+}
+
+impl Feature {
+    /// By the file's name alone.
+    pub fn holds_for(self, path: &RepoPath) -> bool {
+        Language::of_path(path).is_some_and(|language| language.has(self))
+    }
 }
 
 static BY_PATTERN: LazyLock<HashMap<&str, &Language>> = LazyLock::new(|| {

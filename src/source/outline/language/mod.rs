@@ -2,7 +2,8 @@
 
 mod definition;
 mod detect;
+mod packages;
 mod table;
 
-pub use definition::{Language, Role, Structure};
+pub use definition::{Feature, Language, Role, Structure};
 pub use detect::is_source;

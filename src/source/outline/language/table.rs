@@ -1,70 +1,82 @@
 //! Every language that warlock knows. Adding one is a row here and, for a grammar, a query.
 
+use super::definition::Feature::*;
 use super::definition::Role::{Build, Data, Document, Program, Style, Template};
 use super::definition::Structure::*;
-use super::definition::{Language, Role, Structure};
+use super::definition::{Family, Language, row};
+use super::packages;
 use crate::source::outline::grammar::table as grammar;
 use crate::source::outline::lexical::syntax::*;
 
-const fn row(
-    name: &'static str,
-    role: Role,
-    syntax: Syntax,
-    structure: Structure,
-    files: &'static str,
-) -> Language {
-    Language { name, role, files, syntax, structure }
-}
-
 #[rustfmt::skip]
 pub static LANGUAGES: &[Language] = &[
-    row("Rust", Program, RUST, Parsed(&grammar::RUST), ".rs !rust-script !cargo !rust"),
+    row("Rust", Program, RUST, Parsed(&grammar::RUST), ".rs !rust-script !cargo !rust")
+        .fenced("rust").packages(packages::of_crate).with(&[FewBuiltins, NamedImports]),
     row("Python", Program, PYTHON, Parsed(&grammar::PYTHON),
-        ".py .pyi .pyw sconstruct sconscript !python !pypy !uv !ipython"),
+        ".py .pyi .pyw sconstruct sconscript !python !pypy !uv !ipython")
+        .fenced("python").family(Family::Python).packages(packages::first_part)
+        .with(&[FewBuiltins, ImportsBindPackage, NamedImports, Offside]),
     row("TypeScript", Program, JAVASCRIPT, Parsed(&grammar::TYPESCRIPT),
-        ".ts .mts .cts !deno !bun !ts-node !tsx !typescript"),
-    row("TSX", Program, JAVASCRIPT, Parsed(&grammar::TSX), ".tsx"),
+        ".ts .mts .cts !deno !bun !ts-node !tsx !typescript")
+        .fenced("typescript").family(Family::JavaScript).packages(packages::of_path).with(&[NamedImports]),
+    row("TSX", Program, JAVASCRIPT, Parsed(&grammar::TSX), ".tsx")
+        .family(Family::JavaScript).packages(packages::of_path).with(&[NamedImports]),
     row("JavaScript", Program, JAVASCRIPT, Parsed(&grammar::JAVASCRIPT),
-        ".js .jsx .mjs .cjs !node !nodejs !zx !javascript"),
-    row("Go", Program, GO, Parsed(&grammar::GO), ".go !gorun"),
-    row("Java", Program, JAVA, Parsed(&grammar::JAVA), ".java !java !jbang"),
-    row("C", Program, C, Parsed(&grammar::C), ".c .h"),
+        ".js .jsx .mjs .cjs !node !nodejs !zx !javascript")
+        .fenced("javascript").family(Family::JavaScript).packages(packages::of_path).with(&[NamedImports]),
+    row("Go", Program, GO, Parsed(&grammar::GO), ".go !gorun").packages(packages::of_go_module),
+    row("Java", Program, JAVA, Parsed(&grammar::JAVA), ".java !java !jbang")
+        .family(Family::Jvm).packages(packages::of_jvm_package).with(&[NamedImports]),
+    row("C", Program, C, Parsed(&grammar::C), ".c .h").fenced("c").family(Family::C).with(&[PrefixedNames]),
     row("C++", Program, C, Parsed(&grammar::CPP),
-        ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .cppm .ixx .cu .cuh .ino"),
-    row("C#", Program, C_SHARP, Parsed(&grammar::C_SHARP), ".cs .csx !dotnet !dotnet-script !c#"),
+        ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .cppm .ixx .cu .cuh .ino")
+        .fenced("cpp").family(Family::C),
+    row("C#", Program, C_SHARP, Parsed(&grammar::C_SHARP), ".cs .csx !dotnet !dotnet-script !c#")
+        .fenced("csharp").packages(packages::first_part),
     row("Ruby", Program, RUBY, Parsed(&grammar::RUBY),
-        ".rb .rake .gemspec .ru .podspec .jbuilder rakefile gemfile podfile vagrantfile fastfile !ruby !jruby"),
-    row("Kotlin", Program, KOTLIN, Parsed(&grammar::KOTLIN), ".kt .kts !kotlin"),
-    row("Swift", Program, KOTLIN, Parsed(&grammar::SWIFT), ".swift !swift"),
-    row("Scala", Program, KOTLIN, Parsed(&grammar::SCALA), ".scala .sc .sbt !scala"),
-    row("Dart", Program, KOTLIN, Parsed(&grammar::DART), ".dart !dart"),
-    row("PHP", Program, PHP, Parsed(&grammar::PHP), ".php .phtml !php"),
+        ".rb .rake .gemspec .ru .podspec .jbuilder rakefile gemfile podfile vagrantfile fastfile !ruby !jruby")
+        .fenced("ruby").packages(packages::of_path),
+    row("Kotlin", Program, KOTLIN, Parsed(&grammar::KOTLIN), ".kt .kts !kotlin")
+        .fenced("kotlin").family(Family::Jvm).packages(packages::of_jvm_package).with(&[NamedOnLines]),
+    row("Swift", Program, KOTLIN, Parsed(&grammar::SWIFT), ".swift !swift")
+        .packages(packages::first_part).with(&[NamedOnLines]),
+    row("Scala", Program, KOTLIN, Parsed(&grammar::SCALA), ".scala .sc .sbt !scala")
+        .fenced("scala").family(Family::Jvm).packages(packages::of_jvm_package).with(&[NamedOnLines])
+        .tests(&["Spec.scala", "Suite.scala"]),
+    row("Dart", Program, KOTLIN, Parsed(&grammar::DART), ".dart !dart")
+        .packages(packages::of_dart_uri).with(&[NamedOnLines]),
+    row("PHP", Program, PHP, Parsed(&grammar::PHP), ".php .phtml !php")
+        .packages(packages::of_namespace).tests(&["Cest.php"]).with(&[NamedOnLines]),
     row("shell", Program, SHELL, Parsed(&grammar::BASH),
-        ".sh .bash .zsh .ksh .bats .bashrc .zshrc !sh !bash !zsh !dash !ksh"),
-    row("Lua", Program, LUA, Parsed(&grammar::LUA), ".lua .luau !lua !luajit"),
-    row("Elixir", Program, ELIXIR, Parsed(&grammar::ELIXIR), ".ex .exs !elixir"),
+        ".sh .bash .zsh .ksh .bats .bashrc .zshrc !sh !bash !zsh !dash !ksh")
+        .tests(&[".bats"]).with(&[NamedOnLines, Scripting]),
+    row("Lua", Program, LUA, Parsed(&grammar::LUA), ".lua .luau !lua !luajit")
+        .packages(packages::first_part).with(&[NamedOnLines]),
+    row("Elixir", Program, ELIXIR, Parsed(&grammar::ELIXIR), ".ex .exs !elixir")
+        .fenced("elixir").packages(packages::first_part).with(&[NamedOnLines]),
 
-    row("notebook", Program, NONE, Notebook, ".ipynb"),
-    row("Vue", Program, XML, Markup, ".vue"),
-    row("Svelte", Program, XML, Markup, ".svelte"),
+    row("notebook", Program, NONE, Notebook, ".ipynb").fenced("json").packages(packages::first_part),
+    row("Vue", Program, XML, Markup, ".vue").family(Family::JavaScript).packages(packages::of_path),
+    row("Svelte", Program, XML, Markup, ".svelte").family(Family::JavaScript).packages(packages::of_path),
     row("Astro", Program, XML, Markup, ".astro"),
-    row("Groovy", Program, BRACES, Keywords, ".groovy !groovy"),
+    row("Groovy", Program, BRACES, Keywords, ".groovy !groovy").family(Family::Jvm),
     row("Objective-C", Program, C, Keywords, ".m .mm"),
     row("Zig", Program, ZIG, Keywords, ".zig"),
     row("Gleam", Program, GLEAM, Keywords, ".gleam"),
     row("Solidity", Program, BRACES, Keywords, ".sol"),
     row("Verilog", Program, BRACES, Keywords, ".v .sv .svh"),
     row("shader", Program, BRACES, Keywords, ".glsl .hlsl .wgsl .vert .frag .metal .shader"),
-    row("Protocol Buffers", Program, BRACES, Keywords, ".proto"),
+    row("Protocol Buffers", Program, BRACES, Keywords, ".proto").structs("message"),
     row("interface definition", Program, HCL, Keywords, ".thrift .fbs .capnp .idl .prisma"),
     row("GraphQL", Program, PYTHON, Keywords, ".graphql .gql"),
-    row("Cython", Program, PYTHON, Keywords, ".pyx .pxd"),
+    row("Cython", Program, PYTHON, Keywords, ".pyx .pxd").family(Family::Python).with(&[Offside]),
     row("GDScript", Program, PYTHON, Keywords, ".gd"),
-    row("fish", Program, FISH, Keywords, ".fish !fish"),
-    row("Nushell", Program, FISH, Keywords, ".nu !nu"),
-    row("PowerShell", Program, POWERSHELL, PowerShell, ".ps1 .psm1 .psd1 !pwsh"),
-    row("batch", Program, BATCH, Plain, ".bat .cmd"),
-    row("Perl", Program, PERL, Keywords, ".pl .pm .t !perl"),
+    row("fish", Program, FISH, Keywords, ".fish !fish").with(&[Scripting]),
+    row("Nushell", Program, FISH, Keywords, ".nu !nu").with(&[Scripting]),
+    row("PowerShell", Program, POWERSHELL, PowerShell, ".ps1 .psm1 .psd1 !pwsh")
+        .with(&[NamedOnLines, Scripting]),
+    row("batch", Program, BATCH, Plain, ".bat .cmd").with(&[Scripting]),
+    row("Perl", Program, PERL, Keywords, ".pl .pm .t !perl").tests(&[".t"]),
     row("R", Program, R, Keywords, ".r !rscript !r"),
     row("Julia", Program, JULIA, Keywords, ".jl !julia"),
     row("Erlang", Program, ERLANG, Keywords, ".erl .hrl !escript"),
@@ -86,21 +98,24 @@ pub static LANGUAGES: &[Language] = &[
     row("Visual Basic", Program, BASIC, Keywords, ".vb .vbs .bas"),
     row("Vim script", Program, VIM, Keywords, ".vim .vimrc"),
     row("assembly", Program, ASSEMBLY, Targets, ".s .asm"),
-    row("SQL", Program, SQL, Sql, ".sql .psql .ddl"),
-    row("Terraform", Program, HCL, Keywords, ".tf .hcl"),
+    row("SQL", Program, SQL, Sql, ".sql .psql .ddl").structs("table").with(&[NamedOnLines]),
+    row("Terraform", Program, HCL, Keywords, ".tf .hcl").structs("resource"),
     row("Nix", Program, NIX, Sections, ".nix"),
 
-    row("Make", Build, HASHES, Targets, ".mk .mak .am makefile gnumakefile justfile .justfile !make !just"),
+    row("Make", Build, HASHES, Targets, ".mk .mak .am makefile gnumakefile justfile .justfile !make !just")
+        .fenced("makefile"),
     row("CMake", Build, CMAKE, Keywords, ".cmake cmakelists.txt"),
-    row("Docker", Build, SPACED_HASHES, Plain, ".dockerfile dockerfile containerfile"),
+    row("Docker", Build, SPACED_HASHES, Plain, ".dockerfile dockerfile containerfile").fenced("dockerfile"),
     row("Gradle", Build, BRACES, Keywords, ".gradle jenkinsfile"),
     row("Starlark", Build, PYTHON, Keywords, ".bzl .bazel .star meson.build tiltfile"),
     row("Autoconf", Build, SPACED_HASHES, Plain, ".ac .m4"),
+    row("LuaRocks", Build, LUA, Sections, ".rockspec").fenced("lua"),
     row("Go module", Build, GO, Plain, "go.mod go.work"),
     row("MSBuild", Build, XML, Markup, ".csproj .fsproj .vbproj .vcxproj .props .targets"),
 
     row("JSON", Data, JSON, Json, ".json .jsonc .json5 .webmanifest .babelrc .eslintrc .prettierrc .swcrc"),
-    row("YAML", Data, SPACED_HASHES, IndentedKeys, ".yaml .yml .cff .clang-format .clang-tidy"),
+    row("YAML", Data, SPACED_HASHES, IndentedKeys, ".yaml .yml .cff .clang-format .clang-tidy")
+        .fenced("yaml"),
     row("TOML", Data, TOML, Sections, ".toml pipfile"),
     row("INI", Data, INI, Sections,
         ".ini .cfg .conf .properties .editorconfig .env .service .desktop .tfvars .flake8 .coveragerc .gitmodules"),
@@ -111,10 +126,10 @@ pub static LANGUAGES: &[Language] = &[
     row("table", Data, NONE, Plain, ".csv .tsv"),
     row("tree-sitter query", Data, LISP, Plain, ".scm"),
 
-    row("Markdown", Document, NONE, Markdown, ".md .markdown .mdx .mdc .rmd .qmd"),
+    row("Markdown", Document, NONE, Markdown, ".md .markdown .mdx .mdc .rmd .qmd").fenced("markdown"),
     row("reStructuredText", Document, NONE, RuledHeadings, ".rst"),
     row("AsciiDoc", Document, ASCIIDOC, RuledHeadings, ".adoc .asciidoc .rdoc"),
-    row("text", Document, NONE, RuledHeadings, ".txt .text readme changelog changes news"),
+    row("text", Document, NONE, RuledHeadings, ".txt .text readme changelog changes news").fenced("text"),
     row("TeX", Document, PERCENT, Plain, ".tex .sty .cls .bib"),
 
     row("CSS", Style, CSS, Selectors, ".css .scss .sass .less .styl .pcss"),

@@ -99,11 +99,7 @@ fn placed(
     if symbol.kind.is_value() && (symbol.local || is_stray) {
         return None;
     }
-    symbol.kind = match symbol.kind {
-        Kind::Function if is_member => Kind::Method,
-        Kind::Variable if is_member => Kind::Field,
-        kind => kind,
-    };
+    symbol.kind = parent.map_or(symbol.kind, |parent| symbol.kind.inside(parent.kind));
     let is_hiding = |word: &str| HIDING.iter().any(|hiding| hiding.eq_ignore_ascii_case(word));
     symbol.public =
         !(header.split([' ', '(']).any(is_hiding) || symbol.local || symbol.name.starts_with('_'));

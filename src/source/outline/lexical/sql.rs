@@ -244,7 +244,7 @@ impl<'a> Script<'a> {
     }
 
     /// A routine's body has semicolons of its own. It ends before `limit`.
-    fn routine_end(&self, opening: &Opening, limit: usize, is_in_batch: bool) -> End {
+    fn routine_end(&self, opening: &Opening, limit: usize, mut is_in_batch: bool) -> End {
         let (from, is_package) = (opening.after, opening.kind == Kind::Module);
         let (mut has_body, mut is_closed) = (false, false);
         // The words that opened the blocks which `END` has yet to close.
@@ -262,7 +262,11 @@ impl<'a> Script<'a> {
             } else if token.is(";") && blocks.is_empty() && (is_closed || !has_body) && !is_in_batch {
                 return End { index, is_guess: false };
             } else if token.is("as is") && blocks.is_empty() {
-                has_body |= self.tokens.get(index + 1).is_some_and(|next| next.class != Class::Quoted);
+                // A body that is one string hides its semicolons.
+                let is_string =
+                    self.tokens.get(index + 1).is_some_and(|next| next.text.starts_with(['$', '\'']));
+                is_in_batch &= has_body || !is_string;
+                has_body |= !is_string;
             } else if self.opens_block(index) {
                 blocks.push(token);
             } else if token.is("end") && !self.has(index + 1, "if loop while repeat") {

@@ -4,7 +4,7 @@ use super::{directory, signature};
 use crate::base::{Result, text, tokens};
 use crate::map::index::{File, Map};
 
-use crate::source::outline::{self, Outline, Parse, Symbol};
+use crate::source::outline::{self, Outline, Parse};
 use crate::views::workbench::theme::Tone;
 use crate::views::workbench::widgets::{Line, source};
 
@@ -35,10 +35,13 @@ pub fn sheets(map: &Map, file: &File) -> Result<Sheets> {
         Parse::Limited(limit) => {
             summary.push(Line::prose(Tone::Stale, format!("! Not parsed, because {limit}.")))
         }
-        Parse::Errors => summary.push(Line::prose(Tone::Stale, "! The grammar did not accept all of it.")),
-        Parse::Clean | Parse::Lexical => {}
+        Parse::Errors | Parse::Clean => {
+            let fault = |line| Line::prose(Tone::Stale, format!("! The grammar did not accept line {line}."));
+            summary.extend(outline.error_line(&file.path, text).map(fault));
+        }
+        Parse::Lexical => {}
     }
-    summary.extend(symbols(&outline.symbols));
+    summary.extend(symbols(&outline));
 
     let input = outline.pass_input(text, MAX_INPUT_CHARS);
     let size = format!("What a pass sees: about {}", text::count(tokens::estimate(&input), "token"));
@@ -68,21 +71,18 @@ fn routing_line(map: &Map, file: &File) -> Vec<Line> {
     vec![prose, remark.wrapped(2)]
 }
 
-fn symbols(symbols: &[Symbol]) -> Vec<Line> {
-    let digits = symbols.iter().map(|symbol| symbol.line).max().unwrap_or(0).to_string().len();
-    let mut open_until: Vec<usize> = Vec::new();
-    let row = |symbol: &Symbol| {
-        open_until.retain(|end| *end >= symbol.end);
-        let depth = open_until.len().max(usize::from(symbol.parent.is_some())).min(DEEPEST_INDENT);
-        open_until.extend((symbol.end > symbol.start).then_some(symbol.end));
+fn symbols(outline: &Outline) -> Vec<Line> {
+    let digits = outline.symbols.iter().map(|symbol| symbol.line).max().unwrap_or(0).to_string().len();
+    let row = |row: &outline::Row| {
+        let (symbol, depth) = (row.symbol, row.depth.min(DEEPEST_INDENT));
         let tone = match symbol.kind {
             kind if kind.is_type() => Tone::Accent,
             kind if kind.is_callable() => Tone::Code,
             _ => Tone::Text,
         };
         let place = Line::of(Tone::Muted, format!("{:digits$} {}", symbol.line, "  ".repeat(depth)));
-        place.and(tone, &symbol.name).and(Tone::Muted, format!("  {}", symbol.kind))
+        place.and(tone, row.label()).and(Tone::Muted, format!("  {}", symbol.kind))
     };
-    let rows: Vec<Line> = symbols.iter().filter(|symbol| !symbol.local).map(row).collect();
+    let rows: Vec<Line> = outline.rows().iter().map(row).collect();
     if rows.is_empty() { vec![Line::of(Tone::Muted, "It declares nothing.")] } else { rows }
 }

@@ -1,9 +1,4 @@
-//! Rewrites what a grammar cannot read. Every offset holds, so names are taken from the source itself.
-
-use std::borrow::Cow;
-use std::sync::LazyLock;
-
-use regex::Regex;
+//! The branches of C#'s `#if`, of which its grammar reads only the first.
 
 use crate::source::outline::span::{Span, blank_out, offset_in};
 
@@ -11,43 +6,10 @@ use crate::source::outline::span::{Span, blank_out, offset_in};
 const MOST_VARIANTS: usize = 16;
 const DEEPEST_CONDITIONAL: usize = 32;
 
-/// Macros such as the one in `class EXPORT Cache {`, or a lone `BEGIN_NAMESPACE`, derail the C and
-/// C++ grammars. They become spaces.
-pub fn decorating_macros(source: &str) -> Vec<Cow<'_, str>> {
-    static MACROS: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        let patterns = [
-            r"\b(?:class|struct) ([A-Z][A-Z0-9_]+) (?:[A-Za-eg-z_]\w*)(?: final)?\s*[:{]",
-            r"^[ \t]*([A-Z_]*_(?:BEGIN|END)_[A-Z_]+|[A-Z_]+_(?:BEGIN|END)|Q_OBJECT)[ \t]*$",
-            r"^[ \t]*(?:static |extern |inline )*([A-Z][A-Z0-9]*_[A-Z0-9_]+)[ \t]+[a-zA-Z_][\w:]*[ \t*&]+[a-zA-Z_]",
-            r"\)(?: const)?\s+([A-Z][A-Z0-9]*_[A-Z0-9_]+\([\w.>&*-]*\))\s*\{",
-            r"\w ((?:[A-Z_]+_)?(?:GUARDED_BY|LOCKS_REQUIRED|LOCKS_EXCLUDED)\([\w.>&*-]*\));",
-        ];
-        Regex::new(&format!("(?m-u){}", patterns.join("|"))).ok()
-    });
-    let matches = MACROS.iter().flat_map(|macros| macros.captures_iter(source));
-    let spans: Vec<Span> = matches
-        .filter_map(|groups| groups.iter().skip(1).flatten().next().map(|group| group.range()))
-        .collect();
-    vec![if spans.is_empty() { source.into() } else { blank_out(source, &spans).into() }]
-}
-
-/// Bats writes `@test "title" {`, which the shell cannot parse. `@test "title"|{` is a pipeline.
-pub fn bats_tests(source: &str) -> Vec<Cow<'_, str>> {
-    let mut rewritten = Cow::Borrowed(source);
-    for line in source.lines().map(str::trim) {
-        if let Some(head) = line.strip_suffix(" {").filter(|head| head.starts_with("@test ")) {
-            let space = offset_in(source, head) + head.len();
-            rewritten.to_mut().replace_range(space..=space, "|");
-        }
-    }
-    vec![rewritten]
-}
-
-/// The C# grammar reads only the first branch of an `#if`. So the source is followed by variants in
-/// which other branches are taken, until each has been read. Two branches may hold two beginnings of
-/// one declaration, and so cannot be read together.
-pub fn conditional_branches(source: &str) -> Vec<Cow<'_, str>> {
-    let mut variants = vec![source.into()];
+/// Copies of the source in which other branches are taken, until each has been. Two branches may hold
+/// two beginnings of one declaration, and so cannot be read together.
+pub fn other_branches(source: &str) -> Vec<String> {
+    let mut variants = Vec::new();
     let Some(Conditionals { branches, directives }) = Conditionals::read(source) else { return variants };
     let way_to = |index: usize| std::iter::successors(Some(index), |&inner| branches[inner].within);
     let is_read_already = |index: &usize| way_to(*index).all(|branch| branches[branch].first == branch);
@@ -66,7 +28,7 @@ pub fn conditional_branches(source: &str) -> Vec<Cow<'_, str>> {
         let is_left_out =
             |(index, branch): &(usize, &Branch)| taken[branch.first].unwrap_or(branch.first) != *index;
         let left_out = branches.iter().enumerate().filter(is_left_out).map(|(_, branch)| &branch.span);
-        variants.push(blank_out(source, left_out.chain(&directives)).into());
+        variants.push(blank_out(source, left_out.chain(&directives)));
     }
     variants
 }

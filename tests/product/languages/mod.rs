@@ -1,9 +1,12 @@
 //! What each language gives a page: its names, and nothing from its comments.
 
+mod ecosystems;
+mod extents;
+
 use crate::support::Sandbox;
 
 /// A file whose every comment says `Phantom`, and the outline that it must have.
-const PARSED: [(&str, &str, &[&str]); 11] = [
+const PARSED: &[(&str, &str, &[&str])] = &[
     (
         "till.rs",
         "/// struct Phantom;\npub struct Till { float: u32 }\nimpl Till {\n    /* fn Phantom() {} */\n    \
@@ -65,16 +68,86 @@ const PARSED: [(&str, &str, &[&str]); 11] = [
         "=begin\nclass Phantom; end\n=end\nclass Till\n  def open_drawer # Phantom\n    1\n  end\nend\n",
         &["class Till", "method Till.open_drawer"],
     ),
+    (
+        "Till.kt",
+        "/* /* */ fun Phantom() {} */\n@Retention(RUNTIME) @Keep annotation class Audited\n\n\
+         @InstallIn(Shop::class)\n@EntryPoint\ninterface Drawers {\n  fun first(): Drawer\n}\n\
+         fun interface Clock { fun now(): Long }\nfun List<Sale>.totalCents() = 0\n\
+         class Till\n@Inject\ninternal constructor(val float: Int) {\n  fun openDrawer() {}\n}\n",
+        &[
+            "class Audited",
+            "method Drawers.first",
+            "interface Clock",
+            "function totalCents",
+            "method Till.openDrawer",
+        ],
+    ),
+    (
+        "Till.swift",
+        "// func Phantom() {}\nprotocol Drawer { var cash: Int { get } }\nstruct Till {}\n\
+         extension Till {\n  func openDrawer() { done(.success(())) }\n}\nenum Coin { case penny }\n",
+        &["interface Drawer", "struct Till", "method Till.openDrawer", "variant Coin.penny"],
+    ),
+    (
+        "Till.scala",
+        "/** def Phantom = 1 */\ntrait Drawer { def cash: Int }\nobject Till:\n  def openDrawer = 1\n\
+         enum Coin:\n  case Penny\n",
+        &["trait Drawer", "method Drawer.cash", "method Till.openDrawer", "variant Coin.Penny"],
+    ),
+    (
+        "till.dart",
+        "/// class Phantom {}\nmixin Drawer {}\nclass Till {\n  Till.empty();\n  bool holds(int n) => n > 0;\n}\n",
+        &["trait Drawer", "method Till.empty", "method Till.holds"],
+    ),
+    (
+        "till.php",
+        "<!-- Phantom -->\n<?php\n# function Phantom() {}\nclass Till {\n  public const int LIMIT = 1;\n  \
+         function __construct(public int $float) {}\n  function openDrawer() {}\n}\n",
+        &["class Till", "constant Till.LIMIT", "field Till.float", "method Till.openDrawer"],
+    ),
+    (
+        "till.sh",
+        "# Phantom() { :; }\nreadonly LIMIT=1\nopen_drawer() {\n  echo \"$#\" {語,b}\n}\nfunction count-cash { :; }\n",
+        &["constant LIMIT", "function open_drawer", "function count-cash"],
+    ),
+    (
+        "till.lua",
+        "--[[ function Phantom() end ]]\nlocal Till = {}\nfunction Till:open_drawer() end\nTill.count = function() end\n",
+        &["method Till.open_drawer", "function Till.count"],
+    ),
+    (
+        "till.ex",
+        "defmodule Shop.Till do\n  @doc \"\"\"\n  def Phantom do\n  \"\"\"\n  def open!(n) when n > 0, do: n\n  \
+         defmacro audit(x), do: x\nend\n",
+        &["module Shop.Till", "function Till.open!", "macro Till.audit"],
+    ),
+    (
+        "Clock.cs",
+        "public class Clock {\n#if A\n  public void Fast() {}\n#elif B // Phantom\n  public void Steady() {}\n\
+         #else\n#if C\n#else\n  public void Slow() {}\n#endif\n#endif\n}\n",
+        &["method Clock.Fast", "method Clock.Steady", "method Clock.Slow"],
+    ),
+    (
+        "shapes.h",
+        "struct Shape { int sides; };\nstruct Square : Shape {\n  int edge;\n};\n",
+        &["struct Shape", "struct Square", "field Square.edge"],
+    ),
+    (
+        "unmarked.h",
+        "struct Span {\n  Span() : length(0) {}\n  int grow(const Span &by) const { return 1; }\n  int length;\n};\n",
+        &["struct Span", "method Span.grow"],
+    ),
 ];
 
 /// Files without a grammar, and a name that each must list.
-const LEXED: [(&str, &str, &str); 10] = [
-    ("Till.kt", "/* fun Phantom() {} */\nclass Till {\n  fun openDrawer() {}\n}\n", "openDrawer"),
-    ("Till.swift", "// func Phantom() {}\nstruct Till {\n  func openDrawer() {}\n}\n", "openDrawer"),
-    ("till.php", "<?php\n# function Phantom() {}\nfunction open_drawer() {}\n", "open_drawer"),
-    ("till.sh", "# Phantom() { :; }\nopen_drawer() {\n  echo \"$#\"\n}\n", "open_drawer"),
-    ("till.lua", "--[[ function Phantom() end ]]\nfunction open_drawer() end\n", "open_drawer"),
-    ("till.ex", "# def Phantom do\ndefmodule Till do\n  def open_drawer do\n  end\nend\n", "open_drawer"),
+const LEXED: &[(&str, &str, &str)] = &[
+    ("till.ps1", "<# function Phantom {} #>\nfunction global:Open-Drawer {\n}\n", "Open-Drawer"),
+    ("till.pl", "print <<END;\nsub Phantom {}\nEND\nsub Till::open_drawer {\n}\n", "open_drawer"),
+    (
+        "till.tf",
+        "a = <<-EOT\n  module \"Phantom\" {}\n  EOT\nresource \"aws_vpc\" \"drawer\" {\n}\n",
+        "drawer",
+    ),
     ("till.sql", "-- CREATE TABLE Phantom;\nCREATE TABLE cash_drawer (id int);\n", "cash_drawer"),
     ("till.yaml", "# Phantom: 1\ncash_drawer:\n  open: true\n", "cash_drawer"),
     ("till.toml", "# [Phantom]\n[cash_drawer]\nopen = true\n", "cash_drawer"),
@@ -107,7 +180,7 @@ fn each_grammar_finds_kinds_and_owners_and_ignores_comments() {
     for (path, _, symbols) in PARSED {
         let line = sandbox.page_line(path);
         assert!(!line.to_lowercase().contains("phantom"), "{line}");
-        for symbol in symbols {
+        for symbol in *symbols {
             let qualified = symbol.split(' ').next_back().unwrap();
             assert_declares(&line, qualified.split('.').next_back().unwrap());
             let shown = sandbox.warlock(&["show", "--json", &format!("{path}#{qualified}")]).succeeds();
