@@ -41,6 +41,10 @@ impl Edit {
         Ok(Self { path, after: before.clone(), before, entries: None })
     }
 
+    pub(super) fn none() -> Self {
+        Self { path: RepoPath::root(), before: None, after: None, entries: None }
+    }
+
     pub(super) fn is_change(&self) -> bool {
         self.before != self.after
     }

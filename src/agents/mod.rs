@@ -6,6 +6,7 @@ mod claude_file;
 mod codebook;
 mod edit;
 mod entries;
+mod git_setup;
 mod handoff;
 mod hook;
 mod plan;

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 
 use super::block::{Block, Instructions};
 use super::entries::{Entries, MCP_FILE, SETTINGS_FILE};
-use super::{Edit, Hook, Scout, claude_file, codebook, scout};
+use super::{Edit, Hook, Scout, claude_file, codebook, git_setup, scout};
 use crate::base::{Error, Result, Warnings, folders, tokens};
 use crate::map::index::Index;
 use crate::source::repo::Repo;
@@ -26,9 +26,11 @@ pub struct Extras {
     pub codebook: bool,
     pub scout: Option<Scout>,
     pub hooks: Vec<Hook>,
+    pub git: bool,
 }
 
 impl Extras {
+    /// Whether none is for an agent.
     fn is_empty(&self) -> bool {
         !self.terse && !self.guards && !self.codebook && self.scout.is_none() && self.hooks.is_empty()
     }
@@ -47,9 +49,23 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
+    /// Sets up git alone, or undoes that.
+    fn for_git(index: &'a Index, is_wanted: bool, warnings: &'a Warnings) -> Result<Self> {
+        let mut edits = git_setup::edits(index.repo(), is_wanted)?;
+        edits.retain(Edit::is_change);
+        let (repo, found) = (index.repo(), FOLDERS.map(str::to_owned).into());
+        Ok(Self { repo, edits, block: None, found, agents: Edit::none(), claude: Vec::new(), warnings })
+    }
+
     /// The block, the MCP entry and `extras`. Extras that were added before stay.
     pub fn add(index: &'a Index, extras: &Extras, warnings: &'a Warnings) -> Result<Self> {
+        if extras.git && extras.is_empty() {
+            return Self::for_git(index, true, warnings);
+        }
         let mut plan = Self::start(index.repo(), warnings)?;
+        if extras.git {
+            plan.edits.extend(git_setup::edits(plan.repo, true)?);
+        }
         let has_block = |file: &Edit| Instructions::of(file).is_ok_and(|it| it.block().is_some());
         let first_time = plan.block.is_none() && !plan.claude.iter().any(has_block);
         let block = plan.block.get_or_insert_default();
@@ -81,7 +97,13 @@ impl<'a> Plan<'a> {
 
     /// Only `extras`, or everything if none is named.
     pub fn remove(index: &'a Index, extras: &Extras, warnings: &'a Warnings) -> Result<Self> {
+        if extras.git && extras.is_empty() {
+            return Self::for_git(index, false, warnings);
+        }
         let mut plan = Self::start(index.repo(), warnings)?;
+        if extras.git {
+            plan.edits.extend(git_setup::edits(plan.repo, false)?);
+        }
         let everything = extras.is_empty();
         plan.block = plan.block.filter(|_| !everything).map(|block| Block {
             terse: block.terse && !extras.terse,

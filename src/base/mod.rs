@@ -1,6 +1,7 @@
 //! The vocabulary that every other layer shares. Nothing here knows what a repository is.
 
 pub mod config;
+pub mod diff;
 mod digest;
 mod error;
 pub mod files;
@@ -10,6 +11,7 @@ pub mod json;
 pub mod ledger;
 pub mod near;
 mod path;
+pub mod preamble;
 mod process_group;
 pub mod runtime;
 pub mod secrets;

@@ -89,6 +89,13 @@ pub fn size(bytes: u64) -> String {
     }
 }
 
+/// About the number of bytes that [`size`] was given.
+pub fn parse_size(shown: &str) -> Option<u64> {
+    let (number, unit) = shown.split_once(' ')?;
+    let power = ["B", "KB", "MB"].iter().position(|known| *known == unit)?;
+    Some((number.parse::<f64>().ok()? * f64::from(1 << (10 * power))) as u64)
+}
+
 /// `1,234,567`.
 pub fn grouped(number: u64) -> String {
     match number {

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use crate::base::RepoPath;
-use crate::map::index::{Author, Change, ChangeKind, Freshness, Index, Map};
+use crate::map::holding;
+use crate::map::index::{Author, Change, ChangeKind, Freshness, Index, Map, Way};
 use crate::recover;
 use crate::source::repo::PAGE_NAME;
 
@@ -82,12 +83,10 @@ impl Holds {
             holds.extend(changes().filter_map(|change| unpacted(map, change)).map(Hold::Unpacted));
         }
         if !may_replace_paid_lines {
-            let stale = map.directories().iter().filter(|directory| directory.state == Freshness::Stale);
-            let paid = stale.filter(|directory| directory.lines.model + directory.lines.repaired > 0);
-            holds.extend(paid.map(|directory| Hold::PaidLines(directory.path.clone())));
+            holds.extend(with_paid_lines_at_stake(map).map(Hold::PaidLines));
         }
         holds.extend(changes().filter_map(|change| typed_into(map, change)).map(Hold::TypedText));
-        if mandate == Mandate::Tracked {
+        if mandate == Mandate::Tracked && map.snapshot().way() != Way::Local {
             holds.extend(changes().filter_map(|change| untracked(map, change)).map(Hold::Untracked));
         }
         Self(holds)
@@ -97,6 +96,21 @@ impl Holds {
     pub fn on(&self, scope: &RepoPath) -> Option<&Hold> {
         self.0.iter().find(|hold| hold.covers(scope))
     }
+}
+
+/// A shared line that still holds is carried, and so is not at stake.
+fn with_paid_lines_at_stake(map: &Map) -> impl Iterator<Item = RepoPath> {
+    let stale = map.directories().iter().filter(|directory| directory.state == Freshness::Stale);
+    let paid = stale.filter(|directory| directory.lines.model + directory.lines.repaired > 0);
+    let paid: Vec<RepoPath> = paid.map(|directory| directory.path.clone()).collect();
+    let root = RepoPath::root();
+    let needs_words = (map.snapshot().way() == Way::Shared && !paid.is_empty()).then(|| {
+        let broken = holding::broken(map, &map.changes_within(&root).collect::<Vec<_>>());
+        broken.into_iter().map(|change| change.holder.clone()).collect::<Vec<_>>()
+    });
+    paid.into_iter().filter(move |path| {
+        needs_words.as_ref().is_none_or(|holders| holders.iter().any(|holder| holder.is_within(path)))
+    })
 }
 
 /// A page with somebody's text in it, which this change would have written anew or removed.
@@ -112,8 +126,7 @@ fn typed_into(map: &Map, change: &Change) -> Option<RepoPath> {
 /// The page above still speaks for the directory, which it does not for one that is new or was folded.
 fn unpacted(map: &Map, change: &Change) -> Option<RepoPath> {
     let directory = change.path.parent().filter(|_| change.kind == ChangeKind::MissingPage)?;
-    let above = map.page(&directory.parent()?)?;
-    (above.directory(directory.name(), None)?.author != Author::Measured).then_some(directory)
+    (map.line_above(&directory)?.author != Author::Measured).then_some(directory)
 }
 
 /// An untracked file that this change would bring onto a page.

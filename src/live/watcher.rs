@@ -145,6 +145,9 @@ impl Listener {
         let mut watches = Watches::new(latest.index.repo().clone(), system);
         let cookie = Cookie::new(|file| watches.add_file(file));
         let mut changes = Changes::new(watches);
+        if let Ok(renewals) = latest.index.renewals_file() {
+            changes.follow(renewals);
+        }
         changes.watch_what_was_scanned(latest.snapshot.as_deref());
         let mut listener = Self {
             latest,

@@ -1,6 +1,7 @@
 //! `cargo bench -- FOLDER`: wall time as a ratio to a floor that is measured in the same run.
 
 mod latency;
+mod resident;
 mod scratch;
 
 use std::cell::Cell;
@@ -14,6 +15,7 @@ use scratch::Scratch;
 const TASK: &str = "a lookup on a related field returns duplicate rows";
 const GIT_STATUS: &[&str] = &["git", "status", "--porcelain"];
 const CTAGS: &[&str] = &["ctags", "-R", "--exclude=.git", "-f", "/dev/null"];
+const EDITED: &str = "copy0/edited.py";
 const COLD_RUNS: usize = 3;
 const WARM_RUNS: usize = 21;
 
@@ -27,6 +29,15 @@ struct Args {
     /// Measure instead how full a pact keeps this many jobs, against a model of fixed latency
     #[arg(long)]
     jobs: Option<usize>,
+    /// The name that `refs` looks for
+    #[arg(long, default_value = "bulk_create")]
+    name: String,
+    /// Leave out the work that starts with no cache
+    #[arg(long)]
+    warm: bool,
+    /// Measure this build, such as an earlier release
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_warlock"))]
+    program: String,
     /// Passed by cargo
     #[arg(long, hide = true)]
     bench: bool,
@@ -34,17 +45,21 @@ struct Args {
 
 fn main() {
     let args = Args::parse();
-    let scratch = Scratch::new(&args.folder, args.copies);
+    let scratch = Scratch::new(&args.folder, args.copies, args.program.clone());
     match args.jobs {
         Some(jobs) => latency::measure(&scratch, jobs),
-        None => measure(&scratch),
+        None => measure(&scratch, &args),
     }
 }
 
-fn measure(scratch: &Scratch) {
-    let forget = || scratch.forget();
-    compare(scratch, "cold route", &["route", "--", TASK], CTAGS, COLD_RUNS, forget);
-    compare(scratch, "cold pact", &["pact"], CTAGS, COLD_RUNS, forget);
+fn measure(scratch: &Scratch, args: &Args) {
+    if !args.warm {
+        let forget = || scratch.forget();
+        compare(scratch, "cold route", &["route", "--", TASK], CTAGS, COLD_RUNS, forget);
+        compare(scratch, "cold pact", &["pact"], CTAGS, COLD_RUNS, forget);
+    }
+    scratch.warlock(&["pact"]);
+    scratch.warlock(&["route", "--", TASK]);
     scratch.commit();
     // Both tools distrust a file as young as their cache.
     std::thread::sleep(Duration::from_secs(2));
@@ -52,11 +67,14 @@ fn measure(scratch: &Scratch) {
     compare(scratch, "route", &["route", "--", TASK], GIT_STATUS, WARM_RUNS, || ());
     let pack = ["pack", "--path", ".", "--task", TASK, "--budget", "8000"];
     compare(scratch, "pack", &pack, GIT_STATUS, WARM_RUNS, || ());
+    compare(scratch, "refs", &["refs", &args.name], GIT_STATUS, WARM_RUNS, || ());
     let edits = Cell::new(0);
     compare(scratch, "pact after an edit", &["pact"], GIT_STATUS, WARM_RUNS, || {
         let code = format!("def edit_{}(): pass\n", edits.replace(edits.get() + 1));
-        fs::write(scratch.tree().join("copy0/edited.py"), code).expect("the tree is writable");
+        fs::write(scratch.tree().join(EDITED), code).expect("the tree is writable");
     });
+    resident::workbench(scratch);
+    resident::mcp(scratch);
 }
 
 /// The two commands take turns, so that both meet the same machine.

@@ -1,5 +1,6 @@
 //! A committed copy of a source tree, in which commands are timed.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -9,7 +10,10 @@ use tempfile::TempDir;
 use wait4::Wait4;
 use walkdir::WalkDir;
 
-pub struct Scratch(TempDir);
+pub struct Scratch {
+    folder: TempDir,
+    pub program: String,
+}
 
 pub struct Cost {
     pub seconds: f64,
@@ -17,8 +21,8 @@ pub struct Cost {
 }
 
 impl Scratch {
-    pub fn new(folder: &Path, copies: usize) -> Self {
-        let scratch = Self(tempfile::tempdir().expect("there is a temporary folder"));
+    pub fn new(folder: &Path, copies: usize, program: String) -> Self {
+        let scratch = Self { folder: tempfile::tempdir().expect("there is a temporary folder"), program };
         for copy in 0..copies {
             copy_tree(folder, &scratch.tree().join(format!("copy{copy}")), copy)
                 .expect("the folder can be copied");
@@ -29,11 +33,11 @@ impl Scratch {
     }
 
     pub fn tree(&self) -> PathBuf {
-        self.0.path().join("tree")
+        self.folder.path().join("tree")
     }
 
     fn home(&self) -> PathBuf {
-        self.0.path().join("home")
+        self.folder.path().join("home")
     }
 
     pub fn commit(&self) {
@@ -49,16 +53,26 @@ impl Scratch {
     }
 
     pub fn warlock(&self, args: &[&str]) -> Cost {
-        self.run(&[&[env!("CARGO_BIN_EXE_warlock")], args].concat())
+        self.run(&[&[self.program.as_str()], args].concat())
+    }
+
+    pub fn environment(&self) -> [(&str, OsString); 3] {
+        [
+            ("HOME", self.home().into()),
+            ("PATH", std::env::var_os("PATH").unwrap_or_default()),
+            ("TERM", "xterm-256color".into()),
+        ]
+    }
+
+    pub fn command(&self, words: &[&str]) -> Command {
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).current_dir(self.tree()).stdout(Stdio::null()).stderr(Stdio::null());
+        command.env_clear().envs(self.environment());
+        command
     }
 
     pub fn run(&self, words: &[&str]) -> Cost {
-        let mut command = Command::new(words[0]);
-        command.args(&words[1..]).current_dir(self.tree()).stdout(Stdio::null()).stderr(Stdio::null());
-        command
-            .env_clear()
-            .env("HOME", self.home())
-            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        let mut command = self.command(words);
         let started = Instant::now();
         let used = command.spawn().and_then(Wait4::wait4);
         let used = used.unwrap_or_else(|cause| panic!("cannot run {}: {cause}", words[0]));

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::page::{self, Authorship, Line};
-use super::{Author, Directory, File, FileKind, Page, PageFile, Snapshot};
+use super::page::{self, Authorship, Line, Stamp, Summary};
+use super::snapshot::name_below;
+use super::{Author, Directory, File, FileKind, Page, PageFile, Snapshot, Way};
 use crate::base::{Digest, RepoPath};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -43,6 +44,12 @@ pub struct DirectoryStatus {
 pub struct Change {
     pub path: RepoPath,
     pub kind: ChangeKind,
+    /// The directory whose page it concerns.
+    #[serde(skip)]
+    pub holder: RepoPath,
+    /// What a pass last read at this path.
+    #[serde(skip)]
+    pub was: Option<Stamp>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -55,6 +62,10 @@ pub enum ChangeKind {
     Unreadable,
     /// A directory's purpose is no longer the one that its parent's line was written from.
     Reworded,
+    /// A shared page lists other entries or names than those that its purpose was last checked against.
+    Relisted,
+    /// It is shared and the topmost page is not, or the reverse.
+    OtherWay,
     DamagedPage,
     /// Somebody's own file stands where the page belongs.
     ForeignPage,
@@ -71,6 +82,8 @@ impl ChangeKind {
             Self::Removed => "removed",
             Self::Unreadable => "unreadable",
             Self::Reworded => "reworded",
+            Self::Relisted => "relisted",
+            Self::OtherWay => "other way",
             Self::DamagedPage => "damaged",
             Self::ForeignPage => "foreign",
             Self::NewerPage => "too new",
@@ -97,6 +110,11 @@ pub struct Map {
     changes: Vec<Change>,
 }
 
+/// Whether all below a directory has its state: it is one line on a page above.
+fn shares_its_state(directory: &Directory) -> bool {
+    !directory.wants_page() && !directory.chained
+}
+
 impl Map {
     /// Reads only those pages that differ from the files.
     pub fn new(snapshot: Arc<Snapshot>) -> Self {
@@ -121,14 +139,19 @@ impl Map {
             if directory.wants_page() {
                 map.judge(at, covered);
             } else if let Some(parent) =
-                directory.parent.filter(|parent| !snapshot.directories()[*parent].wants_page())
+                directory.parent.filter(|parent| shares_its_state(&snapshot.directories()[*parent]))
             {
                 map.directories[at].state = map.directories[parent].state;
             }
         }
-        snapshot.leftover_pages().iter().for_each(|page| map.note(page.clone(), ChangeKind::LeftoverPage));
+        for page in snapshot.leftover_pages() {
+            map.note(&page.parent().unwrap_or_default(), page.clone(), ChangeKind::LeftoverPage, None);
+        }
         map.changes.sort_by(|a, b| a.path.cmp(&b.path));
         map.stale_above_changes();
+        for at in (0..map.directories.len()).rev().filter(|at| snapshot.directories()[*at].chained) {
+            map.directories[at].state = map.directories[at + 1].state;
+        }
         map
     }
 
@@ -155,6 +178,11 @@ impl Map {
         self.directories_within(within).filter(|directory| directory.state == state).count()
     }
 
+    /// Sorted by path.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
     /// The changes at or below a path.
     pub fn changes_within<'a>(&'a self, path: &'a RepoPath) -> impl Iterator<Item = &'a Change> {
         let from = &self.changes[self.changes.partition_point(|change| change.path < *path)..];
@@ -172,12 +200,24 @@ impl Map {
     /// Reads a file's line from the disk. A file in a folded directory has none.
     pub fn line(&self, file: &File) -> Option<FileLine> {
         let page = self.page(&file.path.parent()?)?;
-        let Line { prose, author, stamp, .. } = page.file(file.path.name(), file.stamp())?.clone();
-        Some(FileLine { prose, author, current: stamp == file.stamp() || file.kind == FileKind::Away })
+        let line = page.file(file.path.name(), file.stamp())?;
+        let current = self.snapshot.vouches(&page.path, line, file.stamp()) || file.kind == FileKind::Away;
+        Some(FileLine { prose: line.prose.clone(), author: line.author, current })
     }
 
-    fn note(&mut self, path: RepoPath, kind: ChangeKind) {
-        self.changes.push(Change { path, kind });
+    /// Reads the line that speaks for a directory on the page above it.
+    pub fn line_above(&self, directory: &RepoPath) -> Option<Line> {
+        let directory = self.snapshot.directory(directory)?;
+        let holder = &self.snapshot.directories()[self.snapshot.holder_of(directory)?];
+        self.page(&holder.path)?.directory(name_below(holder, directory), None).cloned()
+    }
+
+    fn note(&mut self, holder: &RepoPath, path: RepoPath, kind: ChangeKind, was: Option<Stamp>) {
+        self.changes.push(Change { path, kind, holder: holder.clone(), was });
+    }
+
+    fn note_page(&mut self, directory: &Directory, kind: ChangeKind) {
+        self.note(&directory.path, directory.page_path(), kind, None);
     }
 
     /// Sets the state that a directory's own page earns, and that of the folded directories on it.
@@ -185,88 +225,125 @@ impl Map {
         let snapshot = self.snapshot.clone();
         let directory = &snapshot.directories()[at];
         match &directory.page {
-            PageFile::Absent | PageFile::Foreign => {
-                // A tool that adds a licence header turns a page into somebody's own file.
-                let was_a_page = || {
-                    snapshot.layout.reader.raw(&directory.page_path()).is_ok_and(|it| page::holds_a_line(&it))
-                };
-                if covered || directory.page == PageFile::Foreign && was_a_page() {
-                    let is_absent = directory.page == PageFile::Absent;
-                    let kind = if is_absent { ChangeKind::MissingPage } else { ChangeKind::ForeignPage };
-                    self.note(directory.page_path(), kind);
-                    let present = snapshot.files_in(directory).filter(|file| file.kind != FileKind::Away);
-                    present.for_each(|file| self.note(file.path.clone(), ChangeKind::Added));
-                }
-                return;
-            }
-            PageFile::Ours(summary) if summary.sound && Some(summary.roll) == snapshot.roll(directory) => {
-                for child in
-                    directory.children.iter().filter(|child| !snapshot.directories()[**child].wants_page())
+            PageFile::Absent | PageFile::Foreign => return self.judge_without_page(directory, covered),
+            PageFile::Ours(_) if snapshot.page_is_current(directory) => {
+                for child in snapshot
+                    .entry_positions(directory)
+                    .filter(|child| !snapshot.directories()[*child].wants_page())
                 {
-                    self.directories[*child].state = Freshness::Fresh;
+                    self.directories[child].state = Freshness::Fresh;
                 }
             }
-            PageFile::Ours(summary) => {
-                let page = snapshot.read_page(&directory.page_path());
-                // The page may have been damaged since the snapshot, so both must agree.
-                if !summary.sound || page.as_ref().is_none_or(|page| !page.intact) {
-                    self.note(directory.page_path(), ChangeKind::DamagedPage);
-                }
-                page.inspect(|page| self.compare(directory, page));
-            }
-            other => {
-                let kind =
-                    if *other == PageFile::Newer { ChangeKind::NewerPage } else { ChangeKind::Unreadable };
-                self.note(directory.page_path(), kind);
-            }
+            PageFile::Ours(summary) => self.judge_page(directory, summary),
+            PageFile::Newer => self.note_page(directory, ChangeKind::NewerPage),
+            PageFile::Unreadable(_) => self.note_page(directory, ChangeKind::Unreadable),
         }
         self.directories[at].state = Freshness::Fresh;
     }
 
-    fn compare(&mut self, directory: &Directory, page: &Page) {
+    fn judge_without_page(&mut self, directory: &Directory, covered: bool) {
         let snapshot = self.snapshot.clone();
-        for file in snapshot.files_in(directory) {
-            match (&file.kind, page.file(file.path.name(), file.stamp())) {
-                (FileKind::Away, _) => {}
-                (FileKind::Unreadable(_), _) => self.note(file.path.clone(), ChangeKind::Unreadable),
-                (_, None) => self.note(file.path.clone(), ChangeKind::Added),
-                (_, Some(line)) if line.stamp != file.stamp() => {
-                    self.note(file.path.clone(), ChangeKind::Edited)
-                }
-                _ => {}
+        let is_absent = directory.page == PageFile::Absent;
+        // A tool that adds a licence header turns a page into somebody's own file.
+        let was_a_page =
+            || snapshot.layout.reader.raw(&directory.page_path()).is_ok_and(|it| page::holds_a_line(&it));
+        if covered || !is_absent && was_a_page() {
+            self.note_page(
+                directory,
+                if is_absent { ChangeKind::MissingPage } else { ChangeKind::ForeignPage },
+            );
+            for file in snapshot.files_in(directory).filter(|file| file.kind != FileKind::Away) {
+                self.note(&directory.path, file.path.clone(), ChangeKind::Added, None);
             }
         }
-        for at in &directory.children {
-            let child = &snapshot.directories()[*at];
-            let wanted = child.wanted_stamp();
-            let (state, change) = match page.directory(child.path.name(), wanted) {
+    }
+
+    fn judge_page(&mut self, directory: &Directory, summary: &Summary) {
+        let page = self.snapshot.read_page(&directory.page_path());
+        // The page may have been damaged since the snapshot, so both must agree.
+        if !summary.sound || page.as_ref().is_none_or(|page| !page.intact) {
+            self.note_page(directory, ChangeKind::DamagedPage);
+        }
+        if summary.titled_for_here && summary.is_shared != (self.snapshot.way() == Way::Shared) {
+            self.note_page(directory, ChangeKind::OtherWay);
+        }
+        let Some(page) = page else { return };
+        let is_relisted = |purpose: &Line| !self.snapshot.vouches(&page.path, purpose, page.purpose_stamp());
+        if page.is_shared && page.purpose().is_some_and(is_relisted) {
+            self.note_page(directory, ChangeKind::Relisted);
+        }
+        self.compare_files(directory, &page);
+        self.compare_subdirectories(directory, &page);
+    }
+
+    fn compare_files(&mut self, directory: &Directory, page: &Page) {
+        let (snapshot, holder) = (self.snapshot.clone(), &directory.path);
+        for file in snapshot.files_in(directory) {
+            let line = page.file(file.path.name(), file.stamp());
+            let kind = match (&file.kind, line) {
+                (FileKind::Away, _) => continue,
+                (FileKind::Unreadable(_), _) => ChangeKind::Unreadable,
+                (_, None) => ChangeKind::Added,
+                (_, Some(line)) if snapshot.vouches(holder, line, file.stamp()) => continue,
+                (_, Some(_)) => ChangeKind::Edited,
+            };
+            self.note(holder, file.path.clone(), kind, line.map(|line| snapshot.last_read(holder, line)));
+        }
+        for line in page.files.iter().filter(|line| snapshot.file(&holder.join(&line.name)).is_none()) {
+            self.note(
+                holder,
+                holder.join(&line.name),
+                ChangeKind::Removed,
+                Some(snapshot.last_read(holder, line)),
+            );
+        }
+    }
+
+    fn compare_subdirectories(&mut self, directory: &Directory, page: &Page) {
+        let (snapshot, holder) = (self.snapshot.clone(), &directory.path);
+        let mut names = foldhash::HashSet::default();
+        for at in snapshot.entry_positions(directory) {
+            let child = &snapshot.directories()[at];
+            let (name, wanted) = (name_below(directory, child), child.wanted_stamp());
+            names.insert(name);
+            let line = page.directory(name, wanted);
+            let (state, change) = match line {
                 None if child.away => (Freshness::Unpacted, None),
                 // A child without a page accounts for itself.
                 None => (Freshness::Unpacted, wanted.and(Some(ChangeKind::Added))),
-                Some(line) if wanted.is_none_or(|wanted| wanted == line.stamp) => (Freshness::Fresh, None),
+                Some(line) if wanted.is_none_or(|wanted| snapshot.vouches(holder, line, wanted)) => {
+                    (Freshness::Fresh, None)
+                }
                 Some(_) if child.folded => (Freshness::Stale, Some(ChangeKind::Edited)),
                 Some(_) => (Freshness::Stale, Some(ChangeKind::Reworded)),
             };
             if !child.wants_page() {
-                self.directories[*at].state = state;
+                self.directories[at].state = state;
             }
-            change.inspect(|kind| self.note(child.path.clone(), *kind));
+            if let Some(kind) = change {
+                self.note(
+                    holder,
+                    child.path.clone(),
+                    kind,
+                    line.map(|line| snapshot.last_read(holder, line)),
+                );
+            }
         }
-        let gone_files = page
-            .files
-            .iter()
-            .map(|line| page.path.join(&line.name))
-            .filter(|path| snapshot.file(path).is_none());
-        let directories = page.directories.iter().map(|line| page.path.join(&line.name));
-        let gone = gone_files.chain(directories.filter(|path| snapshot.directory(path).is_none()));
-        gone.for_each(|path| self.note(path, ChangeKind::Removed));
+        // The directory may still be there, in a chain that has grown or been broken.
+        for line in page.directories.iter().filter(|line| !names.contains(&*line.name)) {
+            self.note(
+                holder,
+                holder.join(&line.name),
+                ChangeKind::Removed,
+                Some(snapshot.last_read(holder, line)),
+            );
+        }
     }
 
     /// A change belongs to the page above its path, so a reworded directory stays fresh itself.
     fn stale_above_changes(&mut self) {
-        self.changes.dedup();
-        let mut holders: Vec<RepoPath> =
-            self.changes.iter().filter_map(|change| change.path.parent()).collect();
+        self.changes.dedup_by(|a, b| a.path == b.path && a.kind == b.kind);
+        let mut holders: Vec<RepoPath> = self.changes.iter().map(|change| change.holder.clone()).collect();
         holders.dedup();
         for holder in holders {
             let mut at = [holder.clone()]

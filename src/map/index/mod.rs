@@ -6,6 +6,7 @@ mod map;
 pub mod page;
 mod patch;
 mod reader;
+mod renewals;
 mod scan;
 mod selection;
 mod snapshot;
@@ -13,6 +14,7 @@ mod sparse;
 mod stat_cache;
 mod store;
 mod tree;
+mod way;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -22,9 +24,12 @@ pub use page::{Author, Page, PageFile};
 pub use patch::Touched;
 pub use snapshot::Snapshot;
 pub use store::Store;
-pub use tree::{Directory, File, FileKind};
+pub use tree::{Directory, File, FileKind, subtree_stamp};
+pub use way::{Way, hide_pages};
 
-use self::scan::Tree;
+use self::page::Renewal;
+use self::renewals::Renewals;
+use self::scan::{Choice, Tree};
 use crate::base::{Digest, RepoPath, Result, Warnings, folders};
 use crate::source::repo::Repo;
 
@@ -58,16 +63,32 @@ impl Index {
 
     /// The files as they are now. Only those whose stat changed are read again.
     pub fn snapshot(&self, warnings: &Warnings) -> Result<Arc<Snapshot>> {
-        self.scan(Tree::Working, warnings)
+        self.scan(Tree::Working, None, warnings)
     }
 
     /// The files and pages that are about to be committed.
     pub fn staged_snapshot(&self, warnings: &Warnings) -> Result<Arc<Snapshot>> {
-        self.scan(Tree::Staged, warnings)
+        self.scan(Tree::Staged, None, warnings)
     }
 
-    fn scan(&self, tree: Tree, warnings: &Warnings) -> Result<Arc<Snapshot>> {
-        let snapshot = self.store.operation(warnings, || scan::scan(&self.repo, &self.store, tree))?;
+    /// As it would be if the pages were kept in `way`, for a pact that changes the way.
+    pub fn snapshot_as(&self, way: Way, staged: bool, warnings: &Warnings) -> Result<Arc<Snapshot>> {
+        self.scan(if staged { Tree::Staged } else { Tree::Working }, Some(way), warnings)
+    }
+
+    /// A pact may change this file and no page, and so turn the tree green.
+    pub fn renewals_file(&self) -> Result<PathBuf> {
+        Ok(renewals::file(&self.cache_folder()?))
+    }
+
+    pub fn record_renewals(&self, new: &[Renewal], snapshot: &Snapshot) -> Result<()> {
+        renewals::record(&self.renewals_file()?, new, snapshot.files().len())
+    }
+
+    fn scan(&self, tree: Tree, way: Option<Way>, warnings: &Warnings) -> Result<Arc<Snapshot>> {
+        let renewals = || self.renewals_file().map(|file| Renewals::load(&file)).unwrap_or_default();
+        let choice = Choice { tree, way, renewals: &renewals };
+        let snapshot = self.store.operation(warnings, || scan::scan(&self.repo, &self.store, choice))?;
         warnings.add_all(snapshot.warnings());
         Ok(Arc::new(snapshot))
     }

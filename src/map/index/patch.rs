@@ -66,7 +66,7 @@ impl Snapshot {
         // A directory comes before those in it, so this goes from the leaves up.
         for at in outdated.into_iter().rev() {
             patched.directories[at].hash = tree::hash_of(at, &patched.directories, &patched.files);
-            patched.directories[at].roll.take();
+            patched.directories[at].is_current.take();
         }
         for at in touched.directories.iter().filter_map(|path| self.position(path)) {
             patched.directories[at].unmapped.take();
@@ -83,8 +83,10 @@ impl Snapshot {
         if path.name() == PAGE_NAME {
             let standing = &self.directory(&path.parent()?)?.page;
             return match (standing, seen.ok()?) {
-                (PageFile::Ours(_), Seen::Read(Held::Page(page @ PageFile::Ours(_)), Some(stat)))
-                    if stat.shape == Shape::File =>
+                (PageFile::Ours(old), Seen::Read(Held::Page(page), Some(stat)))
+                    if stat.shape == Shape::File
+                        && old.titled_for_here
+                        && page.written_here().is_some_and(|new| new.is_shared == old.is_shared) =>
                 {
                     Some(Revision::Page(page))
                 }

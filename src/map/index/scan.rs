@@ -8,10 +8,12 @@ use rayon::prelude::*;
 
 use super::look::{self, Seen};
 use super::reader::Reader;
+use super::renewals::Renewals;
 use super::selection::Selection;
 use super::snapshot::Layout;
 use super::sparse::LeftOut;
 use super::stat_cache::{self, Entry, Held, Shape, Stat};
+use super::way::{self, Way};
 use super::{Directory, File, FileKind, PageFile, Snapshot, Store, fold, selection, tree};
 use crate::base::{Hasher, RepoPath, Result, Warnings};
 use crate::source::repo::{Content, Fingerprint, Listed, PAGE_NAME, Repo, Tracking};
@@ -25,7 +27,15 @@ pub enum Tree {
     Staged,
 }
 
-pub fn scan(repo: &Arc<Repo>, store: &Store, tree: Tree) -> Result<Snapshot> {
+pub struct Choice<'a> {
+    pub tree: Tree,
+    /// In place of the way that the repository shows.
+    pub way: Option<Way>,
+    /// Called only if the pages are shared.
+    pub renewals: &'a dyn Fn() -> Renewals,
+}
+
+pub fn scan(repo: &Arc<Repo>, store: &Store, Choice { tree, way, renewals }: Choice<'_>) -> Result<Snapshot> {
     let warnings = Warnings::default();
     warnings.add_all(repo.caveats());
     let started = SystemTime::now();
@@ -62,20 +72,31 @@ pub fn scan(repo: &Arc<Repo>, store: &Store, tree: Tree) -> Result<Snapshot> {
     if news {
         stat_cache::save(store, &found.cache)?;
     }
-    let Found { mut files, mut pages, left_out, deleted, hard_links, .. } = found;
+    let Found { mut files, mut pages, left_out, deleted, hard_links, lists_a_page, .. } = found;
     let mut directories = tree::build(&files);
     fold::fold(&mut directories, &files, selection.folds.as_ref(), &reader);
     left_out.fill_in_files(&directories, &mut files, &mut reader)?;
     pages.extend(left_out.pages(&directories, &mut reader));
     tree::hash(&mut directories, &files);
+    let (pages_are_hidden, pages_are_tracked) =
+        (way::pages_are_hidden(repo), lists_a_page && repo.git().is_some());
+    let way = way.unwrap_or_else(|| Way::find(&pages, pages_are_hidden, pages_are_tracked));
+    if way == Way::Shared {
+        tree::chain(&mut directories);
+    }
+    let renewals = if way == Way::Shared { renewals() } else { Renewals::default() };
     let leftover_pages = place(pages, &mut directories);
-    if tree == Tree::Working {
+    if tree == Tree::Working || way == Way::Local {
         find_unlisted_pages(&mut directories, &reader);
     }
     let unread = directories.iter().filter(|directory| directory.page != PageFile::Foreign);
     warnings.add_all(unread.filter_map(Directory::obstacle));
     let Selection { exclusions, excluded_pages, abandoned, ignored_rules, .. } = selection;
     let layout = Layout {
+        way,
+        renewals,
+        pages_are_hidden,
+        pages_are_tracked,
         warnings: warnings.take(),
         reader,
         leftover_pages,
@@ -130,6 +151,8 @@ fn look_at(
 }
 
 struct Found {
+    /// Git's index holds a page that was written for this repository, or one that is no longer on disk.
+    lists_a_page: bool,
     started: SystemTime,
     hard_links: Vec<(RepoPath, Option<Stat>)>,
     files: Vec<File>,
@@ -143,7 +166,7 @@ struct Found {
 impl Found {
     fn new(started: SystemTime) -> Self {
         let (files, pages, left_out, cache, links, hard_links, deleted) = Default::default();
-        Self { started, files, pages, left_out, cache, links, hard_links, deleted }
+        Self { lists_a_page: false, started, files, pages, left_out, cache, links, hard_links, deleted }
     }
 
     fn add(&mut self, Listed { path, tracking }: Listed, seen: Seen, caching: bool) {
@@ -160,6 +183,10 @@ impl Found {
             if stat.shape == Shape::HardLink {
                 self.hard_links.push((path.clone(), is_settled.then_some(*stat)));
             }
+        }
+        if path.name() == PAGE_NAME && !matches!(tracking, Tracking::Untracked | Tracking::Ignored) {
+            self.lists_a_page |=
+                !matches!(&seen, Seen::Read(Held::Page(page), _) if page.written_here().is_none());
         }
         let (kind, Fingerprint { digest, size, script }) = match seen {
             Seen::Gone => {

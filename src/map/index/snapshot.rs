@@ -4,11 +4,13 @@ use std::fs;
 use std::io;
 use std::sync::Arc;
 
-use super::page::{self, Page, PageFile, Roll, Stamp};
+use super::page::{self, Line, Page, PageFile, Renewal, Roll, Stamp, Summary};
 use super::reader::Reader;
+use super::renewals::Renewals;
 use super::selection::Exclusions;
 use super::stat_cache::Stat;
 use super::tree::{Directory, File, FileKind, Unmapped};
+use super::way::Way;
 use crate::base::{Digest, Error, RepoPath, Result};
 use crate::source::repo::Content;
 
@@ -22,6 +24,10 @@ pub struct Snapshot {
 /// What a scan finds besides contents. A patch changes none of it, so patched snapshots share it.
 pub(super) struct Layout {
     pub reader: Reader,
+    pub way: Way,
+    pub renewals: Renewals,
+    pub pages_are_hidden: bool,
+    pub pages_are_tracked: bool,
     pub leftover_pages: Vec<RepoPath>,
     pub excluded_pages: Vec<RepoPath>,
     pub abandoned: Vec<RepoPath>,
@@ -31,6 +37,10 @@ pub(super) struct Layout {
     /// Each with its stat, where that can vouch for its content.
     pub hard_links: Vec<(RepoPath, Option<Stat>)>,
     pub warnings: Vec<String>,
+}
+
+pub(super) fn name_below<'a>(holder: &Directory, directory: &'a Directory) -> &'a str {
+    directory.path.as_str()[holder.path.as_str().len()..].trim_start_matches('/')
 }
 
 impl Snapshot {
@@ -62,15 +72,87 @@ impl Snapshot {
         Arc::ptr_eq(&self.layout, &other.layout)
     }
 
-    /// The roll that a directory's page must have. `None` while a subdirectory lacks its purpose.
-    pub(super) fn roll(&self, directory: &Directory) -> Option<Stamp> {
-        *directory.roll.get_or_init(|| {
-            let children =
-                self.children(directory).map(|child| Some((child.path.name(), child.wanted_stamp()?)));
-            let children: Vec<_> = children.collect::<Option<_>>()?;
-            let files = self.files_in(directory).map(|file| (file.path.name(), file.stamp()));
-            Some(Roll::of(files, children.into_iter()))
+    pub fn way(&self) -> Way {
+        self.layout.way
+    }
+
+    /// Whether git's `info/exclude` has the rule that keeps pages local.
+    pub fn pages_are_hidden(&self) -> bool {
+        self.layout.pages_are_hidden
+    }
+
+    pub fn is_in_git(&self) -> bool {
+        self.layout.reader.repo.git().is_some()
+    }
+
+    pub fn pages_are_tracked(&self) -> bool {
+        self.layout.pages_are_tracked
+    }
+
+    pub fn has_pages(&self) -> bool {
+        self.directories.iter().any(|directory| matches!(directory.page, PageFile::Ours(_)))
+    }
+
+    /// The subdirectories that have a line on a directory's page, each with its name there. That of a chain is a path.
+    pub fn page_entries<'a>(
+        &'a self,
+        directory: &'a Directory,
+    ) -> impl Iterator<Item = (&'a str, &'a Directory)> {
+        self.entry_positions(directory)
+            .map(|at| (name_below(directory, &self.directories[at]), &self.directories[at]))
+    }
+
+    pub(super) fn entry_positions(&self, directory: &Directory) -> impl Iterator<Item = usize> {
+        // In pre-order, an only child comes straight after its parent.
+        directory
+            .children
+            .iter()
+            .filter_map(|child| (*child..self.directories.len()).find(|at| !self.directories[*at].chained))
+    }
+
+    /// The position of the directory whose page has the line for this one.
+    pub fn holder_of(&self, directory: &Directory) -> Option<usize> {
+        std::iter::successors(directory.parent, |at| self.directories[*at].parent)
+            .find(|at| !self.directories[*at].chained)
+    }
+
+    /// Whether a line on the page of `holder` was written for `stamp`, or renewed for it on this machine.
+    pub fn vouches(&self, holder: &RepoPath, line: &Line, stamp: Stamp) -> bool {
+        let is_renewed = || self.layout.renewals.contains(Renewal { line: line.key(holder), stamp });
+        line.stamp == stamp || self.way() == Way::Shared && is_renewed()
+    }
+
+    /// What a pass last read under that line.
+    pub fn last_read(&self, holder: &RepoPath, line: &Line) -> Stamp {
+        let renewed = (self.way() == Way::Shared).then(|| self.layout.renewals.latest(line.key(holder)));
+        renewed.flatten().unwrap_or(line.stamp)
+    }
+
+    /// Whether the directory's page is sound and vouches for all that is in it now. No page is opened.
+    pub(super) fn page_is_current(&self, directory: &Directory) -> bool {
+        let PageFile::Ours(summary) = &directory.page else { return false };
+        *directory.is_current.get_or_init(|| {
+            summary.sound
+                && summary.is_shared == (self.way() == Way::Shared)
+                && summary.purpose_renewal.is_none_or(|renewal| self.layout.renewals.contains(renewal))
+                && self.roll(directory, summary) == Some(summary.roll)
         })
+    }
+
+    /// The roll that the page must have. `None` while a subdirectory lacks its purpose.
+    fn roll(&self, directory: &Directory, summary: &Summary) -> Option<Stamp> {
+        let mut lines = summary.shared_lines.iter();
+        let mut as_written = |stamp| {
+            let renewed =
+                lines.next().filter(|written| self.layout.renewals.contains(Renewal { stamp, ..**written }));
+            renewed.map_or(stamp, |written| written.stamp)
+        };
+        let files: Vec<_> =
+            self.files_in(directory).map(|file| (file.path.name(), as_written(file.stamp()))).collect();
+        let children =
+            self.page_entries(directory).map(|(name, child)| Some((name, as_written(child.wanted_stamp()?))));
+        let children: Vec<_> = children.collect::<Option<_>>()?;
+        Some(Roll::of(files.into_iter(), children.into_iter()))
     }
 
     /// What lies in a directory besides its mapped files and directories. It is read when it is first asked for.

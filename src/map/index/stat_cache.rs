@@ -12,7 +12,7 @@ use crate::base::{Digest, RepoPath, Result, sqlite};
 use crate::source::repo::Fingerprint;
 
 /// The name changes with the layout of [`Entry`] or the meaning of a page summary.
-const CREATE: &str = "CREATE TABLE IF NOT EXISTS stats_2 (id INTEGER PRIMARY KEY, digest BLOB, entries BLOB)";
+const CREATE: &str = "CREATE TABLE IF NOT EXISTS stats_3 (id INTEGER PRIMARY KEY, digest BLOB, entries BLOB)";
 const SECOND: i64 = 1_000_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,7 +108,7 @@ pub fn load(store: &Store) -> Result<Vec<Entry>> {
             intact.then(|| postcard::from_bytes(entries).ok()).flatten().ok_or_else(sqlite::damage)
         };
         Ok(connection
-            .query_row("SELECT digest, entries FROM stats_2", [], read)
+            .query_row("SELECT digest, entries FROM stats_3", [], read)
             .optional()?
             .unwrap_or_default())
     })
@@ -118,6 +118,6 @@ pub fn save(store: &Store, entries: &[Entry]) -> Result<()> {
     let bytes = postcard::to_stdvec(entries).expect("entries are plain data");
     let digest = Digest::of(&bytes);
     store.with(CREATE, |connection| {
-        connection.execute("REPLACE INTO stats_2 VALUES (1, ?, ?)", (digest.as_bytes(), &bytes)).map(drop)
+        connection.execute("REPLACE INTO stats_3 VALUES (1, ?, ?)", (digest.as_bytes(), &bytes)).map(drop)
     })
 }

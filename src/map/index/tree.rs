@@ -44,13 +44,15 @@ pub struct Directory {
     pub subtree: Range<usize>,
     /// It has no page: it is one line on a page above.
     pub folded: bool,
+    /// It holds one subdirectory and nothing else, so where pages are shared, the line above names both.
+    pub chained: bool,
     /// A sparse checkout left out everything in it.
     pub away: bool,
     /// The Merkle root of the receipts that its files would get now.
     pub hash: Digest,
     pub page: PageFile,
     /// These two are worked out on demand, and a patch keeps them where they still hold.
-    pub(super) roll: OnceLock<Option<Stamp>>,
+    pub(super) is_current: OnceLock<bool>,
     pub(super) unmapped: OnceLock<Arc<[Unmapped]>>,
 }
 
@@ -77,16 +79,14 @@ impl Directory {
     }
 
     pub fn wants_page(&self) -> bool {
-        !self.folded && !self.away
+        !self.folded && !self.away && !self.chained
     }
 
     /// What its parent's line for it must stand for, where that can be known.
     pub fn wanted_stamp(&self) -> Option<Stamp> {
         match &self.page {
-            _ if self.away => None,
-            _ if self.folded => Some(Stamp::of(self.hash)),
             PageFile::Ours(summary) => summary.purpose,
-            _ => None,
+            _ => (self.folded && !self.away).then(|| Stamp::of(self.hash)),
         }
     }
 }
@@ -104,7 +104,8 @@ pub fn build(files: &[File]) -> Vec<Directory> {
         away: parent.is_some(),
         hash: unhashed,
         page: PageFile::Absent,
-        roll: OnceLock::new(),
+        chained: false,
+        is_current: OnceLock::new(),
         unmapped: OnceLock::new(),
     };
     let mut directories = vec![new(RepoPath::root(), None, 0)];
@@ -127,6 +128,30 @@ pub fn build(files: &[File]) -> Vec<Directory> {
         }
     }
     directories
+}
+
+pub fn chain(directories: &mut [Directory]) {
+    for at in 1..directories.len() {
+        let Directory { files, children, .. } = &directories[at];
+        directories[at].chained =
+            files.is_empty() && matches!(children[..], [only] if !directories[only].folded);
+    }
+}
+
+/// The stamp that `directory` would have if it held these files, which are sorted by path.
+pub fn subtree_stamp(directory: &RepoPath, contents: &[(RepoPath, Digest)]) -> Option<Stamp> {
+    let file = |(path, digest): &(RepoPath, Digest)| File {
+        path: path.clone(),
+        kind: FileKind::Regular,
+        digest: *digest,
+        size: 0,
+        tracked: true,
+        script: false,
+    };
+    let files: Vec<File> = contents.iter().map(file).collect();
+    let mut directories = build(&files);
+    hash(&mut directories, &files);
+    position(&directories, directory.as_str()).map(|at| Stamp::of(directories[at].hash))
 }
 
 pub fn position(directories: &[Directory], path: &str) -> Option<usize> {

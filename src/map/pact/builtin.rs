@@ -20,12 +20,10 @@ impl Describer for Builtin<'_> {
         let stands = |standing: &&Written| {
             standing.author.was_paid() || is_supported(standing, &fresh, &question.listing)
         };
-        let children = question.children.iter().map(|child| {
-            (
-                child.listing.path.name().to_owned(),
-                Written { author: Author::Builtin, ..child.purpose.clone() },
-            )
-        });
+        let children = question
+            .children
+            .iter()
+            .map(|child| (child.name.clone(), Written { author: Author::Builtin, ..child.purpose.clone() }));
         let purpose = question.standing.as_ref().filter(stands).unwrap_or(&fresh).clone();
         Ok(DirectoryAnswer { purpose, children: children.collect() })
     }

@@ -22,12 +22,13 @@ pub struct Reading {
     pub outline: Outline,
     pub stamp: Stamp,
     pub size: u64,
+    /// The shared line that a model wrote, if it still holds. The pass may keep it.
+    pub standing: Option<Line>,
 }
 
 impl Reading {
     pub fn checker(&self) -> Checker<'_> {
-        let declared = self.outline.symbols.iter().map(|symbol| symbol.name.as_str());
-        Checker::of_file(&self.path, self.outline.code(&self.text), declared.collect())
+        Checker::of_source(&self.path, &self.text, &self.outline)
     }
 
     pub fn line(&self, written: &Written) -> Line {
@@ -56,6 +57,8 @@ pub struct DirectoryQuestion {
 }
 
 pub struct Child {
+    /// On the page, where that of a chain is a path.
+    pub name: String,
     pub purpose: Written,
     pub listing: Listing,
 }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod builtin;
+mod carry;
 mod describer;
 mod draft;
 mod file_pass;

@@ -1,13 +1,15 @@
 //! What a pact has to do. One value stands behind the dialog, `--dry-run` and the run.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::answers::Answers;
 use super::inheritance::Inheritance;
 use crate::base::{Error, RepoPath, Result, Warnings, text};
-use crate::map::index::page::{self, Line};
-use crate::map::index::{Author, Directory, File, FileKind, Freshness, Index, Map, Page, PageFile, Snapshot};
+use crate::map::index::page::{self, Line, Renewal};
+use crate::map::index::{
+    Author, Directory, File, FileKind, Freshness, Index, Map, Page, PageFile, Snapshot, Way,
+};
 use crate::model::Settings;
 
 #[derive(Clone, Debug, Default)]
@@ -19,6 +21,8 @@ pub struct Options {
     pub staged: bool,
     /// `None` is the built-in describer.
     pub model: Option<Settings>,
+    /// `None` keeps the way that the repository has.
+    pub pages: Option<Way>,
     pub batching: Batching,
     /// Give up on a batch that cannot be collected, and pay for its files again.
     pub abandon_batches: bool,
@@ -45,6 +49,7 @@ pub struct Plan {
     pub(super) lines_kept: usize,
     pub(super) inheritance: Inheritance,
     pub(super) answers: Answers,
+    pub(super) renewals: Mutex<Vec<Renewal>>,
     pub(super) warnings: Warnings,
     /// The most files to pay for, where somebody accepted a summary.
     pub(super) agreed_files: Option<usize>,
@@ -61,6 +66,8 @@ pub(super) struct PageJob {
     pub to_describe: Vec<usize>,
     /// False if only a reworded subdirectory could change it.
     pub differs: bool,
+    /// Its page becomes a shared one, or ceases to be.
+    pub changes_way: bool,
     /// Why its page cannot be written, known before anything is spent on it.
     pub obstacle: Option<String>,
 }
@@ -73,6 +80,13 @@ impl Plan {
         mut options: Options,
         warnings: &Warnings,
     ) -> Result<Self> {
+        let way = chosen_way(index, &snapshot, &options)?;
+        let changes_way = snapshot.has_pages() && (way == Way::Shared) != (snapshot.way() == Way::Shared);
+        let snapshot = if way == snapshot.way() {
+            snapshot
+        } else {
+            index.snapshot_as(way, options.staged, warnings)?
+        };
         let map = Map::new(snapshot.clone());
         options.scope = page_holder(&snapshot, &options.scope)?;
 
@@ -86,8 +100,10 @@ impl Plan {
             let status = &map.directories()[at];
             let rewrites = options.force || options.model.is_some() && status.lines.builtin > 0;
             if wanted[at] || rewrites || status.state != Freshness::Fresh {
-                directory.parent.inspect(|parent| wanted[*parent] = true);
-                let job = PageJob::new(index, &map, at, &options, rewrites);
+                snapshot.holder_of(directory).inspect(|holder| wanted[*holder] = true);
+                let mut job = PageJob::new(index, &map, at, &options, rewrites);
+                // A directory that was part of a chain has no page to tell by.
+                job.changes_way |= changes_way && directory.files.is_empty();
                 lines_kept += job.kept.len();
                 jobs.push(job);
             } else {
@@ -101,7 +117,8 @@ impl Plan {
         if jobs.iter().any(|job| !job.to_describe.is_empty()) {
             inheritance = Inheritance::gather(index.repo(), &map)?;
             for job in jobs.iter().filter(|job| options.staged && !job.to_describe.is_empty()) {
-                page_on_disk(index, &directories[job.directory]).inspect(|page| inheritance.add(page));
+                page_on_disk(index, &directories[job.directory])
+                    .inspect(|page| inheritance.add(&snapshot, page));
             }
         }
         let removals = removals(&snapshot, &jobs, &options.scope);
@@ -116,6 +133,7 @@ impl Plan {
             answers: Answers::open(warnings),
             warnings: warnings.clone(),
             agreed_files: None,
+            renewals: Mutex::default(),
             guard: |_| Ok(()),
         })
     }
@@ -131,7 +149,9 @@ impl Plan {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.jobs.is_empty() && self.removals.is_empty()
+        self.jobs.is_empty()
+            && self.removals.is_empty()
+            && self.snapshot.pages_are_hidden() == self.hides_pages()
     }
 
     /// Fails if paying for so many files is more than was agreed to.
@@ -143,6 +163,19 @@ impl Plan {
             ))),
             None => Ok(()),
         }
+    }
+
+    pub fn way(&self) -> Way {
+        self.snapshot.way()
+    }
+
+    /// Whether the repository has no page yet.
+    pub fn is_first(&self) -> bool {
+        !self.snapshot.has_pages()
+    }
+
+    pub(super) fn hides_pages(&self) -> bool {
+        self.way() == Way::Local
     }
 
     pub(super) fn directory(&self, job: &PageJob) -> &Directory {
@@ -179,16 +212,20 @@ impl PageJob {
         {
             match standing.as_ref().and_then(|page| page.file(file.path.name(), file.stamp())) {
                 line if file.kind == FileKind::Away => kept.extend(line.cloned()),
-                Some(line) if line.stamp == file.stamp() && options.keeps(line) => kept.push(line.clone()),
+                Some(line)
+                    if snapshot.vouches(&directory.path, line, file.stamp()) && options.keeps(line) =>
+                {
+                    kept.push(line.clone())
+                }
                 _ => to_describe.push(*at),
             }
         }
-        let own_change = map
-            .changes_within(&directory.path)
-            .any(|change| change.path.directory() == directory.path.as_str());
+        let own_change = map.changes_within(&directory.path).any(|change| change.holder == directory.path);
         let lost_on_disk = options.staged && page_on_disk(index, directory).is_none();
         let differs = rewrites || standing.is_none() || own_change || lost_on_disk;
-        Self { directory: at, standing, kept, to_describe, differs, obstacle }
+        let changes_way =
+            standing.as_ref().is_some_and(|page| page.is_shared != (snapshot.way() == Way::Shared));
+        Self { changes_way, directory: at, standing, kept, to_describe, differs, obstacle }
     }
 }
 
@@ -206,11 +243,33 @@ pub(super) fn page_on_disk(index: &Index, directory: &Directory) -> Option<Page>
     page::parse(&directory.path, &index.repo().read_raw(&directory.page_path()).ok()?).ok()
 }
 
+fn chosen_way(index: &Index, snapshot: &Snapshot, options: &Options) -> Result<Way> {
+    let remembered = if snapshot.pages_are_hidden() { Way::Local } else { snapshot.way() };
+    let way = options.pages.unwrap_or(remembered);
+    if way == Way::Local && snapshot.pages_are_tracked() {
+        return Err(Error::input(format!(
+            "git tracks pages here, so they cannot be local; keep them with `warlock pact --pages {}`, or untrack them with `git rm --cached '*WARLOCK.md'`",
+            snapshot.way().label()
+        )));
+    }
+    let mut pages =
+        snapshot.directories().iter().filter(|directory| matches!(directory.page, PageFile::Ours(_)));
+    if way != snapshot.way() && pages.any(|directory| !directory.path.is_within(&options.scope)) {
+        return Err(Error::input(format!(
+            "all pages are kept in one way, and some lie outside {}; pact the whole repository",
+            options.scope
+        )));
+    }
+    // Without git there is nothing to hide pages from.
+    Ok(if way == Way::Local && index.repo().git().is_none() { Way::Exact } else { way })
+}
+
 /// The directory whose page speaks for `scope`.
 fn page_holder(snapshot: &Snapshot, scope: &RepoPath) -> Result<RepoPath> {
     snapshot.require(scope)?;
-    let has_no_page =
-        |path: &RepoPath| snapshot.directory(path).is_some_and(|directory| !directory.wants_page());
+    let has_no_page = |path: &RepoPath| {
+        snapshot.directory(path).is_some_and(|directory| directory.folded || directory.away)
+    };
     Ok([scope.clone()]
         .into_iter()
         .chain(scope.ancestors())

@@ -11,7 +11,7 @@ use super::model::ModelDescriber;
 use super::plan::{PageJob, Plan};
 use super::report::{JobEvent, Journal, Progress};
 use crate::base::{Cancel, Error, RepoPath, Result};
-use crate::map::index::page::Line;
+use crate::map::index::page::{Line, Stamp};
 use crate::map::index::{Author, Page};
 
 enum Task {
@@ -59,7 +59,8 @@ impl<'a> Queue<'a> {
     ) -> Self {
         let mut job_of = vec![None; plan.snapshot.directories().len()];
         plan.jobs.iter().enumerate().for_each(|(at, job)| job_of[job.directory] = Some(at));
-        let parents: Vec<_> = plan.jobs.iter().map(|job| job_of[plan.directory(job).parent?]).collect();
+        let parents: Vec<_> =
+            plan.jobs.iter().map(|job| job_of[plan.snapshot.holder_of(plan.directory(job))?]).collect();
         let mut awaited: Vec<usize> = plan.jobs.iter().map(|job| job.to_describe.len()).collect();
         parents.iter().flatten().for_each(|parent| awaited[*parent] += 1);
 
@@ -180,8 +181,14 @@ impl<'a> Queue<'a> {
                 self.journal.report().reused += 1;
                 Ok(line)
             }
+            Need::Renewed(line, stamp) => Ok(self.renew(job, &line, stamp)),
             Need::Pass(reading) => {
                 let written = self.describer().file(&reading)?;
+                if let Some(line) =
+                    reading.standing.as_ref().filter(|line| line.prose == written.prose.as_str())
+                {
+                    return Ok(self.renew(job, line, reading.stamp));
+                }
                 let replaces = written.author == Author::Builtin && self.plan.had_paid_line(job, &file.path);
                 let mut report = self.journal.report();
                 report.file_passes += 1;
@@ -190,6 +197,13 @@ impl<'a> Queue<'a> {
                 Ok(reading.line(&written))
             }
         }
+    }
+
+    fn renew(&self, job: &PageJob, line: &Line, stamp: Stamp) -> Line {
+        let mut report = self.journal.report();
+        report.file_passes += 1;
+        report.renewed += 1;
+        self.plan.carry(job, line, stamp)
     }
 
     /// `None` over a failed child, whose own failure is the one reported.
@@ -203,13 +217,16 @@ impl<'a> Queue<'a> {
             return Ok(None);
         }
         let page = match &job.standing {
-            Some(standing) if !job.differs && pages.iter().all(|child| standing.speaks_for(child)) => {
+            Some(standing)
+                if !job.differs && pages.iter().all(|child| self.plan.speaks_for(standing, child)) =>
+            {
                 standing.clone()
             }
             _ => {
                 let draft = self.plan.draft(job, lines, &pages)?;
                 let passes = usize::from(draft.needs_pass());
-                let page = draft.complete(self.describer())?;
+                let describer = if self.plan.asks_a_model(job) { self.describer() } else { &self.builtin };
+                let page = self.plan.complete(job, draft, describer)?;
                 let written = self.plan.write(job, &page)?;
                 let mut report = self.journal.report();
                 report.directory_passes += passes;

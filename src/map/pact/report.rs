@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use serde::Serialize;
 
 use crate::base::{Error, RepoPath, text};
+use crate::map::index::Way;
 use crate::model::Spent;
 
 #[derive(Clone, Debug)]
@@ -47,6 +48,9 @@ pub struct Report {
     pub pages_written: usize,
     pub pages_removed: usize,
     pub model_lines_replaced: usize,
+    /// The file passes after which a shared line still held.
+    pub renewed: usize,
+    pub pages: Way,
     /// `None` for the built-in describer.
     pub spent: Option<Spent>,
     /// Why the run ended early.
@@ -63,7 +67,8 @@ impl Report {
         let parts = [
             (self.pages_written, "page", "written"),
             (self.pages_removed, "page", "removed"),
-            (self.file_passes, "file", "described"),
+            (self.file_passes - self.renewed, "file", "described"),
+            (self.renewed, "line", "renewed"),
             (self.reused, "line", "kept"),
             (self.model_lines_replaced, "model line", "replaced"),
             (self.sent_back, "line", "sent back"),

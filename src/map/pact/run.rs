@@ -10,7 +10,10 @@ use super::queue::Queue;
 use super::report::{JobEvent, Journal, Report};
 use super::unpact;
 use crate::base::{Cancel, Error, RepoPath, Result, files, text};
-use crate::map::index::PageFile;
+use crate::map::drift;
+use crate::map::index::{self, PageFile};
+
+use crate::source::repo::Git;
 
 /// A younger temporary file may belong to a live process with another cache folder.
 const ABANDONED_AFTER: Duration = Duration::from_secs(10);
@@ -25,11 +28,19 @@ impl Plan {
         let model = model.transpose()?;
         let _turn = self.take_turn(&journal, cancel)?;
         self.clear_abandoned();
+        journal.report().pages = self.way();
+        index::hide_pages(self.index.repo(), self.hides_pages())?;
 
         if let Some(Err(cause)) = model.as_ref().map(ModelDescriber::prepare) {
             journal.stop(cause);
         }
         let granted = Queue::new(self, &journal, cancel, model.as_ref()).work();
+        if let Err(cause) = self.record_renewals() {
+            self.warnings.add(format!("{cause}; the lines that still hold stay yellow here"));
+        }
+        if let Err(cause) = self.keep_what_was_read(&granted) {
+            self.warnings.add(format!("{cause}; a later change may have no diff"));
+        }
         if let Err(cause) = self.finish(&journal, &granted) {
             journal.stop(Error::incomplete(cause));
         }
@@ -72,6 +83,30 @@ impl Plan {
         }
     }
 
+    fn keep_what_was_read(&self, granted: &[&PageJob]) -> Result<()> {
+        let files: Vec<_> =
+            granted.iter().flat_map(|job| &job.to_describe).map(|at| &self.snapshot.files()[*at]).collect();
+        let mut folded = Vec::new();
+        for job in granted {
+            let was_read = |name: &str, stamp| {
+                job.standing.as_ref().is_some_and(|page| {
+                    page.directory(name, stamp)
+                        .zip(stamp)
+                        .is_some_and(|(line, stamp)| self.snapshot.vouches(&page.path, line, stamp))
+                })
+            };
+            let entries = self.snapshot.page_entries(self.directory(job));
+            folded.extend(
+                entries
+                    .filter(|(name, child)| {
+                        child.folded && !child.away && !was_read(name, child.wanted_stamp())
+                    })
+                    .map(|(_, child)| child),
+            );
+        }
+        drift::keep(&self.index, &self.snapshot, &files, &folded)
+    }
+
     fn finish(&self, journal: &Journal<'_>, granted: &[&PageJob]) -> Result<()> {
         let repo = self.index.repo();
         let mut touched: Vec<RepoPath> = granted.iter().map(|job| self.directory(job).page_path()).collect();
@@ -85,6 +120,9 @@ impl Plan {
             touched.push(page.clone());
         }
         let Some(git) = repo.git() else { return Ok(()) };
+        if self.hides_pages() {
+            return self.check_hidden(git, granted);
+        }
         self.warn_of_untracked(granted);
         for rules in self.snapshot.ignored_rules().iter().filter(|_| !granted.is_empty()) {
             self.warnings
@@ -105,6 +143,19 @@ impl Plan {
         if self.options.staged && !touched.is_empty() {
             touched.retain(|page| !ignored.contains(page));
             repo.stage(&touched)?;
+        }
+        Ok(())
+    }
+
+    /// A `.gitignore` outranks `info/exclude`.
+    fn check_hidden(&self, git: &Git, granted: &[&PageJob]) -> Result<()> {
+        let new = granted
+            .iter()
+            .map(|job| self.directory(job))
+            .filter(|directory| directory.page == PageFile::Absent);
+        let new: Vec<RepoPath> = new.map(|directory| directory.page_path()).collect();
+        if !new.is_empty() && git.ignored(&new)?.len() < new.len() {
+            self.warnings.add("a rule in .gitignore shows local pages to git; remove `!WARLOCK.md` from it");
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use super::report::Trouble;
 use crate::base::{RepoPath, Result, text, tokens};
 use crate::map::describe::check::{Checked, names_in};
 use crate::map::index::page::Line;
-use crate::map::index::{Author, File, Page};
+use crate::map::index::{Author, File, Page, Way};
 use crate::model::{Batch, Pass, Settings, Spent, Usage};
 
 use crate::source::repo::PAGE_NAME;
@@ -31,6 +31,7 @@ pub struct Summary {
     pub failed: Vec<Trouble>,
     pub scope: RepoPath,
     pub describer: String,
+    pub pages: Way,
     pub pages_to_write: usize,
     pub pages_to_remove: usize,
     pub model_lines_replaced: usize,
@@ -45,11 +46,14 @@ pub struct Summary {
 }
 
 /// One file's share of the work.
+#[derive(Default)]
 struct Forecast {
     /// `None` where its directory needs a pass whatever the line declares.
     line: Option<Line>,
     reused: bool,
     pass: bool,
+    /// Its line stays on the page as it is.
+    renewed: bool,
     /// `None` if no call is needed.
     input_tokens: Option<u64>,
 }
@@ -65,6 +69,7 @@ impl Summary {
             ("Files to describe", number(self.file_passes)),
             ("Lines kept", number(self.reused)),
         ];
+        rows.extend((self.pages != Way::Exact).then(|| ("Pages are", self.pages.label().to_owned())));
         let rare =
             [("Pages to remove", self.pages_to_remove), ("Model lines replaced", self.model_lines_replaced)];
         rows.extend(
@@ -115,6 +120,7 @@ impl Plan {
             scope: self.options.scope.clone(),
             describer: settings.map_or_else(|| "built-in".to_owned(), Settings::label),
             pages_to_remove: self.removals.len(),
+            pages: self.way(),
             key: settings.and_then(Settings::key_route),
             pages_with_typed_text: self.pages_with_typed_text(),
             ..Summary::default()
@@ -130,6 +136,7 @@ impl Plan {
         for job in &self.jobs {
             let directory = self.directory(job);
             let mut lines = job.kept.clone();
+            let mut all_renewed = true;
             for ((_, file), forecast) in forecasts.by_ref().take(job.to_describe.len()) {
                 let forecast = match forecast {
                     Ok(forecast) => forecast,
@@ -140,7 +147,11 @@ impl Plan {
                 };
                 summary.reused += usize::from(forecast.reused);
                 summary.file_passes += usize::from(forecast.pass);
-                let replaces = forecast.pass && settings.is_none() && self.had_paid_line(job, &file.path);
+                all_renewed &= forecast.renewed;
+                let replaces = forecast.pass
+                    && !forecast.renewed
+                    && settings.is_none()
+                    && self.had_paid_line(job, &file.path);
                 summary.model_lines_replaced += usize::from(replaces);
                 if let (Some(settings), Some(input)) = (settings, forecast.input_tokens) {
                     summary.files_to_pay_for += 1;
@@ -153,16 +164,34 @@ impl Plan {
                 continue;
             }
             let children = reworded_children[job.directory];
-            let passes = children > 0 || self.may_need_pass(job, lines);
-            summary.pages_to_write += usize::from(job.differs || passes && settings.is_some());
+            let passes = !job.changes_way && (children > 0 || self.may_need_pass(job, lines));
+            let differs = job.differs && !(all_renewed && self.may_stay_as_it_is(job));
+            summary.pages_to_write += usize::from(differs || passes && settings.is_some());
             summary.directory_passes += usize::from(passes);
-            directory.parent.inspect(|parent| reworded_children[*parent] += u64::from(passes));
+            self.snapshot
+                .holder_of(directory)
+                .inspect(|holder| reworded_children[*holder] += u64::from(passes));
             if let Some(settings) = settings.filter(|_| passes) {
                 let input = prompt::directory_tokens(directory.files.len(), directory.children.len());
                 estimate += one_call(settings, Pass::Directory, input, 1 + children, 1.0);
             }
         }
         Summary { estimate: settings.map(|_| estimate), ..summary }
+    }
+
+    /// For a shared page whose files' lines all hold: whether it has a line for each entry and for no other.
+    fn may_stay_as_it_is(&self, job: &PageJob) -> bool {
+        let Some(page) =
+            job.standing.as_ref().filter(|page| page.is_shared && page.intact && !job.changes_way)
+        else {
+            return false;
+        };
+        let directory = self.directory(job);
+        let has_a_line = |(name, _)| page.directory(name, None).is_some();
+        !self.options.force
+            && page.files.len() == directory.files.len()
+            && page.directories.len() == directory.children.len()
+            && self.snapshot.page_entries(directory).all(has_a_line)
     }
 
     fn pages_with_typed_text(&self) -> Vec<RepoPath> {
@@ -177,14 +206,17 @@ impl Plan {
         let is_first = job.standing.is_none() && self.inheritance.line(file.stamp()).is_none();
         if is_first && replies.is_none() {
             let pass = self.snapshot.read(file)?.text().is_some();
-            return Ok(Forecast { line: None, reused: false, pass, input_tokens: None });
+            return Ok(Forecast { pass, ..Forecast::default() });
         }
         let reading = match self.need(job, file)? {
             Need::Measured(line) => {
-                return Ok(Forecast { line: Some(line), reused: false, pass: false, input_tokens: None });
+                return Ok(Forecast { line: Some(line), ..Forecast::default() });
             }
             Need::Reused(line) => {
-                return Ok(Forecast { line: Some(line), reused: true, pass: false, input_tokens: None });
+                return Ok(Forecast { line: Some(line), reused: true, ..Forecast::default() });
+            }
+            Need::Renewed(line, _) => {
+                return Ok(Forecast { line: Some(line), pass: true, renewed: true, ..Forecast::default() });
             }
             Need::Pass(reading) => reading,
         };
@@ -192,7 +224,7 @@ impl Plan {
         let input_tokens = request
             .map(|request| (tokens::estimate(&request.system) + tokens::estimate(&request.user)) as u64);
         let unwritten = Written { prose: Checked::measured(""), author: Author::Builtin };
-        Ok(Forecast { line: Some(reading.line(&unwritten)), reused: false, pass: true, input_tokens })
+        Ok(Forecast { line: Some(reading.line(&unwritten)), pass: true, input_tokens, ..Forecast::default() })
     }
 
     /// Leaves aside subdirectories that this run may reword.
@@ -202,12 +234,13 @@ impl Plan {
         };
         let described = lines.len() > job.kept.len();
         let mut directories = Vec::new();
-        for child in self.snapshot.children(self.directory(job)) {
+        for (name, child) in self.snapshot.page_entries(self.directory(job)) {
+            let vouches = |line: &Line| {
+                child.wanted_stamp().is_some_and(|wanted| self.snapshot.vouches(&standing.path, line, wanted))
+            };
             let wanted = child.wanted_stamp();
-            match standing.directory(child.path.name(), wanted) {
-                Some(line)
-                    if !child.wants_page() || Some(line.stamp) == wanted && self.options.keeps(line) =>
-                {
+            match standing.directory(name, wanted) {
+                Some(line) if !child.wants_page() || vouches(line) && self.options.keeps(line) => {
                     directories.push(line.clone());
                 }
                 None if child.away => {}
@@ -215,8 +248,9 @@ impl Plan {
             }
         }
         let stamp = Page::new(standing.path.clone(), lines, directories).purpose_stamp();
-        let purpose =
-            standing.purposes.iter().find(|purpose| purpose.stamp == stamp && self.options.keeps(purpose));
+        let purpose = standing.purposes.iter().find(|purpose| {
+            self.snapshot.vouches(&standing.path, purpose, stamp) && self.options.keeps(purpose)
+        });
         // A name in the purpose may leave the lines, but only the new lines will tell.
         purpose.is_none_or(|purpose| described && !names_in(&purpose.prose).is_empty())
     }

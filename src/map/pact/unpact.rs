@@ -7,9 +7,9 @@ use walkdir::WalkDir;
 
 use super::answers::Answers;
 use super::typed;
-use crate::base::{Error, RepoPath, Result, Warnings};
+use crate::base::{Error, RepoPath, Result, Warnings, files};
 use crate::map::index::page;
-use crate::map::index::{Index, PageFile, Snapshot};
+use crate::map::index::{self, Index, PageFile, Snapshot};
 use crate::source::repo::{PAGE_NAME, Repo};
 
 /// Removes warlock's pages at and below a directory, and says how many. Paid lines stay in the cache.
@@ -34,7 +34,26 @@ pub fn unpact(index: &Index, snapshot: &Snapshot, scope: &RepoPath, warnings: &W
             Error::incomplete(format!("no page was removed, since some lines were paid for: {cause}"))
         })?;
     }
-    pages.into_iter().map(|path| remove_page(repo, &answers, path, warnings).map(usize::from)).sum()
+    let removed = pages
+        .into_iter()
+        .map(|path| remove_page(repo, &answers, path, warnings).map(usize::from))
+        .sum::<Result<usize>>()?;
+    let leaves_none = !mapped.iter().any(|page| matches!(snapshot.recognise(page), PageFile::Ours(_)));
+    if snapshot.pages_are_hidden() && leaves_none && !another_work_tree_has_pages(repo) {
+        index::hide_pages(repo, false)?;
+    }
+    Ok(removed)
+}
+
+/// All work trees share the rule that hides pages.
+fn another_work_tree_has_pages(repo: &Repo) -> bool {
+    let Some(shared) = repo.git().map(|git| files::resolved(&git.common_dir())) else { return false };
+    let linked = fs::read_dir(shared.join("worktrees")).into_iter().flatten().flatten();
+    let linked = linked.filter_map(|entry| {
+        Some(entry.path().join(fs::read_to_string(entry.path().join("gitdir")).ok()?.trim_end()))
+    });
+    let mut roots = linked.chain([shared.clone()]).filter_map(|git| Some(files::resolved(git.parent()?)));
+    roots.any(|root| root != repo.root() && root.join(PAGE_NAME).is_file())
 }
 
 /// Also looks where the file set does not, since the rules may have changed since the pact.

@@ -16,8 +16,9 @@ pub fn render(map: &Map, path: &RepoPath) -> Shown {
         |view, text| Shown { path: path.clone(), view, state: Some(status.state), text, ..Shown::default() };
     let files =
         snapshot.files_in(directory).map(|file| (&file.path, format!(" ({})", text::size(file.size))));
-    let entries = files.chain(snapshot.children(directory).map(|child| (&child.path, "/".to_owned())));
-    let name = |entry: &RepoPath| RepoPath::from_stored(entry.name());
+    let entries =
+        files.chain(snapshot.page_entries(directory).map(|(_, child)| (&child.path, "/".to_owned())));
+    let name = |entry: &RepoPath| entry.relative_to(path).unwrap_or_default();
     let Some(page) = map.page(path).filter(|_| !status.folded) else {
         return shown(
             View::Listing,
@@ -28,10 +29,9 @@ pub fn render(map: &Map, path: &RepoPath) -> Shown {
         let entry = path.join(&line.name);
         let cause = match (snapshot.file(&entry), map.directory(&entry)) {
             _ if line.name.is_empty() => {
-                let is_own = |changed: &RepoPath| changed.directory() == path.as_str();
-                let mut changes = map.changes_within(path);
-                changes
-                    .any(|change| is_own(&change.path) && change.kind != ChangeKind::Edited)
+                let relists = |kind| !matches!(kind, ChangeKind::Edited);
+                map.changes_within(path)
+                    .any(|change| change.holder == *path && relists(change.kind))
                     .then_some("entries changed")?
             }
             (Some(_), _) if line.size.is_some() => {
@@ -47,7 +47,8 @@ pub fn render(map: &Map, path: &RepoPath) -> Shown {
     };
     let mut text = page.render_plain(flag).replace("\n\n- ", "\n- ");
     let is_listed = |entry: &RepoPath| {
-        page.files_named(entry.name()).next().is_some() || page.directory(entry.name(), None).is_some()
+        page.files_named(entry.name()).next().is_some()
+            || page.directory(name(entry).as_str(), None).is_some()
     };
     let unlisted: Vec<String> = entries
         .filter(|(entry, _)| !is_listed(entry))

@@ -1,22 +1,17 @@
 //! The uncommitted changes, as a diff.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::path::PathBuf;
-
-use similar::Algorithm;
-use similar::udiff::UnifiedHunkHeader;
 
 use super::excerpt::{GAP_COST, Lines, QUARTERS};
 use super::render;
 use super::request::Request;
-use crate::base::{Error, Exit, RepoPath, Result, Warnings, text};
+use crate::base::{Error, Exit, RepoPath, Result, Warnings, diff, text};
 use crate::map::index::Snapshot;
 use crate::source::repo::{Content, Repo};
 
 const HEADING: &str = "Uncommitted changes";
 const UNSHOWN_NAMED: usize = 8;
-const DIFF_PATIENCE: usize = 20_000;
-const CONTEXT_LINES: usize = 3;
 
 /// The changes were asked for in this folder, which is no git repository.
 pub struct DiffNeedsGit(pub PathBuf);
@@ -88,31 +83,14 @@ pub fn section(
 
 /// Compares the real lines and shows the masked ones, so an edit to a credential is still an edit.
 fn unified(path: &RepoPath, old: Option<&Content>, new: &Content) -> String {
-    let [(old_real, old_shown), (new_real, new_shown)] = [old, Some(new)].map(|content| {
+    let [old, new] = [old, Some(new)].map(|content| {
         let texts = content.and_then(|content| content.unmasked().zip(content.text()));
         let (real, shown) = texts.unwrap_or_default();
-        (lines(real), lines(shown))
+        real.split_inclusive('\n').zip(shown.split_inclusive('\n')).collect::<Vec<_>>()
     });
-    // A deadline would make the output depend on the machine, so long files get the faster method.
-    let is_long = old_real.len() + new_real.len() > DIFF_PATIENCE;
-    let algorithm = if is_long { Algorithm::Patience } else { Algorithm::Myers };
-    let changes = similar::capture_diff_slices(algorithm, &old_real, &new_real);
-    let mut diff = String::new();
-    for hunk in similar::group_diff_ops(changes, CONTEXT_LINES) {
-        _ = writeln!(diff, "{}", UnifiedHunkHeader::new(&hunk));
-        for line in hunk.iter().flat_map(|change| change.iter_changes(&old_shown, &new_shown)) {
-            _ = write!(diff, "{}{}", line.tag(), line.value());
-            if !line.value().ends_with('\n') {
-                diff.push_str("\n\\ No newline at end of file\n");
-            }
-        }
-    }
-    let before = if old_real.is_empty() { "/dev/null".to_owned() } else { format!("a/{path}") };
+    let diff = diff::hunks(&old, &new);
+    let before = if old.is_empty() { "/dev/null".to_owned() } else { format!("a/{path}") };
     if diff.is_empty() { diff } else { format!("--- {before}\n+++ b/{path}\n{diff}") }
-}
-
-fn lines(text: &str) -> Vec<&str> {
-    text.split_inclusive('\n').collect()
 }
 
 /// Each file gets an equal share, and what the short ones leave goes to the long ones.

@@ -16,6 +16,16 @@ pub fn strip(text: &str, comments: &[Span]) -> String {
     rewrite(text, comments.iter().map(|comment| (comment.clone(), "")))
 }
 
+/// Drops all white space, but for one space between two words.
+pub fn squeeze(code: &str) -> String {
+    code.split_whitespace().fold(String::new(), |mut squeezed, piece| {
+        if squeezed.ends_with(is_identifier_char) && piece.starts_with(is_identifier_char) {
+            squeezed.push(' ');
+        }
+        squeezed + piece
+    })
+}
+
 /// `edits` are sorted by their starts. One that starts inside another is dropped.
 fn rewrite<'a>(text: &str, edits: impl Iterator<Item = (Span, &'a str)>) -> String {
     let mut joined = String::with_capacity(text.len());

@@ -199,6 +199,18 @@ impl Outline {
         code::strip(self.source(text), &self.comments)
     }
 
+    /// Two texts have the same essence if they differ only in comments and in white space that means nothing.
+    pub fn essence(&self, text: &str) -> String {
+        let Some(language) = self.language.filter(|language| language.role != Role::Document) else {
+            return text.split_whitespace().collect::<Vec<_>>().join(" ");
+        };
+        let is_free_form = language.role == Role::Program
+            && !language.has(Feature::Offside)
+            && !language.has(Feature::Scripting);
+        let code = if is_free_form { code::squeeze(&self.code(text)) } else { self.code(text) };
+        self.literals(text).fold(code, |essence, literal| essence + "\0" + literal.text)
+    }
+
     /// The code in at most `max_chars` characters: bodies are left out, largest first, and then it is cut.
     pub fn pass_input(&self, text: &str, max_chars: usize) -> String {
         code::shorten(self.source(text), &self.comments, &self.bodies, max_chars)

@@ -2,14 +2,17 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{output, status};
+use super::{changes, output};
 use crate::base::{Exit, RepoPath, Result, text};
-use crate::map::index::{Change, Freshness, Index, Map};
+use crate::map::drift::{self, Detail};
+use crate::map::holding;
+use crate::map::index::{Change, Freshness, Index, Map, Way};
 
 /// Exit 3 if a page is stale: the gate for CI and git hooks
 ///
 /// It also fails if the directory holds no page at all. It prints the files that changed and the command
-/// that mends them, needs no model and no cache, and writes nothing in the repository.
+/// that mends them, needs no model and no cache, and writes nothing in the repository. Shared pages pass
+/// while their lines hold and none is missing, whether or not this machine has read the latest edits.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  warlock check\n  warlock check --staged\n  warlock check src --require-model"
@@ -21,6 +24,9 @@ pub struct Args {
     /// Check what is about to be committed
     #[arg(long)]
     staged: bool,
+    /// Fail for any edit that no pass has read, even where pages are shared
+    #[arg(long)]
+    require_fresh: bool,
     /// Also fail where a line was written without asking a model
     #[arg(long)]
     require_model: bool,
@@ -34,7 +40,17 @@ pub fn run(args: Args) -> Result<Exit> {
     let warnings = output::warnings();
     let map =
         Map::new(if args.staged { index.staged_snapshot(&warnings)? } else { index.snapshot(&warnings)? });
-    let changes: Vec<&Change> = map.changes_within(&scope).collect();
+    let mut changes: Vec<&Change> = map.changes_within(&scope).collect();
+    let asks_if_lines_hold = map.snapshot().way() == Way::Shared && !args.require_fresh;
+    let unwritten = if map.snapshot().way() == Way::Shared {
+        holding::pages_never_written(&map, &scope)
+    } else {
+        Vec::new()
+    };
+    changes.extend(&unwritten);
+    if asks_if_lines_hold {
+        changes = holding::broken(&map, &changes);
+    }
     let stale = map.count(&scope, Freshness::Stale);
     // A page that is missing or left over makes stale only what is above it, which may lie outside the scope.
     let has_changes = changes.iter().any(|change| change.path != scope);
@@ -42,15 +58,23 @@ pub fn run(args: Args) -> Result<Exit> {
     let unasked =
         map.directories_within(&scope).filter(|directory| args.require_model && directory.lines.builtin > 0);
     let unasked: Vec<_> = unasked.collect();
-    let passed = has_pages && stale == 0 && !has_changes && unasked.is_empty();
+    let is_stale = stale > 0 && !(asks_if_lines_hold && changes.is_empty());
+    let passed = has_pages && !is_stale && !has_changes && unasked.is_empty();
+    let mut changes = drift::grade(&index, &map, &changes, Detail::Grades, &warnings);
     let mend = mend(&args, &scope, !unasked.is_empty());
 
     if args.json {
         let builtin: Vec<&RepoPath> = unasked.iter().map(|directory| &directory.path).collect();
+        changes.retain(|drifted| drifted.folded_in.is_none());
         let mend = (!passed).then_some(mend);
         output::print_json(
             &json!({"passed": passed, "changes": changes, "builtin_directories": builtin, "mend": mend}),
         )?;
+    } else if passed && stale > 0 {
+        let stale = text::count(stale, "directory");
+        output::print(format!(
+            "Every line holds. `warlock pact` would read the edits in {stale}, and leave the lines as they are.\n"
+        ))?;
     } else if passed {
         let fresh = text::count(map.count(&scope, Freshness::Fresh), "directory");
         output::print(match map.count(&scope, Freshness::Unpacted) {
@@ -63,7 +87,7 @@ pub fn run(args: Args) -> Result<Exit> {
             .map(|it| format!("{:10}  {}\n", "built-in", it.path.join(crate::source::repo::PAGE_NAME)));
         output::print(format!(
             "{}{}\nTo mend this, run: {mend}\n",
-            status::changes(&map, &scope),
+            changes::list(&map, &changes),
             builtin.collect::<String>()
         ))?;
     } else {

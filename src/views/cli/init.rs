@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use clap::builder::styling::{AnsiColor, Style};
+use clap::builder::styling::Style;
 use serde_json::json;
 
-use super::output;
+use super::{changes, output};
 use crate::agents::{Edit, Extras, Hook, Plan, Scout};
 use crate::base::{Exit, Result, text};
 use crate::map::index::Index;
@@ -36,6 +36,9 @@ pub struct Args {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    /// Set up git alone: pages merge by union, fold up in reviews and stay out of ripgrep's results
+    #[arg(long)]
+    git: bool,
     /// Ask for terse replies, with code, errors and warnings in full
     #[arg(long, help_heading = "Extras")]
     terse: bool,
@@ -64,6 +67,7 @@ impl Args {
         let scout = Scout { model: self.scout_model.clone(), effort: self.scout_effort.clone() };
         Extras {
             terse: self.terse,
+            git: self.git,
             guards: self.guards,
             codebook: self.codebook,
             scout: (self.scout || scout.model.is_some() || scout.effort.is_some()).then_some(scout),
@@ -120,19 +124,11 @@ fn preview(plan: &Plan) -> String {
 }
 
 fn render(edit: &Edit) -> String {
-    let paint = |line: &str| {
-        let style = match line.chars().next() {
-            Some('+') => AnsiColor::Green.on_default(),
-            Some('-') => AnsiColor::Red.on_default(),
-            _ => Style::new().dimmed(),
-        };
-        format!("{style}{line}{style:#}\n")
-    };
     let bold = Style::new().bold();
     format!(
         "{bold}{} {}{bold:#}\n{}\n",
         edit.verb(),
         edit.path,
-        edit.diff().lines().map(paint).collect::<String>()
+        edit.diff().lines().map(changes::paint).collect::<String>()
     )
 }

@@ -1,6 +1,7 @@
 //! The command line: one file per command, each of which parses, calls and renders.
 
 mod bundle;
+mod changes;
 mod check;
 mod clean;
 mod completions;

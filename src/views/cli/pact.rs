@@ -9,10 +9,12 @@ use super::output;
 use crate::base::config::Config;
 use crate::base::{Cancel, Error, Exit, Result, Warnings, interrupt};
 use crate::live::{self, LiveRepo, Mandate, Refresher, Step};
-use crate::map::index::{Index, Map};
+use crate::map::index::{Index, Map, Way};
 use crate::map::pact::{Batching, JobEvent, Options, Plan, Report, Summary};
 use crate::model::{self, Settings};
 
+const OTHER_WAYS: &str = "These pages are exact: commit them, and every edit rewrites a line. `--pages shared` suits a team, \
+since its pages seldom conflict, and `--pages local` hides them from git.";
 const CANCEL_CHECK: Duration = Duration::from_millis(200);
 
 /// Describe a directory and all below it, and write their pages
@@ -29,6 +31,9 @@ pub struct Args {
     /// The directory to make fresh
     #[arg(default_value = ".")]
     path: PathBuf,
+    /// How to keep the pages from now on [default: as they are kept, or else exact]
+    #[arg(long, value_name = "WAY", value_enum)]
+    pages: Option<Way>,
     /// Show the plan, and change nothing
     #[arg(long, conflicts_with = "watch")]
     dry_run: bool,
@@ -80,6 +85,7 @@ pub fn run(args: Args) -> Result<Exit> {
         force: args.force,
         staged: args.staged,
         model,
+        pages: args.pages,
         batching,
         abandon_batches: args.abandon_batches,
         threads: args.model.jobs,
@@ -107,6 +113,14 @@ pub fn run(args: Args) -> Result<Exit> {
         return watch(index, plan.options(), &args, &bars, &cancel);
     }
     let report = carry_out(&plan, &args, &bars, &cancel)?;
+    if plan.is_first()
+        && args.pages.is_none()
+        && plan.way() == Way::Exact
+        && index.repo().git().is_some()
+        && output::can_ask()
+    {
+        output::note(OTHER_WAYS);
+    }
     let exit = if report.failed.is_empty() { Exit::Done } else { Exit::Incomplete };
     report.stopped.map_or(Ok(exit), Err)
 }

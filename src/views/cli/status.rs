@@ -4,17 +4,26 @@ use std::path::PathBuf;
 use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
 
-use super::output;
+use super::{changes, output, scope};
 use crate::base::{Exit, RepoPath, Result, text};
-use crate::map::index::{DirectoryStatus, Freshness, Index, Map};
+use crate::map::drift::{self, Detail, Drifted};
+use crate::map::index::{Change, DirectoryStatus, Freshness, Index, Map, Way};
 
 /// Show each directory's state, and the files that changed
+///
+/// An edit is graded `comments` if only comments or white space differ, `body` if its line still holds,
+/// and `names` if it does not.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  warlock status\n  warlock status src --json")]
+#[command(
+    after_help = "Examples:\n  warlock status\n  warlock status src --json\n  warlock status --diff src/cache.rs"
+)]
 pub struct Args {
-    /// The directory to report on
+    /// The directory to report on; with --diff, it may be a file
     #[arg(default_value = ".")]
     path: PathBuf,
+    /// Print what changed since the pact, as a unified diff
+    #[arg(long)]
+    diff: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -23,6 +32,8 @@ pub struct Args {
 #[derive(Serialize)]
 struct Document<'a> {
     directories: Vec<Row<'a>>,
+    changes: &'a [Drifted],
+    pages: Way,
 }
 
 #[derive(Serialize)]
@@ -41,17 +52,37 @@ struct Row<'a> {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let (index, scope) = Index::open(&args.path)?;
-    let map = Map::new(index.snapshot(&output::warnings())?);
-    map.snapshot().require(&scope)?;
+    let (index, scope) = if args.diff { scope::open(Some(&args.path))? } else { Index::open(&args.path)? };
+    let warnings = output::warnings();
+    let map = Map::new(index.snapshot(&warnings)?);
+    let concerning = concerning(&map, &scope);
+    if concerning.is_empty() && map.snapshot().file(&scope).is_none() {
+        map.snapshot().require(&scope)?;
+    }
+    let detail = if args.diff { Detail::Diffs } else { Detail::Grades };
+    let mut changes = drift::grade(&index, &map, &concerning, detail, &warnings);
+    changes.retain(|drifted| {
+        drifted.change.path.is_within(&scope)
+            || drifted.remark.is_some() && scope.is_within(&drifted.change.path)
+    });
     if args.json {
-        output::print_json(&Document {
-            directories: map.directories_within(&scope).map(|it| row(&map, it)).collect(),
-        })?;
+        let directories = map.directories_within(&scope).map(|it| row(&map, it)).collect();
+        output::print_json(&Document { directories, changes: &changes, pages: map.snapshot().way() })?;
+    } else if args.diff {
+        output::print(changes::diff(&changes))?;
     } else {
-        output::print(table(&map, &scope))?;
+        output::print(table(&map, &scope, &changes))?;
     }
     Ok(Exit::Done)
+}
+
+/// The changes at or below `scope`, and that of a folded directory that holds it.
+fn concerning<'a>(map: &'a Map, scope: &'a RepoPath) -> Vec<&'a Change> {
+    let is_folded = |path: &RepoPath| map.directory(path).is_some_and(|directory| directory.folded);
+    let fold = scope.ancestors().filter(is_folded).last();
+    let of_fold =
+        fold.iter().flat_map(|fold| map.changes().iter().filter(move |change| change.path == *fold));
+    of_fold.chain(map.changes_within(scope)).collect()
 }
 
 fn row<'a>(map: &'a Map, directory: &'a DirectoryStatus) -> Row<'a> {
@@ -69,7 +100,7 @@ fn row<'a>(map: &'a Map, directory: &'a DirectoryStatus) -> Row<'a> {
     }
 }
 
-fn table(map: &Map, scope: &RepoPath) -> String {
+fn table(map: &Map, scope: &RepoPath, changes: &[Drifted]) -> String {
     let dim = Style::new().dimmed();
     let colour = |state| match state {
         Freshness::Fresh => AnsiColor::Green.on_default(),
@@ -91,7 +122,7 @@ fn table(map: &Map, scope: &RepoPath) -> String {
             None => writeln!(table),
         };
     }
-    let changes = changes(map, scope);
+    let changes = changes::list(map, changes);
     let states = [Freshness::Fresh, Freshness::Stale, Freshness::Unpacted];
     let counts = states.map(|state| format!("{} {}", map.count(scope, state), state.label()));
     [table, changes, outdated(map, scope), counts.join(", ") + "\n"]
@@ -122,13 +153,4 @@ fn remark(directory: &DirectoryStatus) -> Option<String> {
     } else {
         (!authors.is_empty()).then(|| authors.join(", "))
     }
-}
-
-/// One line for each thing that makes a page stale.
-pub fn changes(map: &Map, scope: &RepoPath) -> String {
-    let slash = |path| if map.directory(path).is_some() { "/" } else { "" };
-    let lines = map
-        .changes_within(scope)
-        .map(|it| format!("{:10}  {}{}\n", it.kind.label(), it.path, slash(&it.path)));
-    lines.collect()
 }

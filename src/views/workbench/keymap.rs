@@ -70,6 +70,7 @@ pub enum Action {
     No,
     Force,
     Cap,
+    Pages,
 }
 
 /// A heading of the help screen. It also says where a binding applies.
@@ -200,6 +201,7 @@ const TABLE: &[(Group, &[Row])] = &[
         (Action::No, "no", "n", "no"),
         (Action::Force, "force", "f", "plan: describe all again"),
         (Action::Cap, "cap", "c", "plan: cap calls or cost"),
+        (Action::Pages, "pages", "v", "plan: how to keep pages"),
     ]),
 ];
 

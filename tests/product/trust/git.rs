@@ -104,7 +104,10 @@ fn a_file_or_page_left_out_beside_others_is_read_from_git() {
     sandbox.commit("Edit without a pact");
     sandbox.git(&["sparse-checkout", "set", "--no-cone", "/*", "!stamp.ts", "!WARLOCK.md"]);
     let changes = sandbox.warlock(&["check", "--json"]).exits(3).json()["changes"].clone();
-    assert_eq!(changes, serde_json::json!([{"path": "shop/mail/stamp.ts", "kind": "edited"}]));
+    assert_eq!(
+        changes,
+        serde_json::json!([{"path": "shop/mail/stamp.ts", "kind": "edited", "drift": "body"}])
+    );
     assert_eq!(sandbox.warlock(&["route", "stamp basket"]).succeeds().err, "");
 
     sandbox.warlock(&["pact", "--staged"]).succeeds();

@@ -1,7 +1,8 @@
 //! Whatever happens to a repository, the cached answer is the one computed from nothing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::path::PathBuf;
 
 use fastrand::Rng;
 
@@ -82,4 +83,96 @@ fn history(seed: u64) {
 #[test]
 fn cached_states_and_hashes_match_those_computed_from_nothing() {
     (0..4).for_each(history);
+}
+
+/// Edits, merges, clones, lost caches and changes of way, in any order.
+fn teamwork(seed: u64) {
+    let (mut random, mut sandbox) = (Rng::with_seed(seed), Sandbox::new());
+    let mut read: BTreeSet<(PathBuf, Vec<u8>)> = BTreeSet::new();
+    let code = |sandbox: &Sandbox| {
+        let inside =
+            |(path, bytes): (PathBuf, Vec<u8>)| (path.strip_prefix(&sandbox.repo).unwrap().to_owned(), bytes);
+        let files = sandbox.contents("").into_iter().map(inside);
+        files
+            .filter(|(path, _)| !path.starts_with(".git") && !path.ends_with("WARLOCK.md"))
+            .collect::<Vec<_>>()
+    };
+    let commit = |sandbox: &Sandbox| {
+        sandbox.git(&["add", "-A"]);
+        sandbox.git(&["commit", "-qm", "Go on", "--allow-empty"]);
+    };
+    // Most edits leave the declared name, and so a shared line, as it was. No text is written twice.
+    let edit = |sandbox: &Sandbox, random: &mut Rng, step: usize| {
+        let name = if random.u8(..4) == 0 { step } else { 0 };
+        let path = format!(
+            "{}{}",
+            random.choice(["", "a/b/", "a/b/c/d/", "e/.f/"]).unwrap(),
+            random.choice(["one.py", "two.py"]).unwrap()
+        );
+        sandbox.write(path, format!("def f{name}():\n    return {}\n", random.u64(..)));
+    };
+    (0..6).for_each(|_| edit(&sandbox, &mut random, 0));
+    let ways = ["shared", "local", "exact"];
+    let mut way = Some(ways[seed as usize % ways.len()]);
+    for step in 0..STEPS {
+        match if step == 0 { 0 } else { random.u8(..12) } {
+            0..=2 => {
+                if way == Some("local") {
+                    sandbox.git(&["rm", "-qrf", "--cached", "--ignore-unmatch", "*WARLOCK.md"]);
+                }
+                let choice = way.take().map(|way| vec!["--pages", way]).unwrap_or_default();
+                sandbox.warlock(&[vec!["pact"], choice].concat()).succeeds();
+                sandbox.warlock(&["check", "--require-fresh"]).succeeds();
+                read.extend(code(&sandbox));
+            }
+            3 => way = random.choice(ways),
+            4 => sandbox.new_machine(),
+            5 => {
+                commit(&sandbox);
+                sandbox.git(&["clone", "-q", ".", &format!("../clone{step}")]);
+                sandbox.repo = sandbox.outside().join(format!("clone{step}"));
+            }
+            6 => {
+                commit(&sandbox);
+                for switch in [&["switch", "-qc", &format!("side{step}")][..], &["switch", "-q", "-"]] {
+                    sandbox.git(switch);
+                    edit(&sandbox, &mut random, step);
+                    sandbox.pact();
+                    read.extend(code(&sandbox));
+                    commit(&sandbox);
+                }
+                sandbox.try_git(&[
+                    "merge",
+                    "--no-edit",
+                    "-X",
+                    random.choice(["ours", "theirs"]).unwrap(),
+                    &format!("side{step}"),
+                ]);
+                commit(&sandbox);
+            }
+            _ => edit(&sandbox, &mut random, step),
+        }
+        let green = sandbox.directories_that_are("fresh");
+        for file in code(&sandbox) {
+            let is_under_green =
+                green.iter().any(|directory| directory == "." || file.0.starts_with(directory));
+            assert!(
+                !is_under_green || read.contains(&file),
+                "seed {seed}, step {step}: {:?} is green",
+                file.0
+            );
+        }
+        // What passes the gate with no cache needs no line changed.
+        let home = sandbox.home();
+        sandbox.new_machine();
+        let plan = sandbox.warlock(&["pact", "--dry-run", "--json"]).succeeds().json();
+        let passes = sandbox.warlock(&["check"]).code == Some(0);
+        assert!(!passes || plan["pages_to_write"] == 0, "seed {seed}, step {step}: {plan}");
+        sandbox.set_env("HOME", home);
+    }
+}
+
+#[test]
+fn green_is_never_false_in_any_way_of_keeping_pages() {
+    (0..4).for_each(teamwork);
 }

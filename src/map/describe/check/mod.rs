@@ -10,6 +10,8 @@ pub use names::{holds_name, names_in};
 use super::{Listing, PROSE_LIMIT};
 use crate::base::{RepoPath, secrets, text, words};
 
+use crate::source::outline::Outline;
+
 /// Prose that has passed the checks. Only this can be written on a page.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Checked(String);
@@ -64,6 +66,11 @@ pub struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
+    pub fn of_source(path: &RepoPath, text: &str, outline: &'a Outline) -> Self {
+        let declared = outline.symbols.iter().map(|symbol| symbol.name.as_str());
+        Self::of_file(path, outline.code(text), declared.collect())
+    }
+
     /// `code` is free of comments.
     pub fn of_file(path: &RepoPath, code: String, declared: Vec<&'a str>) -> Self {
         Self { path: tidy::flatten(path.as_str()), text: code, declared: Some(declared) }

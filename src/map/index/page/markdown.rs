@@ -5,7 +5,9 @@ use std::fmt::Write;
 use super::{Line, Page, PageFile, receipt};
 use crate::base::{RepoPath, text};
 
-const VERSION: u32 = 1;
+/// Shared pages have a version of their own, so that a release which does not know them leaves them alone.
+const EXACT_HEADER: &str = "<!-- warlock 1 -->";
+const SHARED_HEADER: &str = "<!-- warlock 2 shared -->";
 const OPENING: &str = "<!-- warlock";
 const FILES: &str = "## Files";
 const DIRECTORIES: &str = "## Directories";
@@ -30,7 +32,8 @@ impl Page {
     }
 
     fn blocks(&self, write: impl Fn(&Line) -> String) -> Vec<String> {
-        let mut blocks = vec![format!("{OPENING} {VERSION} -->"), title(&self.path)];
+        let mut blocks =
+            vec![if self.is_shared { SHARED_HEADER } else { EXACT_HEADER }.to_owned(), title(&self.path)];
         blocks.extend(self.purposes.iter().map(&write));
         for (heading, lines) in [(FILES, &self.files), (DIRECTORIES, &self.directories)] {
             blocks.extend((!lines.is_empty()).then(|| heading.to_owned()));
@@ -115,7 +118,9 @@ pub fn parse(directory: &RepoPath, bytes: &[u8]) -> Result<Page, PageFile> {
     let first = text.lines().find(|line| !line.starts_with(CONFLICT_MARKERS[0])).unwrap_or_default();
     match first.strip_prefix(OPENING) {
         None if !torn => return Err(PageFile::Foreign),
-        Some(rest) if is_newer(rest) => return Err(PageFile::Newer),
+        Some(rest) if first.trim_end() != SHARED_HEADER && is_newer(rest) && !is_cut_short(&text) => {
+            return Err(PageFile::Newer);
+        }
         _ => {}
     }
 
@@ -123,10 +128,15 @@ pub fn parse(directory: &RepoPath, bytes: &[u8]) -> Result<Page, PageFile> {
     let (purposes, entries): (Vec<Line>, Vec<Line>) =
         blocks.iter().filter_map(|block| read_line(block)).partition(|line| line.name.is_empty());
     let (files, directories) = entries.into_iter().partition(|line| line.size.is_some());
-    let mut page = Page { purposes, ..Page::new(directory.clone(), files, directories) };
+    let mut page = Page {
+        purposes,
+        is_shared: first.trim_end() == SHARED_HEADER,
+        ..Page::new(directory.clone(), files, directories)
+    };
     let own = page.blocks(sealed);
     page.intact = own == blocks;
     if !page.intact {
+        let has_as_many_blocks = own.len() == blocks.len();
         let own: foldhash::HashSet<&String> = own.iter().collect();
         // A directory that has moved has its old title.
         let is_title =
@@ -136,6 +146,9 @@ pub fn parse(directory: &RepoPath, bytes: &[u8]) -> Result<Page, PageFile> {
                 || [FILES, DIRECTORIES].contains(&block)
                 || CONFLICT_MARKERS.iter().any(|it| block.starts_with(it))
         };
+        page.is_only_out_of_order = has_as_many_blocks
+            && page.has_one_line_for_each()
+            && blocks.iter().all(|block| own.contains(block));
         page.has_stray_text = blocks.iter().any(|block| !own.contains(block) && !is_frame(block));
     }
     page.titled_for_here = blocks.contains(&title(directory));
@@ -147,12 +160,16 @@ pub fn holds_a_line(bytes: &[u8]) -> bool {
     blocks(&String::from_utf8_lossy(bytes)).iter().any(|block| read_line(block).is_some())
 }
 
+fn is_cut_short(text: &str) -> bool {
+    SHARED_HEADER.starts_with(text.trim_end_matches('\0'))
+}
+
 /// Also a version that is no whole number, such as `1.1`.
 fn is_newer(after_opening: &str) -> bool {
     let version = after_opening.trim_start().split(|c: char| !c.is_ascii_digit() && c != '.').next();
     version.is_some_and(|version| {
         version.starts_with(|c: char| c.is_ascii_digit())
-            && version.parse().map_or(true, |version: u32| VERSION < version)
+            && version.parse().map_or(true, |version: u32| version > 1)
     })
 }
 
@@ -201,7 +218,8 @@ fn read_line(block: &str) -> Option<Line> {
     let (name, rest) = item.split_once('`')?;
     let (size, rest) = rest.split_once(" — ")?;
     let (prose, declared) = rest.split_once(DECLARES).unwrap_or((rest, ""));
-    line.name = unescape(name.strip_suffix('/').unwrap_or(name)).filter(|name| is_one_part(name))?;
+    line.name =
+        unescape(name.strip_suffix('/').unwrap_or(name)).filter(|name| stays_below(name, size.is_empty()))?;
     line.size = size.strip_prefix(" (").and_then(|size| size.strip_suffix(')')).map(str::to_owned);
     let named = line
         .language_to_name()
@@ -214,8 +232,9 @@ fn read_line(block: &str) -> Option<Line> {
     Some(line)
 }
 
-fn is_one_part(name: &str) -> bool {
-    !matches!(name, "" | "." | "..") && !name.contains('/')
+/// Only a chain of directories has a name of several parts.
+fn stays_below(name: &str, is_directory: bool) -> bool {
+    name.split('/').all(|part| !matches!(part, "" | "." | "..")) && (is_directory || !name.contains('/'))
 }
 
 #[cfg(test)]

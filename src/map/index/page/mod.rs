@@ -3,6 +3,8 @@
 mod markdown;
 mod receipt;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 pub use markdown::{holds_a_line, parse};
@@ -22,8 +24,11 @@ pub struct Page {
     pub purposes: Vec<Line>,
     pub files: Vec<Line>,
     pub directories: Vec<Line>,
+    pub is_shared: bool,
     /// The file held these lines and nothing else.
     pub intact: bool,
+    /// It is not intact, but would be with its lines sorted, and none of them has a rival.
+    pub is_only_out_of_order: bool,
     /// It held text that writing it anew would lose, as from an edit by hand.
     pub has_stray_text: bool,
     titled_for_here: bool,
@@ -60,6 +65,15 @@ pub enum PageFile {
 }
 
 impl PageFile {
+    /// A vendored project or a fixture brings pages of its own, titled for another place.
+    pub fn written_here(&self) -> Option<&Summary> {
+        if let Self::Ours(summary) = self {
+            Some(summary).filter(|summary| summary.titled_for_here)
+        } else {
+            None
+        }
+    }
+
     /// Why warlock must leave the file at `path` alone, if it must.
     pub fn obstacle(&self, path: &RepoPath) -> Option<String> {
         match self {
@@ -83,6 +97,18 @@ pub struct Summary {
     /// What the parent's line for this directory must stand for.
     pub purpose: Option<Stamp>,
     pub lines: Authorship,
+    pub is_shared: bool,
+    /// Of a shared page, in the order of the roll, each with the stamp that it was written for.
+    pub shared_lines: Arc<[Renewal]>,
+    /// What a shared purpose needs, if it was written for other entries.
+    pub purpose_renewal: Option<Renewal>,
+}
+
+/// A line, by its key, and what a pass has found it to hold for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Renewal {
+    pub line: Stamp,
+    pub stamp: Stamp,
 }
 
 /// How many lines each author wrote.
@@ -147,6 +173,18 @@ impl Line {
         language.has(Feature::NamedOnLines).then_some(language.name)
     }
 
+    /// Stands for the line as it is written, on the page of `holder`.
+    pub fn key(&self, holder: &RepoPath) -> Stamp {
+        let mut hasher = Hasher::new("line key");
+        Stamp::of(
+            hasher
+                .add(holder.as_str())
+                .add(&*receipt::unspaced(&self.text()))
+                .add(self.stamp.to_bytes())
+                .finish(),
+        )
+    }
+
     pub fn entry(&self) -> Entry {
         Entry { name: self.name.clone(), prose: self.prose.clone(), names: self.names.clone() }
     }
@@ -163,7 +201,9 @@ impl Page {
             purposes: Vec::new(),
             files,
             directories,
+            is_shared: false,
             intact: true,
+            is_only_out_of_order: false,
             has_stray_text: false,
             titled_for_here: true,
         }
@@ -193,12 +233,6 @@ impl Page {
 
     pub fn files_named<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Line> {
         named(&self.files, name)
-    }
-
-    /// Whether this page's line for a subdirectory was written from the purpose that `child` has.
-    pub fn speaks_for(&self, child: &Self) -> bool {
-        let wanted = child.purpose().map(|purpose| Self::child_stamp(&purpose.prose));
-        self.directory(child.path.name(), wanted).is_some_and(|line| Some(line.stamp) == wanted)
     }
 
     pub fn holds(&self, line: &Line) -> bool {
@@ -235,17 +269,21 @@ impl Page {
         }
     }
 
-    fn summary(&self) -> Summary {
-        fn stamps(lines: &[Line]) -> Vec<(&str, Stamp)> {
-            lines.iter().map(|line| (line.name.as_str(), line.stamp)).collect()
-        }
-        let (mut files, mut directories) = (stamps(&self.files), stamps(&self.directories));
-        files.sort_by_key(|(name, _)| *name);
-        directories.sort_by(|a, b| directory_order(a.0, b.0));
-        let repeats = |entries: &[(&str, Stamp)]| entries.windows(2).any(|pair| pair[0].0 == pair[1].0);
-        let has_its_purpose =
-            matches!(&self.purposes[..], [purpose] if purpose.stamp == self.purpose_stamp());
+    fn has_one_line_for_each(&self) -> bool {
+        let repeats = |lines: &[Line]| lines.windows(2).any(|pair| pair[0].name == pair[1].name);
+        self.purposes.len() == 1 && !repeats(&self.files) && !repeats(&self.directories)
+    }
 
+    fn summary(&self) -> Summary {
+        let (mut files, mut directories): (Vec<&Line>, Vec<&Line>) =
+            (self.files.iter().collect(), self.directories.iter().collect());
+        files.sort_by_key(|line| &line.name);
+        directories.sort_by(|a, b| directory_order(&a.name, &b.name));
+        let renewal = |line: &Line, stamp| Renewal { line: line.key(&self.path), stamp };
+        let shared_lines =
+            files.iter().chain(&directories).filter(|_| self.is_shared).map(|line| renewal(line, line.stamp));
+        let purpose_stamp = self.purpose_stamp();
+        let outdated_purpose = self.purpose().filter(|purpose| purpose.stamp != purpose_stamp);
         let mut lines = Authorship::default();
         for line in self.lines() {
             *match line.author {
@@ -257,9 +295,17 @@ impl Page {
             lines.outdated += u32::from(line.language != line.language_to_name());
         }
         Summary {
-            sound: self.intact && has_its_purpose && !repeats(&files) && !repeats(&directories),
+            sound: self.intact
+                && self.has_one_line_for_each()
+                && (self.is_shared || outdated_purpose.is_none()),
+            is_shared: self.is_shared,
+            shared_lines: shared_lines.collect(),
+            purpose_renewal: outdated_purpose.map(|purpose| renewal(purpose, purpose_stamp)),
             titled_for_here: self.titled_for_here,
-            roll: Roll::of(files.into_iter(), directories.into_iter()),
+            roll: Roll::of(
+                files.iter().map(|line| (&*line.name, line.stamp)),
+                directories.iter().map(|line| (&*line.name, line.stamp)),
+            ),
             purpose: self.purpose().map(|purpose| Self::child_stamp(&purpose.prose)),
             lines,
         }

@@ -80,7 +80,7 @@ impl<'a> Lane<'a> {
         let files: Vec<_> = plan.files_to_describe().collect();
         let request = |&(job, file): &(&_, &_)| match plan.need(job, file).ok()? {
             Need::Pass(reading) => replies.unanswered(&reading),
-            Need::Measured(_) | Need::Reused(_) => None,
+            Need::Measured(_) | Need::Reused(_) | Need::Renewed(..) => None,
         };
         files.par_iter().filter_map(request).map(|request| (question(&request), request)).collect()
     }

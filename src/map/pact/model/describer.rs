@@ -172,7 +172,12 @@ impl Describer for ModelDescriber<'_> {
         }
         let checker = reading.checker();
         let mut accepted = None;
-        let judge = |reply: &Value| review(&checker, &reply["line"], "the line", &mut accepted);
+        let judge = |reply: &Value| {
+            if let Some(standing) = reading.standing.as_ref().filter(|_| reply["keep"] == true) {
+                accepted.get_or_insert(Checked::measured(&standing.prose));
+            }
+            review(&checker, &reply["line"], "the line", &mut accepted)
+        };
         if let Some(faults) = self.converse(&reading.path, &request, judge)? {
             self.journal.trouble(JobEvent::Repaired, &reading.path, faults);
         }
@@ -189,14 +194,14 @@ impl Describer for ModelDescriber<'_> {
         let purpose_checker = Checker::of_directory(&shown.listing);
         let mut purpose = None;
         let mut lines: BTreeMap<&str, Option<Checked>> =
-            shown.asked.iter().map(|child| (child.path.name(), None)).collect();
+            shown.asked.iter().map(|child| (prompt::name_of(child), None)).collect();
         let judge = |reply: &Value| {
             if let Some(standing) = standing.filter(|_| reply["keep"] == true) {
                 purpose.get_or_insert(standing.prose.clone());
             }
             let mut faults = review(&purpose_checker, &reply["purpose"], "the purpose", &mut purpose);
             for (place, child) in shown.asked.iter().enumerate() {
-                let (name, checker) = (child.path.name(), Checker::of_directory(child));
+                let (name, checker) = (prompt::name_of(child), Checker::of_directory(child));
                 let (drafts, label) = (&reply["directories"], prompt::label(name));
                 let draft = drafts.get(prompt::slot(place)).unwrap_or(&drafts[&label]);
                 let what = format!("the line for {label}");
@@ -208,7 +213,7 @@ impl Describer for ModelDescriber<'_> {
             self.journal.trouble(JobEvent::Repaired, &question.listing.path, faults);
         }
         let children = question.children.iter().map(|child| {
-            let name = child.listing.path.name();
+            let name = child.name.as_str();
             let written = match lines.remove(name) {
                 Some(accepted) => or_repaired(accepted, || child.purpose.clone()),
                 None => child.purpose.clone(),

@@ -9,10 +9,11 @@ use serde_json::{Map, Value, json};
 use crate::base::{RepoPath, text, tokens, words};
 use crate::map::describe::{Entry, Listing, PROSE_LIMIT};
 use crate::map::index::Author;
-use crate::map::pact::describer::{DirectoryQuestion, Reading};
+use crate::map::pact::describer::{Child, DirectoryQuestion, Reading};
 use crate::model::{Pass, Request, Settings};
 
 const FILE_INSTRUCTIONS: &str = include_str!("../../../../assets/prompts/file.txt");
+const STANDING_INSTRUCTIONS: &str = include_str!("../../../../assets/prompts/standing.txt");
 const DIRECTORY_INSTRUCTIONS: &str = include_str!("../../../../assets/prompts/directory.txt");
 /// With the instructions, the schema and any faults, a directory's request stays under 16,000 characters.
 const LISTING_LIMIT: usize = 11_000;
@@ -35,21 +36,23 @@ pub struct DirectoryPrompt {
 pub fn file(reading: &Reading, settings: &Settings) -> Request {
     let content = reading.outline.pass_input(&reading.text, settings.input_limit_chars());
     let fence = text::fence_for(&content);
-    Request {
-        pass: Pass::File,
-        system: FILE_INSTRUCTIONS.to_owned(),
-        user: format!("Path: {}\n\n{fence}\n{}\n{fence}", reading.path, content.trim_end()),
-        schema: object([("line".to_owned(), json!({"type": "string"}))]),
-        max_output_tokens: TOKENS_PER_ANSWER,
+    let mut system = FILE_INSTRUCTIONS.to_owned();
+    let mut user = format!("Path: {}\n\n{fence}\n{}\n{fence}", reading.path, content.trim_end());
+    let mut members = vec![("line".to_owned(), json!({"type": "string"}))];
+    if let Some(standing) = &reading.standing {
+        // The last paragraph gives the reply's shape, which is another here.
+        system.truncate(system.rfind("\n\n").map_or(0, |end| end + 2));
+        system += STANDING_INSTRUCTIONS;
+        _ = write!(user, "\n\nStanding entry: {}", standing.prose);
+        members.insert(0, ("keep".to_owned(), json!({"type": "boolean"})));
     }
+    Request { pass: Pass::File, system, user, schema: object(members), max_output_tokens: TOKENS_PER_ANSWER }
 }
 
 pub fn directory(question: &DirectoryQuestion, settings: &Settings) -> DirectoryPrompt {
-    let names_length: usize =
-        question.children.iter().map(|child| json_length(&label(child.listing.path.name()))).sum();
+    let names_length: usize = question.children.iter().map(|child| json_length(&label(&child.name))).sum();
     let few = question.children.len() <= CHILDREN_ASKED && names_length <= CHILD_NAMES_LIMIT;
-    let children: Vec<&Listing> =
-        question.children.iter().filter(|_| few).map(|child| &child.listing).collect();
+    let children: Vec<&Child> = question.children.iter().filter(|_| few).collect();
     let standing = question.standing.as_ref().filter(|standing| standing.author == Author::Model);
     let show = |width, stride| {
         let listing = shortened(&question.listing, width, stride);
@@ -112,6 +115,11 @@ pub fn slot(place: usize) -> String {
     format!("subdirectory_{}", place + 1)
 }
 
+/// Of a subdirectory that is asked about, as the page has it.
+pub fn name_of(asked: &Listing) -> &str {
+    &asked.directories[0].name
+}
+
 /// A file or directory name as a model sees it.
 pub fn label(name: &str) -> String {
     RepoPath::from_stored(name).to_string()
@@ -151,8 +159,8 @@ fn within(entry: &Entry, width: usize) -> Entry {
 }
 
 /// A subdirectory's purpose, and from its page each entry's name and most telling declaration.
-fn glimpse(child: &Listing, parent: &Listing, width: usize) -> Listing {
-    let name = child.path.name();
+fn glimpse(Child { name, listing: child, .. }: &Child, parent: &Listing, width: usize) -> Listing {
+    let name = name.as_str();
     let purpose = parent.directories.iter().find(|entry| entry.name == name).map_or("", |entry| &entry.prose);
     let entries = child.directories.iter().chain(&child.files);
     let names = entries
@@ -177,7 +185,7 @@ fn message(listing: &Listing, asked: &[Listing], standing: Option<&str>, stride:
         data.push('\n');
     };
     listing.files.iter().for_each(|file| row(file, "", "declares"));
-    let is_asked = |entry: &&Entry| asked.iter().any(|child| child.path.name() == entry.name);
+    let is_asked = |entry: &&Entry| asked.iter().any(|child| name_of(child) == entry.name);
     let others = listing.directories.iter().filter(|entry| !is_asked(entry));
     asked
         .iter()
@@ -195,7 +203,7 @@ fn message(listing: &Listing, asked: &[Listing], standing: Option<&str>, stride:
     let names: Vec<String> = asked
         .iter()
         .enumerate()
-        .map(|(place, child)| format!("{} is {}/", slot(place), label(child.path.name())))
+        .map(|(place, child)| format!("{} is {}/", slot(place), label(name_of(child))))
         .collect();
     _ = write!(
         message,

@@ -2,8 +2,9 @@
 
 use ratatui::layout::Rect;
 
-use super::{Pacting, cap};
+use super::{Pacting, WAYS, cap};
 use crate::base::text;
+use crate::map::index::Way;
 use crate::model::Describer;
 use crate::views::workbench::context::Context;
 use crate::views::workbench::dialogs::draw_box;
@@ -25,6 +26,7 @@ impl Pacting {
             lines[0] = lines[0].clone().and(Tone::Stale, "  every file again");
         }
         lines.extend(self.describer_lines());
+        lines.extend(self.way_lines());
         lines.push(Line::blank());
         lines.extend(self.plan_lines());
         if let Some(model) = &model {
@@ -47,6 +49,7 @@ impl Pacting {
             (true, Action::Back, "cancel"),
             (self.describers.len() > 1, Action::Focus, "describer"),
             (model.is_some(), Action::Cap, "cap"),
+            (self.proposal.pages.is_some(), Action::Pages, "pages"),
             (true, Action::Force, "force"),
             (!scope.is_root(), Action::PactAll, "whole repository"),
         ];
@@ -74,6 +77,20 @@ impl Pacting {
         self.describers.iter().enumerate().skip(first).take(DESCRIBERS_SHOWN).map(row).collect()
     }
 
+    fn way_lines(&self) -> Vec<Line> {
+        let Some(chosen) = self.proposal.pages else { return Vec::new() };
+        let row = |(number, (way, meaning)): (usize, &(_, &str))| {
+            let line = Line::labelled(if number == 0 { "Pages" } else { "" }, LABEL);
+            let name = format!("{:7}", Way::label(*way));
+            if *way == chosen {
+                line.and(Tone::Title, "◉ ").and(Tone::Strong, name).and(Tone::Text, meaning)
+            } else {
+                line.and(Tone::Muted, format!("○ {name}{meaning}"))
+            }
+        };
+        WAYS.iter().enumerate().map(row).collect()
+    }
+
     fn plan_lines(&self) -> Vec<Line> {
         let summary = match self.plan() {
             Some(Ok(summary)) => summary,
@@ -86,8 +103,11 @@ impl Pacting {
                 ];
             }
         };
-        let rows =
-            summary.rows().into_iter().filter(|(label, _)| !["Directory", "Describer"].contains(label));
+        let is_shown_above = |label: &str| {
+            ["Directory", "Describer"].contains(&label)
+                || label == "Pages are" && self.proposal.pages.is_some()
+        };
+        let rows = summary.rows().into_iter().filter(|(label, _)| !is_shown_above(label));
         let tone = |label: &str| match label {
             "Will fail" => Tone::Error,
             "Model lines replaced" | "Estimated cost" => Tone::Stale,

@@ -19,9 +19,15 @@ use super::theme::Tone;
 use crate::base::config::Config;
 use crate::base::{RepoPath, Result, Warnings, text};
 use crate::live::Holds;
-use crate::map::index::PageFile;
+use crate::map::index::{PageFile, Snapshot, Way};
 use crate::map::pact::{self, JobEvent, Options, Plan, Summary};
 use crate::model::{self, Describer, Settings};
+
+const WAYS: [(Way, &str); 3] = [
+    (Way::Local, "hidden from git; nothing to commit"),
+    (Way::Shared, "committed; rewritten when a line is wrong"),
+    (Way::Exact, "committed; rewritten for every edit"),
+];
 
 /// What the dialog offers to do.
 #[derive(Clone, Default, PartialEq)]
@@ -32,6 +38,8 @@ pub struct Proposal {
     describer: usize,
     /// Replaces the caps in the config.
     cap: Option<Cap>,
+    /// Offered only in a git repository that has no page yet.
+    pages: Option<Way>,
 }
 
 /// A proposal, and the scan that it was planned after.
@@ -103,10 +111,11 @@ impl Pacting {
     }
 
     fn options(&self) -> Result<Options> {
-        let Proposal { scope, force, .. } = self.proposal.clone();
+        let Proposal { scope, force, pages, .. } = self.proposal.clone();
         Ok(Options {
             scope,
             force,
+            pages,
             model: self.model()?.map(cap::checked).transpose()?,
             ..Options::default()
         })
@@ -135,6 +144,7 @@ impl Pacting {
             context.dialog = Some(Dialog::Pact);
         }
         if matches!(context.dialog, Some(Dialog::Pact)) {
+            self.offer_ways(context);
             let options = self.options();
             let deliver = |reply| app::Msg::Pacting(Msg::Planned(Box::new(reply)));
             let planning =
@@ -148,6 +158,15 @@ impl Pacting {
         {
             run.start(Order { options, agreed: None, is_unasked: true }, context);
         }
+    }
+
+    /// A first plan starts on local pages, so that trying warlock leaves nothing to clean up.
+    fn offer_ways(&mut self, context: &Context) {
+        let is_first = |snapshot: &Snapshot| {
+            snapshot.is_in_git() && !snapshot.has_pages() && !snapshot.pages_are_tracked()
+        };
+        let is_first = context.file_tree.as_ref().is_some_and(|file_tree| is_first(file_tree.snapshot()));
+        self.proposal.pages = is_first.then(|| self.proposal.pages.unwrap_or(WAYS[0].0));
     }
 
     /// Whether `action` is about pacts.
@@ -195,6 +214,7 @@ impl Pacting {
 
     fn propose(&mut self, scope: RepoPath, with_auto: bool, context: &mut Context) {
         (self.proposal.scope, self.proposal.force, self.proposes_auto) = (scope, false, with_auto);
+        self.proposal.pages = None;
         self.planned.forget();
         context.dialog = Some(Dialog::Pact);
     }
@@ -212,6 +232,7 @@ impl Pacting {
             Action::Up | Action::Left => {
                 proposal.describer = (proposal.describer + describers - 1) % describers
             }
+            Action::Pages => proposal.pages = proposal.pages.map(next_way),
             Action::Force => proposal.force = !proposal.force,
             Action::PactAll => proposal.scope = RepoPath::root(),
             Action::Retry => self.planned.forget(),
@@ -225,6 +246,11 @@ impl Pacting {
     }
 
     fn accept(&mut self, context: &mut Context, run: &mut RunPane) {
+        // Until the first scan is over, it is not known which way the pages are to be kept in.
+        if context.file_tree.is_none() {
+            return;
+        }
+        self.offer_ways(context);
         let Ok(options) = self.options() else { return };
         if self.proposes_auto && options.model.as_ref().is_some_and(|model| !model.has_cap()) {
             return self.ask_for_cap(context);
@@ -292,6 +318,11 @@ impl Pacting {
             None => {}
         }
     }
+}
+
+fn next_way(way: Way) -> Way {
+    let after = WAYS.iter().cycle().skip_while(|(listed, _)| *listed != way).nth(1);
+    after.map_or(way, |(next, _)| *next)
 }
 
 fn has_paid_lines(context: &Context) -> bool {

@@ -17,6 +17,13 @@ pub fn sheet(map: &Map, path: &RepoPath) -> Sheet {
         lines.extend(folded(map, path));
         return Sheet::Directory(lines);
     }
+    if let Some(directory) = map.snapshot().directory(path).filter(|directory| directory.chained) {
+        let below = map.snapshot().page_entries(directory).map(|(name, _)| name).collect::<String>();
+        let explanation =
+            format!("It holds only `{below}/`, so it needs no page: the line above names both.");
+        lines.push(Line::blank().and_markup(Tone::Muted, &explanation).wrapped(0));
+        return Sheet::Directory(lines);
+    }
     let Some(page) = map.page(path) else {
         if let Some(obstacle) = obstacle(map, path) {
             return Sheet::Directory(vec![obstacle]);
