@@ -8,7 +8,7 @@ use crate::base::{Error, RepoPath, Result, Warnings, text, tokens};
 use crate::map::index::{Freshness, Index, Map, Snapshot};
 use crate::map::notes::{self, Note, NoteState};
 use crate::recover::{self, Dossier};
-use crate::tokens::usage::savings::{self, Kind};
+use crate::tokens::usage::savings::{self, SavingKind};
 
 const LEAST_BUDGET: usize = 50;
 const MOST_RECOVERY_LINES: usize = 30;
@@ -44,7 +44,7 @@ impl Handoff {
             budget,
         );
         let used = tokens::estimate(&text);
-        savings::record(index.repo().root(), Kind::Injected, "handoff", used, warnings);
+        savings::record(index.repo().root(), SavingKind::Injected, "handoff", used, warnings);
         Ok(Self { text, budget, used })
     }
 }

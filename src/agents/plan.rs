@@ -11,7 +11,7 @@ use super::{Edit, Hook, Scout, claude_file, codebook, git_setup, scout};
 use crate::base::{Error, Result, Warnings, folders, tokens};
 use crate::map::index::Index;
 use crate::source::repo::Repo;
-use crate::tokens::usage::savings::{self, Kind};
+use crate::tokens::usage::savings::{self, SavingKind};
 
 const AGENTS_FILE: &str = "AGENTS.md";
 const CODEX_OVERRIDE: &str = "AGENTS.override.md";
@@ -255,6 +255,6 @@ fn block_tokens(file: &Edit) -> Option<usize> {
 /// Counts the block, if there is one, as read once more.
 pub fn debit_block(repo: &Repo, warnings: &Warnings) {
     if let Some(tokens) = Edit::open(repo, AGENTS_FILE).ok().as_ref().and_then(block_tokens) {
-        savings::record(repo.root(), Kind::Injected, AGENTS_FILE, tokens, warnings);
+        savings::record(repo.root(), SavingKind::Injected, AGENTS_FILE, tokens, warnings);
     }
 }

@@ -33,7 +33,7 @@ pub enum Urgency {
 }
 
 #[derive(Default)]
-pub struct Draft {
+pub struct DossierDraft {
     /// The rule that is speaking.
     pub rule: &'static str,
     claims: Vec<Claim>,
@@ -49,7 +49,7 @@ pub struct Settled {
     pub dropped: usize,
 }
 
-impl Draft {
+impl DossierDraft {
     /// Keeps a record whether or not a claim cites it.
     pub fn keep(&mut self, record: Evidence) -> EvidenceId {
         self.records.entry(record.id.clone()).or_insert(record).id.clone()

@@ -25,7 +25,7 @@ pub use observe::CaptureOptions;
 pub use report::{Emphasis, ScreenSize};
 
 use self::dossier::{Diff, Overview, SymbolChange};
-use self::draft::Draft;
+use self::draft::DossierDraft;
 use self::limits::LIMITS;
 use self::observe::{Scene, Session, StatusEntry, WorkFile};
 use crate::base::{Result, text};
@@ -40,7 +40,7 @@ impl Dossier {
     pub fn capture(index: &Index, snapshot: &Arc<Snapshot>, options: &CaptureOptions) -> Result<Self> {
         let session = Session::start();
         let scene = Scene::observe(&session, index, snapshot.clone(), options)?;
-        let mut draft = Draft::default();
+        let mut draft = DossierDraft::default();
         rules::apply(&scene, &mut draft);
         let mut changes: Vec<ChangedFile> =
             scene.work.iter().chain(&scene.pages).map(|file| change(file, &mut draft)).collect();
@@ -77,7 +77,7 @@ impl Dossier {
     }
 }
 
-fn change(file: &WorkFile, draft: &mut Draft) -> ChangedFile {
+fn change(file: &WorkFile, draft: &mut DossierDraft) -> ChangedFile {
     let symbols = file.latest.symbols.iter().filter(|_| !file.entry.conflicted).map(|edit| SymbolChange {
         name: redact::names(&edit.symbol.qualified()),
         kind: edit.symbol.kind.as_str(),

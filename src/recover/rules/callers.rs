@@ -7,13 +7,13 @@ use super::wording::{code, excerpts, places, some_of};
 use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{FileVersion, Occurrence, Scene, WorkFile};
 use crate::source::outline::Symbol;
 
 const LONGEST_LIST: usize = 60;
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut names, mut all_calls, mut claims) = (Vec::new(), Vec::new(), Vec::new());
     for file in scene.sources() {
         for symbol in file.overall.symbols_that(Verb::Changed).filter(|symbol| symbol.kind.is_callable()) {

@@ -6,13 +6,13 @@ use super::wording::code;
 use crate::base::text::up_to;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
-use crate::recover::draft::Draft;
+use crate::recover::draft::DossierDraft;
 use crate::recover::observe::{Comparison, Scene, WorkFile};
 use crate::source::outline;
 
 const SYMBOLS_NAMED: usize = 12;
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let base = scene.history.own.as_ref().map_or("HEAD", |own| &own.base);
     for file in scene.work.iter().filter(|file| !file.entry.conflicted) {
         let (path, entry) = (file.path(), &file.entry);

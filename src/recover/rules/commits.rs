@@ -3,10 +3,10 @@
 use super::wording::{agree, some_of};
 use crate::base::text;
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::Scene;
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let history = &scene.history;
     let Some(recent) = &history.recent else { return };
     if let Some(last) = recent.commits.first() {

@@ -3,11 +3,11 @@
 use super::wording::{CITED, code, some_of};
 use crate::base::text;
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{CommitLog, FileVersion, Scene, Storage, WorkFile, is_document};
 use crate::source::repo::PAGE_NAME;
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let [mut open, mut stray, mut unmarked, mut one_sided, mut pages, mut healed] =
         [(); 6].map(|()| Vec::new());
     for file in &scene.work {

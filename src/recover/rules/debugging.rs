@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::wording::{CITED, some_of};
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::Scene;
 use crate::recover::pattern::pattern;
 
@@ -18,7 +18,7 @@ static AID: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut places, mut claims) = (Vec::new(), Vec::new());
     for file in scene.own_sources() {
         let lines = file.overall.added_lines();

@@ -9,7 +9,7 @@ use super::plans;
 use super::wording::quote;
 use crate::base::words;
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{FileVersion, Scene};
 use crate::recover::pattern::pattern;
 
@@ -31,7 +31,7 @@ struct Statement<'a> {
     values: Vec<String>,
 }
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let mut by_subject: BTreeMap<BTreeSet<String>, Vec<Statement>> = BTreeMap::new();
     for document in &scene.documents {
         for (line, sentence) in sentences(document.masked().as_str()) {

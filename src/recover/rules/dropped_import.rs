@@ -4,14 +4,14 @@ use super::naming::{binds, mentions};
 use super::wording::{code, excerpts, places, some_of};
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{Occurrence, Scene, is_distinctive, is_import};
 
 /// Names that code often imports, and that the language also has without an import.
 const BUILT_IN: &str =
     "Box Option Result String Vec char f32 f64 i32 i64 open range str u8 u16 u32 u64 usize";
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut names, mut all_uses, mut claims) = (Vec::new(), Vec::new(), Vec::new());
     let removed = scene.sources().flat_map(|file| file.overall.symbols_that(Verb::Removed));
     // `removed_name` speaks of these.

@@ -2,12 +2,12 @@
 
 use super::wording::{quote, some_of};
 use crate::recover::Claim;
-use crate::recover::draft::Draft;
+use crate::recover::draft::DossierDraft;
 use crate::recover::observe::Scene;
 
 const NAMELESS_BRANCHES: [&str; 5] = ["dev", "develop", "main", "master", "trunk"];
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut hints, mut records) = (Vec::new(), Vec::new());
     if let Some(status) = &scene.status
         && let Some(branch) = status.branch.as_deref().filter(|branch| !NAMELESS_BRANCHES.contains(branch))

@@ -3,14 +3,14 @@
 use super::wording::{code, some_of};
 use crate::base::words;
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{Scene, WorkFile, is_import, is_own_import};
 use crate::source::outline::Kind;
 
 /// These import names in order to hand them on.
 const GATHERERS: [&str; 2] = ["__init__.py", "conftest.py"];
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut places, mut claims) = (Vec::new(), Vec::new());
     for file in scene.own_sources().filter(|file| !GATHERERS.contains(&file.path().name())) {
         let (path, now) = (file.path(), file.now());

@@ -2,7 +2,7 @@
 
 use super::wording::some_of;
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{Scene, WorkFile};
 
 struct Leftover {
@@ -30,7 +30,7 @@ const LEFTOVERS: [Leftover; 2] = [
     },
 ];
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     for Leftover { matches, meaning, rationale, step } in LEFTOVERS {
         let untracked = scene.work.iter().filter(|file| file.entry.is_untracked());
         let found: Vec<_> = untracked.filter(|file| matches(file.path().name())).collect();

@@ -1,7 +1,7 @@
 //! Manifests and the README as evidence, and dependencies that changed without their lock file.
 
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::evidence::EvidenceSource;
 use crate::recover::observe::{Scene, Status, WorkFile, is_manifest};
 
@@ -15,7 +15,7 @@ const LOCKS: [(&str, &[&str]); 6] = [
     ("pyproject.toml", &["uv.lock", "poetry.lock", "pdm.lock"]),
 ];
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     for manifest in &scene.manifests {
         draft.keep(manifest.opening(EvidenceSource::Manifest));
     }
@@ -36,7 +36,7 @@ fn changes_dependencies(file: &WorkFile) -> bool {
     file.overall.old.exists && file.overall.symbols.iter().any(|edit| is_dependency(&edit.symbol.qualified()))
 }
 
-fn unlocked(scene: &Scene, file: &WorkFile, draft: &mut Draft) {
+fn unlocked(scene: &Scene, file: &WorkFile, draft: &mut DossierDraft) {
     let path = file.path();
     let names = LOCKS.iter().filter(|(manifest, _)| *manifest == path.name()).flat_map(|(_, locks)| *locks);
     let mut candidates =

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::wording::{code, some_of};
 use crate::base::RepoPath;
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::Scene;
 use crate::recover::pattern::pattern;
 
@@ -20,7 +20,7 @@ static OWN_MODULE: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut wanted, mut claims) = (BTreeMap::new(), Vec::new());
     for file in scene.sources() {
         for (line, _, text) in file.overall.added_lines() {

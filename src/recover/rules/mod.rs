@@ -35,10 +35,10 @@ mod unused;
 mod wording;
 mod wrap_up;
 
-use super::draft::Draft;
+use super::draft::DossierDraft;
 use super::observe::Scene;
 
-type Rule = fn(&Scene, &mut Draft);
+type Rule = fn(&Scene, &mut DossierDraft);
 
 /// Claims of one kind, and steps of one urgency, keep this order.
 const RULES: [(&str, Rule); 31] = [
@@ -75,7 +75,7 @@ const RULES: [(&str, Rule); 31] = [
     ("test_command", test_command::check),
 ];
 
-pub fn apply(scene: &Scene, draft: &mut Draft) {
+pub fn apply(scene: &Scene, draft: &mut DossierDraft) {
     for (name, check) in RULES {
         draft.rule = name;
         check(scene, draft);

@@ -3,12 +3,12 @@
 use super::naming::share_a_language;
 use super::wording::{excerpts, places};
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{Occurrence, Scene, is_import};
 use crate::recover::pattern::pattern;
 use crate::source::outline::part::{self, Part};
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut all_imports, mut claims) = (Vec::new(), Vec::new());
     for file in scene.sources().filter(|file| file.part != Part::Test) {
         let Some(old) = file.vacated() else { continue };

@@ -3,11 +3,11 @@
 use super::wording::{agree, code, some_of};
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
-use crate::recover::draft::Draft;
+use crate::recover::draft::DossierDraft;
 use crate::recover::observe::{Scene, is_distinctive};
 use crate::source::outline::Symbol;
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     for from in scene.sources() {
         let left = from.overall.symbols_that(Verb::Removed);
         let left: Vec<&Symbol> =

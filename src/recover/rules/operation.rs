@@ -2,10 +2,10 @@
 
 use super::conflicts;
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{Operation, Scene, Stage, Status, StatusEntry, WorkFile};
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let is_open = |file: &WorkFile| !conflicts::new_regions(file).is_empty();
     let any = |test: fn(&StatusEntry) -> bool| scene.status.iter().flat_map(Status::everywhere).any(test);
     let conflicted = any(|entry| entry.conflicted) || scene.work.iter().any(is_open);

@@ -4,11 +4,11 @@ use super::wording::{agree, some_of};
 use crate::base::text;
 use crate::map::index::Freshness;
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::evidence::{Evidence, EvidenceSource};
 use crate::recover::observe::Scene;
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let directories = scene.map.directories_within(&scene.scope);
     let stale: Vec<_> = directories
         .filter(|directory| directory.state == Freshness::Stale)

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::wording::quote;
 use crate::base::words;
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::Scene;
 use crate::recover::pattern::pattern;
 
@@ -21,7 +21,7 @@ pub fn item(line: &str) -> Option<(bool, &str)> {
     Some((mark != " ", text))
 }
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     for document in &scene.documents {
         let (path, is_touched) = (&document.path, scene.file(&document.path).is_some());
         let is_plan =

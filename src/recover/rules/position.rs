@@ -2,11 +2,11 @@
 
 use crate::base::text;
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::evidence::{Evidence, EvidenceSource};
 use crate::recover::observe::{Scene, Status};
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let Some(status) = &scene.status else { return without_git(scene, draft) };
     let said = match (&status.branch, status.short_commit()) {
         (Some(branch), Some(commit)) => format!("The branch is {branch}, at {commit}."),
@@ -19,7 +19,7 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
     upstream(status, draft);
 }
 
-fn upstream(status: &Status, draft: &mut Draft) {
+fn upstream(status: &Status, draft: &mut DossierDraft) {
     let Some(upstream) = &status.upstream else { return };
     let commits = |count| text::count(count, "commit");
     let (standing, step) = match status.distance {
@@ -43,7 +43,7 @@ fn upstream(status: &Status, draft: &mut Draft) {
     }
 }
 
-fn without_git(scene: &Scene, draft: &mut Draft) {
+fn without_git(scene: &Scene, draft: &mut DossierDraft) {
     let files = scene.snapshot().files_within(&scene.scope);
     let listing: String = files.iter().map(|file| format!("{}\n", file.path)).collect();
     let record = Evidence::new(EvidenceSource::Listing, &format!("files under {}", scene.scope), &listing);

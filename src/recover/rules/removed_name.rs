@@ -4,7 +4,7 @@ use super::naming::{binds, could_refer_to, mentions, share_a_language};
 use super::wording::{code, excerpts, places, some_of};
 use crate::base::words;
 use crate::recover::dossier::Verb;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{
     FileVersion, Occurrence, Scene, WorkFile, is_distinctive, is_import, tells_history,
 };
@@ -20,7 +20,7 @@ struct Mending {
     claims: Vec<ClaimId>,
 }
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let mut in_code = Mending::new("used", "Names are matched as text: a library may have the same one.");
     let mut in_docs = Mending::new("mentioned", "The document may speak of the past on purpose.");
     for file in scene.sources() {
@@ -45,7 +45,7 @@ impl Mending {
         Self { verb, limits, names: Vec::new(), uses: Vec::new(), claims: Vec::new() }
     }
 
-    fn add(&mut self, file: &WorkFile, symbol: &Symbol, uses: Vec<Occurrence>, draft: &mut Draft) {
+    fn add(&mut self, file: &WorkFile, symbol: &Symbol, uses: Vec<Occurrence>, draft: &mut DossierDraft) {
         let Some(first) = uses.first() else { return };
         let (name, path) = (code(&symbol.name), file.path());
         let (fate, aside) = match successor(file, symbol).map(code) {
@@ -63,7 +63,7 @@ impl Mending {
         self.uses.extend(uses);
     }
 
-    fn recommend(self, urgency: Urgency, what: &str, draft: &mut Draft) {
+    fn recommend(self, urgency: Urgency, what: &str, draft: &mut DossierDraft) {
         let step = format!("Update the {what} {}: {}.", some_of(self.names), places(&self.uses));
         draft.recommend(urgency, step, self.claims);
     }

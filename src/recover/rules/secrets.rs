@@ -3,11 +3,11 @@
 use super::wording::some_of;
 use crate::base::secrets;
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::Scene;
 use crate::source::outline::part::Part;
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut places, mut claims) = (Vec::new(), Vec::new());
     // A credential in a test is usually made up.
     let mut urgency = Urgency::Loose;

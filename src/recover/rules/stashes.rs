@@ -1,11 +1,11 @@
 //! Work that was set aside.
 
 use super::wording::{quote, some_of};
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::Scene;
 use crate::recover::{Claim, ClaimId};
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let branch = scene.status.as_ref().and_then(|status| status.branch.as_deref());
     let mut nearest: Option<(bool, &str, ClaimId)> = None;
     for stash in &scene.history.stashes {

@@ -6,7 +6,7 @@ use super::naming::share_a_language;
 use super::wording::{CITED, code, excerpts, places, some_of};
 use crate::base::text;
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{Occurrence, Scene, WorkFile, is_import};
 use crate::source::outline::part::Part;
 
@@ -15,7 +15,7 @@ const LEAST_FUNCTIONS: usize = 3;
 /// With many more lines than this left for each function done, the name is meant to stay.
 const MOST_LEFT_EACH: usize = 6;
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let mut shed: BTreeMap<&str, Vec<&WorkFile>> = BTreeMap::new();
     for file in scene.own_sources().filter(|file| file.part == Part::Product) {
         file.shed_names().into_iter().for_each(|name| shed.entry(name).or_default().push(file));

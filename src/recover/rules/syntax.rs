@@ -3,10 +3,10 @@
 use super::conflicts;
 use super::wording::some_of;
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::Scene;
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut places, mut claims) = (Vec::new(), Vec::new());
     for file in scene.work.iter().filter(|file| conflicts::regions(file.now()).is_empty()) {
         let before = &file.overall.old;

@@ -6,12 +6,12 @@ use super::wording::{CITED, code, some_of};
 use crate::base::text::up_to;
 use crate::base::words;
 use crate::recover::Claim;
-use crate::recover::draft::Draft;
+use crate::recover::draft::DossierDraft;
 use crate::recover::observe::{Scene, WorkFile, is_distinctive};
 use crate::source::outline;
 use crate::source::outline::part::{self, Part};
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let files: Vec<&WorkFile> = scene.work.iter().filter(|file| !file.entry.conflicted).collect();
     let mut links = shared_names(&files);
     for (at, test) in files.iter().enumerate().filter(|(_, file)| file.part == Part::Test) {

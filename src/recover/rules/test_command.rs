@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::wording::code;
 use crate::base::RepoPath;
 use crate::recover::Claim;
-use crate::recover::draft::Draft;
+use crate::recover::draft::DossierDraft;
 use crate::recover::evidence::{Evidence, EvidenceSource};
 use crate::recover::observe::{FileVersion, Scene};
 
@@ -71,7 +71,7 @@ pub struct TestCommand<'a> {
     launcher: Option<Evidence>,
 }
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let Some(TestCommand { command, manifest, line, launcher }) = guess(scene) else { return };
     let claim = Claim::inference(
         format!("The tests probably run with {}.", code(command)),

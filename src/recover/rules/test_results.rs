@@ -3,12 +3,12 @@
 use super::wording::{code, some_of};
 use super::{test_command, untested};
 use crate::base::text;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::evidence::{Evidence, EvidenceSource};
 use crate::recover::observe::{Scene, TestLog, TestOutcome};
 use crate::recover::{Claim, ClaimId};
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let mut doubts: Vec<ClaimId> = scene.logs.iter().filter_map(|log| weigh(log, draft)).collect();
     let is_covered = !scene.logs.is_empty() && doubts.is_empty();
     let rationale = if scene.logs.is_empty() {
@@ -32,7 +32,7 @@ pub fn check(scene: &Scene, draft: &mut Draft) {
 }
 
 /// Gives the UNKNOWN claim, if the log can vouch for nothing.
-fn weigh(log: &TestLog, draft: &mut Draft) -> Option<ClaimId> {
+fn weigh(log: &TestLog, draft: &mut DossierDraft) -> Option<ClaimId> {
     let name = &log.name;
     let failed = some_of(log.failed.iter().map(code));
     let said = match &log.verdict {

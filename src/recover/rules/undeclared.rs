@@ -6,11 +6,11 @@ use super::naming::is_quoted;
 use super::wording::{code, excerpts, places, some_of};
 use crate::base::words;
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{Occurrence, Scene, WorkFile, is_own_import};
 use crate::source::outline::Feature;
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut wanted, mut claims) = (Vec::new(), Vec::new());
     for file in scene.sources().filter(|file| scene.uses.complete && file.now().syntax_error.is_none()) {
         for name in candidates(file) {

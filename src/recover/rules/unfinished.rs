@@ -8,7 +8,7 @@ use regex::Regex;
 use super::wording::{code, quote, some_of};
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{Comparison, FileVersion, Scene};
 use crate::recover::pattern::pattern;
 use crate::source::outline::Symbol;
@@ -23,7 +23,7 @@ static STUB: LazyLock<Regex> = LazyLock::new(|| {
 });
 static ABSTRACT: LazyLock<Regex> = LazyLock::new(|| pattern(r"abstract | overload | \b (?:Protocol|ABC) \b"));
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut places, mut claims) = (Vec::new(), Vec::new());
     for file in scene.own_sources() {
         let (path, now) = (file.path(), file.now());

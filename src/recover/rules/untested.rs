@@ -7,7 +7,7 @@ use super::naming::share_a_language;
 use super::wording::some_of;
 use crate::base::RepoPath;
 use crate::recover::Claim;
-use crate::recover::draft::Draft;
+use crate::recover::draft::DossierDraft;
 use crate::recover::evidence::Evidence;
 use crate::recover::observe::{Scene, WorkFile, is_distinctive};
 use crate::source::outline;
@@ -15,7 +15,7 @@ use crate::source::outline::part::{self, Part};
 
 const LIMITS: &str = "Tests are paired with code by name. The old tests may already cover the change.";
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let mut unpaired = Vec::new();
     for file in changed_products(scene).filter(|file| !has_changed_test(scene, file)) {
         let mut paired: Vec<String> = tests_of(scene, file).iter().map(ToString::to_string).collect();

@@ -4,12 +4,12 @@ use super::wording::{code, some_of};
 use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{FileVersion, Occurrence, Scene, is_distinctive};
 use crate::source::outline::Symbol;
 use crate::source::outline::part::Part;
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     // Before the first commit everything is new, the public interface included.
     if !scene.uses.complete || scene.history.recent.is_none() {
         return;

@@ -3,10 +3,10 @@
 use super::wording::some_of;
 use crate::base::text;
 use crate::recover::Claim;
-use crate::recover::draft::{Draft, Urgency};
+use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::Scene;
 
-pub fn check(scene: &Scene, draft: &mut Draft) {
+pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let Some(status) = &scene.status else { return };
     let entries = &status.entries;
     let (scope, elsewhere) = (&scene.scope, status.elsewhere.len());

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::finding::{Finding, FindingKind};
+use super::loaded::Loaded;
 use super::sources::Start;
-use super::{Agent, Finding, Kind, Loaded, markdown, references};
+use super::{Agent, markdown, references};
 use crate::base::{RepoPath, Warnings, files, folders, secrets, text, tokens};
 use crate::source::repo::Repo;
 
@@ -45,7 +47,12 @@ impl Loader<'_> {
     /// instructions led here (`is_personal`), a file outside it is measured without being opened.
     fn add(&mut self, path: &Path, is_personal: bool, imported_by: Option<&str>, depth: usize) {
         if let Some(target) = std::fs::read_link(path).ok().filter(|_| depth == 0 && !path.exists()) {
-            self.find(&self.name(path), 1, Kind::MissingPath, text::one_line(&target.to_string_lossy()));
+            self.find(
+                &self.name(path),
+                1,
+                FindingKind::MissingPath,
+                text::one_line(&target.to_string_lossy()),
+            );
         }
         let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else { return };
         let in_repository = real.strip_prefix(self.repo.root()).ok().and_then(RepoPath::from_relative);
@@ -99,13 +106,13 @@ impl Loader<'_> {
                 && references::has_file_extension(&import.written)
                 && !import.written.starts_with('~')
             {
-                self.find(&name, import.line, Kind::MissingImport, text::one_line(&import.written));
+                self.find(&name, import.line, FindingKind::MissingImport, text::one_line(&import.written));
             }
             self.add(&import.target, is_personal && !is_inside, Some(&name), depth + 1);
         }
     }
 
-    fn find(&mut self, path: &str, line: usize, kind: Kind, subject: String) {
+    fn find(&mut self, path: &str, line: usize, kind: FindingKind, subject: String) {
         self.findings.push(Finding { path: path.to_owned(), line, kind, subject });
     }
 
@@ -127,7 +134,7 @@ impl Loader<'_> {
             file.tokens = tokens::estimate(&loaded) as u64;
             let (path, line) = (file.path.clone(), 1 + loaded.matches('\n').count());
             self.files.truncate(at + 1);
-            return self.find(&path, line, Kind::CutOff, text::size(limit as u64));
+            return self.find(&path, line, FindingKind::CutOff, text::size(limit as u64));
         }
     }
 }

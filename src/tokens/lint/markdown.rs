@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use crate::base::folders;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum PointerForm {
     /// `@path` in prose.
     Import,
     /// Anything in backticks.
@@ -18,8 +18,8 @@ pub enum Form {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Pointer {
-    pub form: Form,
+pub struct DocPointer {
+    pub form: PointerForm,
     pub text: String,
     pub line: usize,
 }
@@ -33,32 +33,36 @@ pub struct Import {
 
 /// The `@imports` in `source`, which is the text of `file`.
 pub fn imports(source: &str, file: &Path) -> Vec<Import> {
-    let import = |pointer: Pointer| {
+    let import = |pointer: DocPointer| {
         let target = file.parent()?.join(folders::expand(&pointer.text).ok()?);
         Some(Import { written: pointer.text, line: pointer.line, target })
     };
-    pointers(source).into_iter().filter(|pointer| pointer.form == Form::Import).filter_map(import).collect()
+    pointers(source)
+        .into_iter()
+        .filter(|pointer| pointer.form == PointerForm::Import)
+        .filter_map(import)
+        .collect()
 }
 
-pub fn pointers(source: &str) -> Vec<Pointer> {
+pub fn pointers(source: &str) -> Vec<DocPointer> {
     let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', source.as_bytes()).collect();
     let (mut pointers, mut in_block) = (Vec::new(), false);
     for (event, range) in Parser::new(source).into_offset_iter() {
         let mut add = |form, text: &str, offset: usize| {
             let line = 1 + line_ends.partition_point(|end| *end < offset);
-            pointers.push(Pointer { form, text: text.trim().to_owned(), line });
+            pointers.push(DocPointer { form, text: text.trim().to_owned(), line });
         };
         match event {
             Event::Start(Tag::CodeBlock(_)) => in_block = true,
             Event::End(TagEnd::CodeBlock) => in_block = false,
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                add(Form::Link, &dest_url, range.start)
+                add(PointerForm::Link, &dest_url, range.start)
             }
-            Event::Code(code) => add(Form::Span, &code, range.start),
+            Event::Code(code) => add(PointerForm::Span, &code, range.start),
             Event::Text(_) if in_block => {
                 let mut offset = range.start;
                 for line in source[range].split_inclusive('\n') {
-                    add(Form::Block, line, offset);
+                    add(PointerForm::Block, line, offset);
                     offset += line.len();
                 }
             }
@@ -69,7 +73,11 @@ pub fn pointers(source: &str) -> Vec<Pointer> {
                     if before.is_empty() || before.ends_with(char::is_whitespace) {
                         let word = after[1..].split(char::is_whitespace).next().unwrap_or_default();
                         let path = word.split('#').next().unwrap_or_default();
-                        add(Form::Import, path.trim_end_matches(['.', ',', ';', ':', ')']), before.len());
+                        add(
+                            PointerForm::Import,
+                            path.trim_end_matches(['.', ',', ';', ':', ')']),
+                            before.len(),
+                        );
                     }
                 }
             }
@@ -119,7 +127,7 @@ mod tests {
     fn only_prose_imports() {
         let source =
             "@a.md\nSee @docs/_b_c.md#top, me@host.md and `@no.md`.\n\n```\n@nor.md\n```\n<!-- @this.md -->";
-        let imports = pointers(source).into_iter().filter(|pointer| pointer.form == Form::Import);
+        let imports = pointers(source).into_iter().filter(|pointer| pointer.form == PointerForm::Import);
         let imports: Vec<_> = imports.map(|pointer| (pointer.text, pointer.line)).collect();
         assert_eq!(imports, [("a.md".to_owned(), 1), ("docs/_b_c.md".to_owned(), 2)]);
     }

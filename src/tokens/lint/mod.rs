@@ -3,7 +3,9 @@
 mod agent;
 mod claude;
 mod codex;
+mod finding;
 mod gemini;
+mod loaded;
 mod loading;
 mod markdown;
 mod references;
@@ -14,6 +16,8 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 pub use agent::Agent;
+pub use finding::Finding;
+pub use loaded::Loaded;
 pub use markdown::imports;
 
 use self::sources::Start;
@@ -21,7 +25,7 @@ use crate::base::{RepoPath, Result, Warnings, folders, runtime};
 use crate::map::index::Index;
 use crate::model::Client;
 
-pub struct Options {
+pub struct LintOptions {
     /// Empty for all of them.
     pub agents: Vec<Agent>,
     /// Where the agent is started.
@@ -33,7 +37,7 @@ pub struct Options {
 }
 
 #[derive(Serialize)]
-pub struct Report {
+pub struct LintReport {
     pub budget: u64,
     /// Only the agents that would load something.
     pub agents: Vec<Load>,
@@ -48,52 +52,8 @@ pub struct Load {
     pub files: Vec<Loaded>,
 }
 
-#[derive(Serialize)]
-pub struct Loaded {
-    pub path: String,
-    pub tokens: u64,
-    pub estimated: bool,
-    pub imported_by: Option<String>,
-    /// Masked. `None` for a file that is measured by its size and never opened.
-    #[serde(skip)]
-    text: Option<String>,
-    #[serde(skip)]
-    in_repository: Option<RepoPath>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Finding {
-    pub path: String,
-    pub line: usize,
-    pub kind: Kind,
-    /// The path or name, as it is written.
-    pub subject: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    MissingImport,
-    MissingPath,
-    MissingName,
-    /// Codex stops reading in this file.
-    CutOff,
-}
-
-impl Finding {
-    pub fn message(&self) -> String {
-        let subject = &self.subject;
-        match self.kind {
-            Kind::MissingImport => format!("imports `{subject}`, which does not exist"),
-            Kind::MissingPath => format!("`{subject}` does not exist"),
-            Kind::MissingName => format!("`{subject}` is nowhere in the code"),
-            Kind::CutOff => format!("Codex stops reading here, at its limit of {subject}"),
-        }
-    }
-}
-
-impl Report {
-    pub fn of(index: &Index, options: &Options, warnings: &Warnings) -> Result<Self> {
+impl LintReport {
+    pub fn of(index: &Index, options: &LintOptions, warnings: &Warnings) -> Result<Self> {
         let (mut agents, mut findings) = (Vec::new(), Vec::new());
         let (root, personal) = (index.repo().root(), options.personal);
         let start = Start {

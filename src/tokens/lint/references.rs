@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::markdown::{self, Form, Pointer};
-use super::{Finding, Kind, Loaded};
+use super::finding::{Finding, FindingKind};
+use super::loaded::Loaded;
+use super::markdown::{self, DocPointer, PointerForm};
 use crate::base::{RepoPath, Result, Warnings, text, words};
 use crate::map::describe::check::{holds_name, names_in};
 use crate::map::index::{Index, Snapshot};
@@ -52,11 +53,11 @@ pub fn dead_in(files: &[&Loaded], index: &Index, warnings: &Warnings) -> Result<
                 subject: text::one_line(subject),
             };
             let dead = tree.paths_in(&pointer).into_iter().filter(|path| !tree.has(path, file, pointer.form));
-            paths.extend(dead.map(|path| finding(Kind::MissingPath, path)));
+            paths.extend(dead.map(|path| finding(FindingKind::MissingPath, path)));
             names.extend(
                 name_in(&pointer)
                     .or_else(|| name_after_path(&pointer))
-                    .map(|name| finding(Kind::MissingName, name)),
+                    .map(|name| finding(FindingKind::MissingName, name)),
             );
         }
     }
@@ -77,24 +78,28 @@ pub fn has_file_extension(word: &str) -> bool {
 }
 
 /// A span that is one name and nothing else, such as `load_rows`, `Store::open` or `flush()`.
-fn name_in(pointer: &Pointer) -> Option<&str> {
+fn name_in(pointer: &DocPointer) -> Option<&str> {
     let name = pointer.text.trim_end_matches("()");
     let is_one_name = name.chars().all(|c| words::is_identifier_char(c) || ":.".contains(c));
     let is_code_shaped = name.contains("::") || !names_in(&pointer.text).is_empty();
     let is_file = name == pointer.text && has_file_extension(name);
-    (pointer.form == Form::Span && is_one_name && is_code_shaped && !is_file && !NOT_NAMES.contains(&name))
-        .then_some(name)
+    (pointer.form == PointerForm::Span
+        && is_one_name
+        && is_code_shaped
+        && !is_file
+        && !NOT_NAMES.contains(&name))
+    .then_some(name)
 }
 
 /// The name in `src/a.py#load` or `tests/a.py::test_load`.
-fn name_after_path(pointer: &Pointer) -> Option<&str> {
+fn name_after_path(pointer: &DocPointer) -> Option<&str> {
     let (path, name) = pointer.text.split_once('#').or_else(|| pointer.text.split_once("::"))?;
     let is_name = name.contains(char::is_lowercase)
         && name.chars().all(|c| words::is_identifier_char(c) || ":.".contains(c));
     let is_source = !path.contains([' ', ':'])
         && !path.contains("path/to/")
         && outline::is_source(&RepoPath::from_stored(path));
-    (pointer.form == Form::Span && is_source && is_name).then_some(name)
+    (pointer.form == PointerForm::Span && is_source && is_name).then_some(name)
 }
 
 /// `test_` and `_count` stand for the start and the end of other names.
@@ -108,13 +113,13 @@ struct Tree<'a> {
 }
 
 impl Tree<'_> {
-    fn paths_in<'p>(&self, pointer: &'p Pointer) -> Vec<&'p str> {
+    fn paths_in<'p>(&self, pointer: &'p DocPointer) -> Vec<&'p str> {
         let is_plain =
             |word: &&str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
-        if pointer.form == Form::Link {
+        if pointer.form == PointerForm::Link {
             return pointer.text.split('#').take(1).filter(is_plain).collect();
         }
-        let is_lone_span = pointer.form == Form::Span && !pointer.text.contains(' ');
+        let is_lone_span = pointer.form == PointerForm::Span && !pointer.text.contains(' ');
         let is_path = |word: &&str| {
             let top =
                 word.trim_start_matches("./").split_once('/').map(|(top, _)| RepoPath::from_stored(top));
@@ -123,7 +128,9 @@ impl Tree<'_> {
             let looks_like_one = has_file_extension(word) && !NOT_NAMES.contains(word) || word.ends_with('/');
             let is_example =
                 word.contains("...") || word.contains("path/to/") || word.starts_with(['/', '-']);
-            pointer.form != Form::Import && !is_example && (starts_here || is_lone_span && looks_like_one)
+            pointer.form != PointerForm::Import
+                && !is_example
+                && (starts_here || is_lone_span && looks_like_one)
         };
         // `src/a.rs:12` and `tests/a.py::test_b` point into a file.
         let words = pointer.text.split_whitespace().filter(|word| !word.contains("://"));
@@ -131,7 +138,7 @@ impl Tree<'_> {
     }
 
     /// People write a path from the root, from their own file, or from wherever it is unambiguous.
-    fn has(&self, path: &str, written_in: &RepoPath, form: Form) -> bool {
+    fn has(&self, path: &str, written_in: &RepoPath, form: PointerForm) -> bool {
         let root = self.index.repo().root();
         let on_disk = |folder: &Path| folder.join(path.trim_start_matches('/')).symlink_metadata().is_ok();
         let end = format!("/{}", path.trim_start_matches("./").trim_end_matches('/'));
@@ -147,7 +154,7 @@ impl Tree<'_> {
         on_disk(&root.join(written_in.directory()))
             || on_disk(root)
             || path.ends_with(crate::source::repo::PAGE_NAME)
-            || form != Form::Link && known.any(matches)
+            || form != PointerForm::Link && known.any(matches)
     }
 
     /// What git ignores is made by a build or by each user, and may rightly be absent.

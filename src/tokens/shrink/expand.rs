@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use regex::bytes::Regex;
 
-use super::account::{self, Shown};
+use super::account::{self, CountedOutput};
 use super::archive;
 use super::keys::KeyMask;
 use super::text::without_escapes;
@@ -37,7 +37,7 @@ impl FromStr for LineRange {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Selection {
+pub struct ExpandQuery {
     pub lines: Option<LineRange>,
     /// A regular expression. The lines that match it are given with their numbers.
     pub pattern: Option<String>,
@@ -49,7 +49,7 @@ pub struct Selection {
     pub mask_keys: bool,
 }
 
-pub fn expand(handle: &str, selection: &Selection, out: &mut dyn Write, warnings: &Warnings) -> Result<()> {
+pub fn expand(handle: &str, selection: &ExpandQuery, out: &mut dyn Write, warnings: &Warnings) -> Result<()> {
     if selection.context > MOST_CONTEXT {
         return Err(Error::input(format!(
             "the most context is {MOST_CONTEXT} lines; for more, ask for a range"
@@ -57,7 +57,7 @@ pub fn expand(handle: &str, selection: &Selection, out: &mut dyn Write, warnings
     }
     let pattern = selection.pattern.as_deref().map(compile).transpose()?;
     let original = BufReader::new(archive::open(handle)?);
-    let mut shown = Shown::new(out);
+    let mut shown = CountedOutput::new(out);
     let copied = {
         let mut out = Capped { out: BufWriter::new(&mut shown), room: selection.max_bytes, written: false };
         select(original, selection, pattern.as_ref(), &mut out)
@@ -89,7 +89,7 @@ fn compile(pattern: &str) -> Result<Regex> {
 /// Returns the number of the last line that was read.
 fn select(
     mut original: impl BufRead,
-    selection: &Selection,
+    selection: &ExpandQuery,
     pattern: Option<&Regex>,
     out: &mut Capped<impl Write>,
 ) -> io::Result<usize> {

@@ -11,6 +11,7 @@ mod invocation;
 mod json;
 mod keys;
 mod omitted;
+mod pattern;
 mod pipeline;
 mod process;
 mod source;
@@ -19,10 +20,9 @@ mod verbatim;
 
 use std::io::{Read, Write};
 
-pub use expand::{LineRange, Selection, expand};
+pub use expand::{ExpandQuery, LineRange, expand};
 pub use invocation::Invocation;
 pub use process::{Streams, run};
-use regex::bytes::{Regex, RegexBuilder};
 
 use crate::base::{Result, Warnings};
 
@@ -41,10 +41,4 @@ pub fn shorten(output: &str, invocation: &Invocation, warnings: &Warnings) -> Re
     let mut shrunk = Vec::new();
     pipeline::shrink(&mut source::stored(output.as_bytes(), warnings), invocation, &mut shrunk, warnings)?;
     Ok((shrunk.len() < output.len()).then(|| String::from_utf8_lossy(&shrunk).into_owned()))
-}
-
-/// Matches any of `forms` in output, which need not be UTF-8.
-fn any_of(forms: &[&str]) -> Regex {
-    let groups: Vec<String> = forms.iter().map(|form| format!("(?:{form})")).collect();
-    RegexBuilder::new(&groups.join("|")).unicode(false).build().expect("the patterns are constants")
 }

@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::account::{self, Shown};
+use super::account::{self, CountedOutput};
 use super::archive::Recording;
 use super::gate::{self, Gate};
 use super::omitted::Omitted;
-use super::source::{self, Event, Events, STALL_PATIENCE};
+use super::source::{self, STALL_PATIENCE, StreamEvent, StreamEvents};
 use super::{Invocation, json, verbatim};
 use crate::base::{Error, Result, Warnings, text};
 
@@ -14,12 +14,12 @@ use crate::base::{Error, Result, Warnings, text};
 const HEAD: usize = 256 << 10;
 
 pub fn shrink(
-    events: Events,
+    events: StreamEvents,
     invocation: &Invocation,
     out: &mut dyn Write,
     warnings: &Warnings,
 ) -> Result<()> {
-    let mut pipeline = Pipeline { invocation, out: Shown::new(out), warnings };
+    let mut pipeline = Pipeline { invocation, out: CountedOutput::new(out), warnings };
     match pipeline.run(&mut events.fuse()).and_then(|()| pipeline.out.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::io("write", "the output", &cause))
@@ -30,26 +30,26 @@ pub fn shrink(
 
 struct Pipeline<'a> {
     invocation: &'a Invocation,
-    out: Shown<'a>,
+    out: CountedOutput<'a>,
     warnings: &'a Warnings,
 }
 
 impl Pipeline<'_> {
-    fn run(&mut self, events: Events) -> io::Result<()> {
+    fn run(&mut self, events: StreamEvents) -> io::Result<()> {
         if self.invocation.searches_or_diffs() {
             return self.copy(events);
         }
         let (mut head, mut tick, mut ended) = (Vec::new(), None, false);
         while head.len() < HEAD && tick.is_none() && !ended {
             match events.next() {
-                Some(Event::Bytes(chunk)) => head.extend(chunk),
+                Some(StreamEvent::Bytes(chunk)) => head.extend(chunk),
                 Some(event) => tick = (!head.is_empty()).then_some(event),
                 None => ended = true,
             }
         }
         let untouched = ended && head.len() as u64 <= gate::SHORT || verbatim::must_pass(&head);
         let is_json = !untouched && json::may_open_large_document(&head);
-        let events = &mut std::iter::once(Event::Bytes(head)).chain(tick).chain(events);
+        let events = &mut std::iter::once(StreamEvent::Bytes(head)).chain(tick).chain(events);
         match (untouched, is_json) {
             (true, _) => self.copy(events),
             (_, true) => self.json(events),
@@ -57,9 +57,9 @@ impl Pipeline<'_> {
         }
     }
 
-    fn copy(&mut self, events: Events) -> io::Result<()> {
+    fn copy(&mut self, events: StreamEvents) -> io::Result<()> {
         for event in events {
-            if let Event::Bytes(chunk) = event {
+            if let StreamEvent::Bytes(chunk) = event {
                 self.out.write_all(&chunk)?;
                 self.out.flush()?;
             }
@@ -67,16 +67,16 @@ impl Pipeline<'_> {
         Ok(())
     }
 
-    fn json(&mut self, events: Events) -> io::Result<()> {
-        let (mut recording, mut extent) = (Recording::default(), json::Extent::default());
+    fn json(&mut self, events: StreamEvents) -> io::Result<()> {
+        let (mut recording, mut extent) = (Recording::default(), json::JsonExtent::default());
         let (mut whole, mut stalled) = (true, false);
         while whole && let Some(event) = events.next() {
             match event {
-                Event::Bytes(chunk) => {
+                StreamEvent::Bytes(chunk) => {
                     extent.feed(&chunk);
                     whole = recording.add(&chunk).is_ok() && !recording.is_full() && !extent.is_overrun();
                 }
-                Event::Tick { quiet } => {
+                StreamEvent::Tick { quiet } => {
                     stalled = quiet > STALL_PATIENCE;
                     whole = !stalled;
                 }
@@ -101,17 +101,17 @@ impl Pipeline<'_> {
         }
     }
 
-    fn lines(&mut self, events: Events) -> io::Result<()> {
+    fn lines(&mut self, events: StreamEvents) -> io::Result<()> {
         let (mut recording, mut gate) = (Recording::default(), Gate::default());
         loop {
             let event = events.next();
             let mut archived = Ok(());
             match &event {
-                Some(Event::Bytes(chunk)) => {
+                Some(StreamEvent::Bytes(chunk)) => {
                     archived = recording.add(chunk);
                     gate.feed(chunk);
                 }
-                Some(Event::Tick { quiet }) => gate.filter.pause(*quiet),
+                Some(StreamEvent::Tick { quiet }) => gate.filter.pause(*quiet),
                 None => gate.filter.finish(),
             }
             if archived.is_ok() && recording.bytes() > gate::SHORT && gate.should_open() {
@@ -122,7 +122,7 @@ impl Pipeline<'_> {
                 return self.copy(events);
             }
             let Some(event) = event else { break };
-            gate.advance(matches!(event, Event::Tick { .. }), &mut self.out)?;
+            gate.advance(matches!(event, StreamEvent::Tick { .. }), &mut self.out)?;
             self.out.flush()?;
         }
         if !gate.is_open() {

@@ -16,7 +16,7 @@ const GRACE: Duration = Duration::from_secs(2);
 /// After this much silence nothing is held back, since it may be what names a hung test.
 pub const STALL_PATIENCE: Duration = Duration::from_secs(10);
 
-pub enum Event {
+pub enum StreamEvent {
     Bytes(Vec<u8>),
     /// Comes twice a second, with the time since the last bytes.
     Tick {
@@ -24,11 +24,11 @@ pub enum Event {
     },
 }
 
-pub type Events<'a> = &'a mut dyn Iterator<Item = Event>;
+pub type StreamEvents<'a> = &'a mut dyn Iterator<Item = StreamEvent>;
 
 /// For input that never keeps its reader waiting.
-pub fn stored(input: impl Read, warnings: &Warnings) -> impl Iterator<Item = Event> {
-    chunks(input, warnings.clone()).map(Event::Bytes)
+pub fn stored(input: impl Read, warnings: &Warnings) -> impl Iterator<Item = StreamEvent> {
+    chunks(input, warnings.clone()).map(StreamEvent::Bytes)
 }
 
 fn chunks(mut input: impl Read, warnings: Warnings) -> impl Iterator<Item = Vec<u8>> {
@@ -77,16 +77,16 @@ impl Live {
         }
     }
 
-    fn tick(&mut self) -> Event {
+    fn tick(&mut self) -> StreamEvent {
         self.next_tick = Instant::now() + TICK;
-        Event::Tick { quiet: self.last_bytes.map_or(Duration::ZERO, |last| last.elapsed()) }
+        StreamEvent::Tick { quiet: self.last_bytes.map_or(Duration::ZERO, |last| last.elapsed()) }
     }
 }
 
 impl Iterator for Live {
-    type Item = Event;
+    type Item = StreamEvent;
 
-    fn next(&mut self) -> Option<Event> {
+    fn next(&mut self) -> Option<StreamEvent> {
         if self.waited_since_end > GRACE {
             self.warnings.add("the command left a process running that holds its output, which is no longer read; redirect it",
             );
@@ -103,7 +103,7 @@ impl Iterator for Live {
                 if self.last_bytes.replace(Instant::now()).is_none() {
                     self.next_tick = Instant::now() + TICK;
                 }
-                Some(Event::Bytes(chunk))
+                Some(StreamEvent::Bytes(chunk))
             }
             Err(RecvTimeoutError::Timeout) => Some(self.tick()),
             Err(RecvTimeoutError::Disconnected) => None,

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::any_of;
+use super::pattern::any_of;
 use super::text::{is_log_line, without_escapes};
 use crate::base::text;
 

@@ -37,7 +37,7 @@ impl<T> Measures<T> {
 
 /// One arm's means for an attempt, with 95% intervals.
 #[derive(Debug, Serialize)]
-pub struct Summary {
+pub struct ArmSummary {
     pub name: String,
     pub attempts: usize,
     #[serde(flatten)]
@@ -45,7 +45,7 @@ pub struct Summary {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Comparison {
+pub struct ArmComparison {
     pub arm: String,
     pub baseline: String,
     #[serde(flatten)]
@@ -59,12 +59,12 @@ pub struct Difference {
     #[serde(flatten)]
     pub interval: Interval,
     pub baseline_mean: f64,
-    pub verdict: Verdict,
+    pub verdict: TrialVerdict,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum TrialVerdict {
     Higher,
     Lower,
     NoDifferenceShown,
@@ -86,7 +86,7 @@ fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-impl Summary {
+impl ArmSummary {
     pub fn of(arm: &str, attempts: &[Attempt]) -> Self {
         let samples = |measure| by_task(arm, attempts, measure).into_values().collect::<Vec<_>>();
         let mut means = Measures::each(|measure| Interval::of_mean(&samples(measure)));
@@ -106,7 +106,7 @@ impl Summary {
     }
 }
 
-impl Comparison {
+impl ArmComparison {
     pub fn of(arm: &str, baseline: &str, attempts: &[Attempt]) -> Self {
         let compare = |measure, doubts: &[f64]| {
             let (ours, theirs) = (by_task(arm, attempts, measure), by_task(baseline, attempts, measure));
@@ -134,16 +134,16 @@ impl Comparison {
 
 /// A bootstrap interval is too narrow on a handful of tasks, so a permutation test must agree with it.
 /// That takes at least six tasks on which the arms differ.
-fn verdict(differences: &[f64], interval: Interval) -> Verdict {
+fn verdict(differences: &[f64], interval: Interval) -> TrialVerdict {
     let mut random = fastrand::Rng::with_seed(0);
     let observed = differences.iter().sum::<f64>().abs() * (1.0 - 1e-9);
     let mut shuffled =
         || differences.iter().map(|each| if random.bool() { *each } else { -each }).sum::<f64>().abs();
     let as_large_by_chance = (0..SHUFFLES).filter(|_| shuffled() >= observed).count();
     match as_large_by_chance as f64 / (SHUFFLES as f64) < SIGNIFICANCE {
-        true if interval.low > 0.0 => Verdict::Higher,
-        true if interval.high < 0.0 => Verdict::Lower,
-        _ => Verdict::NoDifferenceShown,
+        true if interval.low > 0.0 => TrialVerdict::Higher,
+        true if interval.high < 0.0 => TrialVerdict::Lower,
+        _ => TrialVerdict::NoDifferenceShown,
     }
 }
 
@@ -151,20 +151,23 @@ fn verdict(differences: &[f64], interval: Interval) -> Verdict {
 mod tests {
     use super::*;
 
-    fn judge(differences: &[f64]) -> Verdict {
+    fn judge(differences: &[f64]) -> TrialVerdict {
         verdict(differences, Interval::of_mean(differences).unwrap())
     }
 
     #[test]
     fn five_tasks_show_nothing_however_well_they_agree() {
-        assert_eq!([judge(&[-9.0; 5]), judge(&[-9.0; 6])], [Verdict::NoDifferenceShown, Verdict::Lower]);
+        assert_eq!(
+            [judge(&[-9.0; 5]), judge(&[-9.0; 6])],
+            [TrialVerdict::NoDifferenceShown, TrialVerdict::Lower]
+        );
     }
 
     #[test]
     fn noise_is_seldom_called_a_difference() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut noise = || (0..8).map(|_| random.f64() - random.f64()).collect::<Vec<_>>();
-        let false_alarms = (0..60).filter(|_| judge(&noise()) != Verdict::NoDifferenceShown).count();
+        let false_alarms = (0..60).filter(|_| judge(&noise()) != TrialVerdict::NoDifferenceShown).count();
         assert!(false_alarms <= 6, "{false_alarms}");
     }
 }

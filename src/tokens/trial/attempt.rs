@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 use serde::Serialize;
 
 use super::workspace::{Template, Workspace};
-use super::{Arm, Task, Trial, measure};
+use super::{Arm, Trial, TrialTask, measure};
 use crate::base::config::Config;
 use crate::base::{Error, ProcessGroup, Result, Warnings, secrets, text};
 use crate::model::Spent;
@@ -49,7 +49,7 @@ pub struct Attempt {
 
 struct Runner<'a> {
     workspace: Workspace,
-    task: &'a Task,
+    task: &'a TrialTask,
     arm: &'a Arm,
     timeout: Duration,
     /// Each step's output goes to a file whose name starts like this.
@@ -60,7 +60,7 @@ pub async fn make(
     trial: &Trial,
     template: &Template,
     config: &Config,
-    task: &Task,
+    task: &TrialTask,
     repeat: usize,
     arm: &Arm,
     warnings: &Warnings,

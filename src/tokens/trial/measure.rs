@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::base::config::Config;
 use crate::base::{Cancel, Error, Result, Warnings};
 use crate::model::{Spent, Usage, anthropic_usage};
-use crate::tokens::usage::{Query, Report, Source, codex_usage};
+use crate::tokens::usage::{UsageQuery, UsageReport, UsageSource, codex_usage};
 
 /// The agents' logs come first, because they include subagents and name the model. They are found by the
 /// attempt's folder, which nothing else has worked in. Without any, the counts that the command printed serve.
@@ -21,10 +21,11 @@ pub fn spent(
     config: &Config,
     warnings: &Warnings,
 ) -> Result<Option<Spent>> {
-    let query = Query { project: Some(tree.to_owned()), written_after: Some(began), ..Query::default() };
-    let Report { totals, sources, .. } = Report::gather(&query, config, &Cancel::new(), warnings)?;
+    let query =
+        UsageQuery { project: Some(tree.to_owned()), written_after: Some(began), ..UsageQuery::default() };
+    let UsageReport { totals, sources, .. } = UsageReport::gather(&query, config, &Cancel::new(), warnings)?;
     let mut totals = totals.spent;
-    if sources.iter().any(|source| source.name != Source::Warlock.label()) {
+    if sources.iter().any(|source| source.name != UsageSource::Warlock.label()) {
         return Ok(Some(totals));
     }
     let Some(printed) = printed(stdout).map_err(|cause| Error::io("read", stdout, &cause))? else {

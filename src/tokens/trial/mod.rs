@@ -3,49 +3,27 @@
 mod analysis;
 mod attempt;
 mod copying;
+mod design;
 mod history;
 mod measure;
 mod tasks;
 mod workspace;
 
-use std::path::PathBuf;
-use std::time::Duration;
-
 use serde::Serialize;
 
-pub use analysis::{Comparison, Difference, Measures, Summary, Verdict};
+pub use analysis::{ArmComparison, ArmSummary, Difference, Measures, TrialVerdict};
 pub use attempt::Attempt;
-pub use tasks::Task;
+pub use design::{Arm, Trial};
+pub use tasks::TrialTask;
 
 use crate::base::config::Config;
-use crate::base::{Cancel, Error, RepoPath, Result, Warnings};
+use crate::base::{Cancel, Error, Result, Warnings};
 use crate::map::index::Index;
 
-#[derive(Clone, Debug)]
-pub struct Arm {
-    pub name: String,
-    pub command: String,
-}
-
-pub struct Trial {
-    /// The first is the baseline.
-    pub arms: Vec<Arm>,
-    pub tasks: Vec<Task>,
-    /// The directory in whose copy the commands run.
-    pub start: RepoPath,
-    /// Run before each arm's command, and not measured.
-    pub setup: Option<String>,
-    pub repeats: usize,
-    /// For each command.
-    pub timeout: Duration,
-    /// Where each command's output is kept.
-    pub output: Option<PathBuf>,
-}
-
 #[derive(Serialize)]
-pub struct Report {
-    pub arms: Vec<Summary>,
-    pub comparisons: Vec<Comparison>,
+pub struct TrialReport {
+    pub arms: Vec<ArmSummary>,
+    pub comparisons: Vec<ArmComparison>,
     pub attempts: Vec<Attempt>,
     /// Why the trial ended early.
     pub stopped: Option<Error>,
@@ -65,7 +43,7 @@ impl Trial {
         cancel: &Cancel,
         warnings: &Warnings,
         on_attempt: impl Fn(&Attempt),
-    ) -> Result<Report> {
+    ) -> Result<TrialReport> {
         let template =
             workspace::Template::capture(index, &*index.snapshot(warnings)?, &self.start, warnings)?;
         let (mut attempts, mut stopped) = (Vec::new(), None);
@@ -84,11 +62,15 @@ impl Trial {
                 }
             }
         }
-        let arms = self.arms.iter().map(|arm| Summary::of(&arm.name, &attempts)).collect();
+        let arms = self.arms.iter().map(|arm| ArmSummary::of(&arm.name, &attempts)).collect();
         let against = |baseline: &Arm| {
-            self.arms.iter().skip(1).map(|arm| Comparison::of(&arm.name, &baseline.name, &attempts)).collect()
+            self.arms
+                .iter()
+                .skip(1)
+                .map(|arm| ArmComparison::of(&arm.name, &baseline.name, &attempts))
+                .collect()
         };
-        Ok(Report {
+        Ok(TrialReport {
             arms,
             comparisons: self.arms.first().map(against).unwrap_or_default(),
             attempts,
@@ -97,7 +79,7 @@ impl Trial {
     }
 
     /// The arms take turns to go first, since whichever follows may find the provider's cache warm.
-    fn schedule(&self) -> impl Iterator<Item = (&Task, usize, &Arm)> {
+    fn schedule(&self) -> impl Iterator<Item = (&TrialTask, usize, &Arm)> {
         let rounds = (0..self.repeats)
             .flat_map(|repeat| self.tasks.iter().enumerate().map(move |task| (task, repeat)));
         rounds.flat_map(|((position, task), repeat)| {

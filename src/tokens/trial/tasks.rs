@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::base::{Error, Result, files};
 
 #[derive(Clone, Debug)]
-pub struct Task {
+pub struct TrialTask {
     /// Counts from 1.
     pub number: usize,
     pub text: String,
@@ -21,7 +21,7 @@ struct Written {
     check: Option<String>,
 }
 
-impl Task {
+impl TrialTask {
     /// `check` is for each task that has none of its own.
     pub fn read_all(path: &Path, check: Option<&str>) -> Result<Vec<Self>> {
         let (source, mut tasks) = (files::read_text(path)?, Vec::new());

@@ -8,24 +8,25 @@ use foldhash::{HashMap, HashSet};
 use jiff::civil::Date;
 
 use super::busts::Cache;
-use super::log::{self, Event, Log, Response};
+use super::log::{self, Log, LogEvent, Response};
 use super::plan::Meters;
-use super::report::{Reading, Tool};
-use super::{Bust, Query, Report, Row, Source, Tally, day_of};
+use super::query::day_of;
+use super::report::{LogCounts, ToolTokens};
+use super::{Bust, Tally, TallyRow, UsageQuery, UsageReport, UsageSource};
 use crate::model::{Call, Prices, Spent, Usage};
 
 /// The finest grouping; every table of the report is a sum of these.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Cell {
     day: Date,
-    source: Source,
+    source: UsageSource,
     conversation: Arc<str>,
     model: Arc<str>,
     project: Arc<str>,
 }
 
 pub struct Accounts<'a> {
-    query: &'a Query,
+    query: &'a UsageQuery,
     prices: &'a Prices,
     /// The largest output that each call has been counted with.
     counted: HashMap<u64, u64>,
@@ -34,14 +35,14 @@ pub struct Accounts<'a> {
     /// Tool results, and the Codex conversations that have been read.
     seen: HashSet<u64>,
     cells: BTreeMap<Cell, Tally>,
-    tools: HashMap<Arc<str>, Tool>,
+    tools: HashMap<Arc<str>, ToolTokens>,
     busts: Vec<Bust>,
     meters: Meters,
-    reading: Reading,
+    reading: LogCounts,
 }
 
 impl<'a> Accounts<'a> {
-    pub fn new(query: &'a Query, prices: &'a Prices) -> Self {
+    pub fn new(query: &'a UsageQuery, prices: &'a Prices) -> Self {
         Self {
             query,
             prices,
@@ -52,13 +53,13 @@ impl<'a> Accounts<'a> {
             tools: HashMap::default(),
             busts: Vec::new(),
             meters: Meters::default(),
-            reading: Reading::default(),
+            reading: LogCounts::default(),
         }
     }
 
     pub fn add_log(&mut self, log: Log) {
         self.reading.absorb(&log.reading);
-        let responses = || log.events.iter().filter_map(Event::as_response);
+        let responses = || log.events.iter().filter_map(LogEvent::as_response);
         if responses().next().is_some_and(|first| !self.query.wants(first.source)) {
             return;
         }
@@ -68,7 +69,7 @@ impl<'a> Accounts<'a> {
         let mut newly_counted = None;
         for event in &log.events {
             match event {
-                Event::Response(response) => {
+                LogEvent::Response(response) => {
                     newly_counted = self.add_response(response, &log.project).then_some(response);
                     if response.is_aside {
                         self.asides.extend(newly_counted.map(|aside| aside.key));
@@ -82,7 +83,7 @@ impl<'a> Accounts<'a> {
                         }
                     }
                 }
-                Event::ToolResult { key, time, tool, tokens } => {
+                LogEvent::ToolResult { key, time, tool, tokens } => {
                     let is_new = self.seen.insert(*key);
                     if is_new && self.query.admits(day_of(*time), &log.project) {
                         self.tool(tool).results += 1;
@@ -90,11 +91,11 @@ impl<'a> Accounts<'a> {
                     }
                     *in_context.entry(tool).or_default() += tokens;
                 }
-                Event::Compaction => {
+                LogEvent::Compaction => {
                     cache.compact();
                     in_context.clear();
                 }
-                Event::Meter { window, percent } => {
+                LogEvent::Meter { window, percent } => {
                     if let Some(response) = newly_counted {
                         self.meters.add(window.clone(), response.time, &response.conversation, *percent);
                     }
@@ -106,7 +107,7 @@ impl<'a> Accounts<'a> {
     /// Codex gives a call no id, so it is known by its counts. Two conversations that were given the same
     /// prompt can open with the same ones; only in a replay does the next call match too.
     fn forget_coincidence<'r>(&mut self, log: &Log, mut responses: impl Iterator<Item = &'r Response>) {
-        let Some(first) = responses.next().filter(|first| first.source == Source::Codex) else { return };
+        let Some(first) = responses.next().filter(|first| first.source == UsageSource::Codex) else { return };
         let is_new_conversation = self.seen.insert(log::key(("conversation", &log.conversation)));
         let goes_on_alike = responses.next().is_some_and(|second| self.counted.contains_key(&second.key));
         if is_new_conversation && !log.is_fork && !goes_on_alike {
@@ -165,15 +166,17 @@ impl<'a> Accounts<'a> {
         let tally = Tally { spent: call.spent(), estimated_thinking: 0 };
         *self
             .cells
-            .entry(Cell { day, source: Source::Warlock, conversation, model, project })
+            .entry(Cell { day, source: UsageSource::Warlock, conversation, model, project })
             .or_default() += tally;
     }
 
-    fn tool(&mut self, name: &Arc<str>) -> &mut Tool {
-        self.tools.entry(name.clone()).or_insert_with(|| Tool { name: name.to_string(), ..Tool::default() })
+    fn tool(&mut self, name: &Arc<str>) -> &mut ToolTokens {
+        self.tools
+            .entry(name.clone())
+            .or_insert_with(|| ToolTokens { name: name.to_string(), ..ToolTokens::default() })
     }
 
-    pub fn finish(mut self) -> Report {
+    pub fn finish(mut self) -> UsageReport {
         let project =
             |cell: &Cell| if cell.project.is_empty() { "unknown" } else { &cell.project }.to_owned();
         let mut conversations = largest_first(self.group(|cell| cell.conversation.to_string()));
@@ -186,10 +189,10 @@ impl<'a> Accounts<'a> {
         }
         let mut totals = Tally::default();
         self.cells.values().for_each(|tally| totals += *tally);
-        let mut tools: Vec<Tool> = self.tools.values().cloned().collect();
+        let mut tools: Vec<ToolTokens> = self.tools.values().cloned().collect();
         tools.sort_by(|a, b| b.estimated_tokens.cmp(&a.estimated_tokens).then_with(|| a.name.cmp(&b.name)));
         self.busts.sort_by(|a, b| by_cost((b.cost, b.tokens), (a.cost, a.tokens)));
-        Report {
+        UsageReport {
             totals,
             days: self.group(|cell| cell.day.to_string()),
             conversations,
@@ -200,23 +203,23 @@ impl<'a> Accounts<'a> {
             cache_busts: self.busts,
             reading: self.reading,
             prices_as_of: self.prices.as_of.clone(),
-            ..Report::default()
+            ..UsageReport::default()
         }
     }
 
-    fn group(&self, name_of: impl Fn(&Cell) -> String) -> Vec<Row> {
+    fn group(&self, name_of: impl Fn(&Cell) -> String) -> Vec<TallyRow> {
         let mut groups: BTreeMap<String, Tally> = BTreeMap::new();
         for (cell, tally) in &self.cells {
             *groups.entry(name_of(cell)).or_default() += *tally;
         }
         groups
             .into_iter()
-            .map(|(name, tally)| Row { name, tally, project: None, plan_shares: Vec::new() })
+            .map(|(name, tally)| TallyRow { name, tally, project: None, plan_shares: Vec::new() })
             .collect()
     }
 }
 
-impl Event {
+impl LogEvent {
     fn as_response(&self) -> Option<&Response> {
         match self {
             Self::Response(response) => Some(response),
@@ -229,8 +232,8 @@ fn by_cost(a: (Option<f64>, u64), b: (Option<f64>, u64)) -> std::cmp::Ordering {
     a.0.unwrap_or(0.0).total_cmp(&b.0.unwrap_or(0.0)).then(a.1.cmp(&b.1))
 }
 
-fn largest_first(mut rows: Vec<Row>) -> Vec<Row> {
-    let size = |row: &Row| (row.tally.spent.cost, row.tally.spent.usage.total());
+fn largest_first(mut rows: Vec<TallyRow>) -> Vec<TallyRow> {
+    let size = |row: &TallyRow| (row.tally.spent.cost, row.tally.spent.usage.total());
     rows.sort_by(|a, b| by_cost(size(b), size(a)));
     rows
 }

@@ -2,7 +2,7 @@
 
 use super::log::Response;
 use super::report::Cause;
-use super::{Bust, Source};
+use super::{Bust, UsageSource};
 use crate::model::{Prices, Usage};
 
 /// Providers cache in blocks, so a small miss is no bust.
@@ -35,7 +35,7 @@ impl<'a> Cache<'a> {
     fn bust(&self, previous: &Response, response: &Response, prices: &Prices) -> Option<Bust> {
         let usage = response.usage;
         // OpenAI caches a whole prompt unasked, and Anthropic only what is marked.
-        let unmarked = if previous.source == Source::Claude { previous.usage.input } else { 0 };
+        let unmarked = if previous.source == UsageSource::Claude { previous.usage.input } else { 0 };
         let expected = (previous.usage.prompt() - unmarked).min(usage.prompt());
         let tokens = expected.saturating_sub(usage.cache_read);
         if tokens < SMALLEST_BUST.max(expected / 4) {

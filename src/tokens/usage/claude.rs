@@ -5,11 +5,11 @@ use std::fmt;
 use foldhash::{HashMap, HashSet};
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
-use serde::de::{Deserializer, SeqAccess, Visitor};
+use serde::de::{Deserializer, IgnoredAny, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::Source;
-use super::log::{Event, Log, Response, Row, Text, key, raw_tokens, rename, shared};
+use super::UsageSource;
+use super::log::{Log, LogEvent, LogRow, Response, Text, key, raw_tokens, rename, shared};
 use crate::model::Usage;
 
 /// Steps that are billed on top of their request's own counts.
@@ -39,7 +39,7 @@ pub const COSTLESS: [&str; 14] = [
 ];
 
 #[derive(Default)]
-pub struct State {
+pub struct ClaudeReader {
     responses: Vec<Open>,
     /// These three give places in `responses`: the latest with a message id, the latest with an id and a prompt,
     /// and the one that a row belongs to.
@@ -75,30 +75,11 @@ struct Sighting {
     output: u64,
 }
 
-impl State {
-    /// The response that a row adds to, if it does not begin another.
-    fn continued_by(&self, row: &Sighting) -> Option<usize> {
-        let is_same_call = |at: &usize| {
-            let Open { latest, has_unique_id, .. } = self.responses[*at];
-            let is_soon = row.time.duration_since(latest.time).abs() < LONGEST_PAUSE;
-            has_unique_id || latest.request == row.request && (is_soon || row.output > latest.output)
-        };
-        // Some servers learn the prompt's true counts only when the response ends.
-        let is_corrected = |at: &usize| {
-            let Open { latest, has_unique_id, .. } = self.responses[*at];
-            let is_same_request = has_unique_id && latest.request.is_some();
-            latest.request == row.request && (is_same_request || latest.output <= 1 && row.output > 1)
-        };
-        let alike = self.by_prompt.get(&row.prompt).copied().filter(is_same_call);
-        alike.or_else(|| self.by_id.get(&row.id).copied().filter(is_corrected))
-    }
-}
-
 /// The `data` of a `progress` row, which may hold a row of a subagent's.
 #[derive(Deserialize)]
 struct Progress<'a> {
     #[serde(borrow)]
-    message: Row<'a>,
+    message: LogRow<'a, Message<'a>, IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -189,28 +170,28 @@ impl Counts<'_> {
     }
 }
 
-impl Log {
+impl ClaudeReader {
     /// Returns whether the row was understood.
-    pub(super) fn add_claude_row(&mut self, row: &Row) -> bool {
-        self.note_folder(row.cwd.as_deref());
+    pub fn add_row<P>(&mut self, log: &mut Log, row: &LogRow<Message, P>) -> bool {
+        log.note_folder(row.cwd.as_deref());
         if row.subtype == Some("compact_boundary") || row.is_compact_summary == Some(true) {
-            self.events.push(Event::Compaction);
+            log.events.push(LogEvent::Compaction);
         }
         if row.kind == Some("progress") {
-            return self.add_progress(row).is_some();
+            return self.add_progress(log, row).is_some();
         }
         let Some(message) = &row.message else { return false };
         match (row.kind, &message.usage) {
             (Some("assistant") | None, Some(counts)) => {
                 let is_sidechain = row.is_sidechain == Some(true);
-                self.claude.has_main_thread |= !is_sidechain;
-                rename(&mut self.conversation, row.session_id.as_deref());
-                self.add_response(row, message, counts, is_sidechain && self.claude.has_main_thread);
+                self.has_main_thread |= !is_sidechain;
+                rename(&mut log.conversation, row.session_id.as_deref());
+                self.add_response(log, row, message, counts, is_sidechain && self.has_main_thread);
             }
             (Some("user"), _) => {
                 for block in &message.content {
                     if let Some(id) = block.tool_use_id {
-                        self.add_tool_result(id, block.content);
+                        log.add_tool_result(id, block.content);
                     }
                 }
             }
@@ -220,17 +201,24 @@ impl Log {
     }
 
     /// A subagent's own log may be absent. If it is there, it has the same ids.
-    fn add_progress(&mut self, outer: &Row) -> Option<()> {
+    fn add_progress<P>(&mut self, log: &mut Log, outer: &LogRow<Message, P>) -> Option<()> {
         let Progress { message: row } = serde_json::from_str(outer.data?.get()).ok()?;
         let message = row.message.as_ref()?;
         let counts = message.usage.as_ref()?;
-        rename(&mut self.conversation, outer.session_id.as_deref());
-        self.time = row.timestamp.and_then(|time| time.parse().ok()).unwrap_or(self.time);
-        self.add_response(&row, message, counts, true);
+        rename(&mut log.conversation, outer.session_id.as_deref());
+        log.note_time(row.timestamp);
+        self.add_response(log, &row, message, counts, true);
         Some(())
     }
 
-    fn add_response(&mut self, row: &Row, message: &Message, counts: &Counts, is_aside: bool) {
+    fn add_response<P>(
+        &mut self,
+        log: &mut Log,
+        row: &LogRow<Message, P>,
+        message: &Message,
+        counts: &Counts,
+        is_aside: bool,
+    ) {
         let usage = counts.usage();
         // Claude Code writes its own error messages as responses that used nothing.
         if usage.total() == 0 {
@@ -241,17 +229,17 @@ impl Log {
             .as_deref()
             .filter(|_| counts.speed == Some("fast"))
             .map(|model| format!("{model}-fast"));
-        rename(&mut self.model, fast.as_deref().or(message.model.as_deref()));
-        let at = self.find_response(row, message, usage, is_aside);
-        let open = &mut self.claude.responses[at];
+        rename(&mut log.model, fast.as_deref().or(message.model.as_deref()));
+        let at = self.find_response(log, row, message, usage, is_aside);
+        let open = &mut self.responses[at];
         let identity = open.key;
-        if row.uuid.is_none_or(|uuid| self.claude.by_row.insert(key(uuid), at).is_none()) {
+        if row.uuid.is_none_or(|uuid| self.by_row.insert(key(uuid), at).is_none()) {
             for block in &message.content {
                 open.thought |= matches!(block.kind, Some("thinking" | "redacted_thinking"));
                 open.visible_tokens += block.text.or(block.input).map_or(0, raw_tokens);
             }
         }
-        if let Some(Event::Response(response)) = self.events.get_mut(open.event) {
+        if let Some(LogEvent::Response(response)) = log.events.get_mut(open.event) {
             if usage.output > response.usage.output {
                 response.usage = usage;
             }
@@ -261,47 +249,73 @@ impl Log {
             let unseen = response.usage.output.saturating_sub(open.visible_tokens);
             response.thinking = open.stated_thinking.unwrap_or(if open.thought { unseen } else { 0 });
         }
-        self.add_extra_steps(identity, counts);
+        self.add_extra_steps(log, identity, counts);
         for (id, name) in message.content.iter().filter_map(|block| block.id.zip(block.name.as_deref())) {
-            self.add_tool_call(id, name, identity);
+            log.add_tool_call(id, name, identity);
         }
     }
 
     /// The place of the response that the row belongs to, which it may be the first to show.
-    fn find_response(&mut self, row: &Row, message: &Message, usage: Usage, is_aside: bool) -> usize {
+    fn find_response<P>(
+        &mut self,
+        log: &mut Log,
+        row: &LogRow<Message, P>,
+        message: &Message,
+        usage: Usage,
+        is_aside: bool,
+    ) -> usize {
         let named = message.id.or(row.uuid);
-        let id = named.map_or_else(|| key((&self.conversation, self.reading.rows)), key);
+        let id = named.map_or_else(|| key((&log.conversation, log.reading.rows)), key);
         let prompt = key((id, usage.input, usage.cache_read, usage.cache_write));
         let sighting =
-            Sighting { id, prompt, request: row.request_id.map(key), time: self.time, output: usage.output };
-        let repeated = row.uuid.and_then(|uuid| self.claude.by_row.get(&key(uuid))).copied();
-        let repeated = repeated.filter(|at| self.claude.responses[*at].latest.id == id);
-        let known = repeated.or_else(|| self.claude.continued_by(&sighting));
-        self.reading.repeated_rows += u64::from(known.is_some());
+            Sighting { id, prompt, request: row.request_id.map(key), time: log.time, output: usage.output };
+        let repeated = row.uuid.and_then(|uuid| self.by_row.get(&key(uuid))).copied();
+        let repeated = repeated.filter(|at| self.responses[*at].latest.id == id);
+        let known = repeated.or_else(|| self.continued_by(&sighting));
+        log.reading.repeated_rows += u64::from(known.is_some());
         let at = known.unwrap_or_else(|| {
             let is_long = named.is_some_and(|id| id.len() >= SHORTEST_UNIQUE_ID);
-            let has_unique_id = is_long && !self.claude.by_id.contains_key(&id);
+            let has_unique_id = is_long && !self.by_id.contains_key(&id);
             // A replay keeps its rows' times.
-            let key = key((prompt, (!has_unique_id).then_some(self.time)));
-            let open = Open { event: self.events.len(), key, has_unique_id, ..Open::default() };
-            self.events
-                .push(Event::Response(Response { is_aside, ..self.response(Source::Claude, key, usage) }));
-            self.claude.responses.push(open);
-            self.claude.responses.len() - 1
+            let key = key((prompt, (!has_unique_id).then_some(log.time)));
+            let open = Open { event: log.events.len(), key, has_unique_id, ..Open::default() };
+            log.events.push(LogEvent::Response(Response {
+                is_aside,
+                ..log.response(UsageSource::Claude, key, usage)
+            }));
+            self.responses.push(open);
+            self.responses.len() - 1
         });
-        self.claude.responses[at].latest = sighting;
-        self.claude.by_id.insert(id, at);
-        self.claude.by_prompt.insert(prompt, at);
+        self.responses[at].latest = sighting;
+        self.by_id.insert(id, at);
+        self.by_prompt.insert(prompt, at);
         at
     }
 
-    fn add_extra_steps(&mut self, request: u64, counts: &Counts) {
+    /// The response that a row adds to, if it does not begin another.
+    fn continued_by(&self, row: &Sighting) -> Option<usize> {
+        let is_same_call = |at: &usize| {
+            let Open { latest, has_unique_id, .. } = self.responses[*at];
+            let is_soon = row.time.duration_since(latest.time).abs() < LONGEST_PAUSE;
+            has_unique_id || latest.request == row.request && (is_soon || row.output > latest.output)
+        };
+        // Some servers learn the prompt's true counts only when the response ends.
+        let is_corrected = |at: &usize| {
+            let Open { latest, has_unique_id, .. } = self.responses[*at];
+            let is_same_request = has_unique_id && latest.request.is_some();
+            latest.request == row.request && (is_same_request || latest.output <= 1 && row.output > 1)
+        };
+        let alike = self.by_prompt.get(&row.prompt).copied().filter(is_same_call);
+        alike.or_else(|| self.by_id.get(&row.id).copied().filter(is_corrected))
+    }
+
+    fn add_extra_steps(&mut self, log: &mut Log, request: u64, counts: &Counts) {
         for (position, step) in counts.iterations.iter().flatten().enumerate() {
             let key = key((request, position));
-            if step.kind.is_some_and(|kind| EXTRA_STEPS.contains(&kind)) && self.claude.steps.insert(key) {
-                let model = step.model.as_deref().map_or_else(|| self.model.clone(), shared);
-                let response = self.response(Source::Claude, key, step.usage());
-                self.events.push(Event::Response(Response { model, is_aside: true, ..response }));
+            if step.kind.is_some_and(|kind| EXTRA_STEPS.contains(&kind)) && self.steps.insert(key) {
+                let model = step.model.as_deref().map_or_else(|| log.model.clone(), shared);
+                let response = log.response(UsageSource::Claude, key, step.usage());
+                log.events.push(LogEvent::Response(Response { model, is_aside: true, ..response }));
             }
         }
     }

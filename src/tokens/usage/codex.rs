@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::Source;
-use super::log::{Event, Log, Response, Row, Text, key, rename, shared};
+use super::UsageSource;
+use super::log::{Log, LogEvent, LogRow, Response, Text, key, rename, shared};
 use super::plan::Window;
 use super::report::PlanShare;
 use crate::model::Usage;
@@ -19,7 +19,7 @@ pub const COSTLESS: [&str; 5] = [
 ];
 
 #[derive(Default)]
-pub struct State {
+pub struct CodexReader {
     total: Option<Counts>,
     /// Newer versions write most calls twice, as a record and as a count, in either order. These are the latest
     /// record, with its place among the events, and the latest count, while each still lacks its twin.
@@ -103,29 +103,29 @@ pub fn usage(counts: &serde_json::Value) -> Option<Usage> {
     Counts::deserialize(counts).ok().map(Counts::usage)
 }
 
-impl Log {
+impl CodexReader {
     /// Returns whether the row was understood.
-    pub(super) fn add_codex_row(&mut self, row: &Row) -> bool {
+    pub fn add_row<M>(&mut self, log: &mut Log, row: &LogRow<M, Payload>) -> bool {
         let Some(payload) = &row.payload else { return false };
         match (row.kind.unwrap_or_default(), payload.kind.unwrap_or_default()) {
             // A fork replays its parent's header after its own.
-            ("session_meta", _) if self.codex.has_header => self.is_fork = true,
+            ("session_meta", _) if self.has_header => log.is_fork = true,
             ("session_meta", _) => {
-                self.codex.has_header = true;
-                self.is_fork = payload.forked_from_id.is_some();
-                rename(&mut self.conversation, payload.id);
-                self.note_folder(payload.cwd.as_deref());
+                self.has_header = true;
+                log.is_fork = payload.forked_from_id.is_some();
+                rename(&mut log.conversation, payload.id);
+                log.note_folder(payload.cwd.as_deref());
             }
             ("turn_context", _) => {
-                rename(&mut self.model, payload.model.as_deref());
-                self.note_folder(payload.cwd.as_deref());
+                rename(&mut log.model, payload.model.as_deref());
+                log.note_folder(payload.cwd.as_deref());
             }
-            ("compacted", _) | ("event_msg", "context_compacted") => self.events.push(Event::Compaction),
-            ("event_msg", "token_count") => self.add_token_count(payload),
-            ("token_usage_record", _) => self.add_usage_record(payload),
+            ("compacted", _) | ("event_msg", "context_compacted") => log.events.push(LogEvent::Compaction),
+            ("event_msg", "token_count") => self.add_token_count(log, payload),
+            ("token_usage_record", _) => self.add_usage_record(log, payload),
             ("response_item", kind) => match payload.call_id {
-                Some(id) if kind.ends_with("_output") => self.add_tool_result(id, payload.output),
-                Some(id) => self.add_tool_call(id, payload.name.as_deref().unwrap_or(kind), 0),
+                Some(id) if kind.ends_with("_output") => log.add_tool_result(id, payload.output),
+                Some(id) => log.add_tool_call(id, payload.name.as_deref().unwrap_or(kind), 0),
                 None => {}
             },
             ("event_msg", _) => {}
@@ -134,48 +134,49 @@ impl Log {
         true
     }
 
-    fn add_step(&mut self, key: u64, step: Counts) {
-        let response = self.response(Source::Codex, key, step.usage());
-        self.events.push(Event::Response(Response { thinking: step.reasoning_output_tokens, ..response }));
+    fn add_step(&mut self, log: &mut Log, key: u64, step: Counts) {
+        let response = log.response(UsageSource::Codex, key, step.usage());
+        log.events.push(LogEvent::Response(Response { thinking: step.reasoning_output_tokens, ..response }));
     }
 
     /// The request that compacts a conversation has only a record, and never enters the running total.
-    fn add_usage_record(&mut self, payload: &Payload) {
+    fn add_usage_record(&mut self, log: &mut Log, payload: &Payload) {
         let Some(step) = payload.usage.filter(|step| step.usage().total() > 0) else { return };
-        if self.codex.lone_count.take() == Some(step) {
-            self.reading.repeated_rows += 1;
+        if self.lone_count.take() == Some(step) {
+            log.reading.repeated_rows += 1;
         } else {
-            self.codex.lone_record = Some((step, self.events.len()));
-            self.add_step(key((payload.response_id, step)), step);
+            self.lone_record = Some((step, log.events.len()));
+            self.add_step(log, key((payload.response_id, step)), step);
         }
     }
 
-    fn add_token_count(&mut self, payload: &Payload) {
+    fn add_token_count(&mut self, log: &mut Log, payload: &Payload) {
         let Some(Info { total_token_usage: total, last_token_usage: last }) = payload.info else { return };
         // The count is written again whenever only the meters have changed.
-        if total.is_some() && total == self.codex.total {
-            self.reading.repeated_rows += 1;
+        if total.is_some() && total == self.total {
+            log.reading.repeated_rows += 1;
         } else {
             let rise =
-                total.map(|total| self.codex.total.and_then(|earlier| total.since(earlier)).unwrap_or(total));
-            self.codex.total = total.or(self.codex.total);
+                total.map(|total| self.total.and_then(|earlier| total.since(earlier)).unwrap_or(total));
+            self.total = total.or(self.total);
             let Some(step) = last.or(rise).filter(|step| step.usage().total() > 0) else { return };
             // A replay may have new times and no records, but its running totals are the same.
-            let identity = key((total, step, total.is_none().then_some(self.time)));
-            let twin = self.codex.lone_record.take().filter(|(recorded, _)| *recorded == step);
-            if let Some(Event::Response(recorded)) = twin.and_then(|(_, place)| self.events.get_mut(place)) {
+            let identity = key((total, step, total.is_none().then_some(log.time)));
+            let twin = self.lone_record.take().filter(|(recorded, _)| *recorded == step);
+            if let Some(LogEvent::Response(recorded)) = twin.and_then(|(_, place)| log.events.get_mut(place))
+            {
                 recorded.key = identity;
-                self.reading.repeated_rows += 1;
+                log.reading.repeated_rows += 1;
             } else {
-                self.codex.lone_count = Some(step);
-                self.add_step(identity, step);
+                self.lone_count = Some(step);
+                self.add_step(log, identity, step);
             }
         }
         let Some(meters) = &payload.rate_limits else { return };
         let limit_id = shared(meters.limit_id.as_deref().unwrap_or(PlanShare::MAIN_LIMIT));
         for meter in [&meters.primary, &meters.secondary].into_iter().flatten() {
             let window = Window { limit_id: limit_id.clone(), minutes: meter.window_minutes.unwrap_or(0) };
-            self.events.extend(meter.used_percent.map(|percent| Event::Meter { window, percent }));
+            log.events.extend(meter.used_percent.map(|percent| LogEvent::Meter { window, percent }));
         }
     }
 }

@@ -1,10 +1,7 @@
-//! One log file, boiled down to the events that cost something. Each row says which agent wrote it.
+//! One log file, boiled down to the events that cost something.
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::hash::{BuildHasher, Hash};
-use std::io::{self, BufRead, BufReader};
-use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -13,21 +10,18 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::plan::Window;
-use super::report::Reading;
-use super::{Source, claude, codex};
-use crate::base::{Error, Result, text};
+use super::query::UsageSource;
+use super::report::LogCounts;
+use crate::base::text;
 use crate::model::Usage;
 
-const BUFFER: usize = 256 << 10;
-/// A longer row is counted as torn, so that a file without line ends cannot fill the memory.
-const LONGEST_ROW: usize = 128 << 20;
 /// About what a screenshot costs; its base64 text says nothing about that.
 const IMAGE_TOKENS: u64 = 1500;
 
 #[derive(Default)]
 pub struct Log {
-    pub events: Vec<Event>,
-    pub reading: Reading,
+    pub events: Vec<LogEvent>,
+    pub reading: LogCounts,
     /// It says that it continues another conversation.
     pub is_fork: bool,
     pub conversation: Arc<str>,
@@ -38,11 +32,9 @@ pub struct Log {
     pub(super) model: Arc<str>,
     /// By each call's id: the tool, and the response that made it, if that is known.
     tool_calls: HashMap<u64, (Arc<str>, u64)>,
-    pub(super) claude: claude::State,
-    pub(super) codex: codex::State,
 }
 
-pub enum Event {
+pub enum LogEvent {
     Response(Response),
     ToolResult {
         key: u64,
@@ -61,7 +53,7 @@ pub enum Event {
 pub struct Response {
     /// The same wherever this response is written again.
     pub key: u64,
-    pub source: Source,
+    pub source: UsageSource,
     pub time: Timestamp,
     pub conversation: Arc<str>,
     pub model: Arc<str>,
@@ -71,10 +63,11 @@ pub struct Response {
     pub is_aside: bool,
 }
 
-/// The members of both agents' rows. Whatever is not named here is skipped without being copied.
+/// The members of both agents' rows, so that each is parsed once: Claude Code's has a `Message`, and Codex's a
+/// `Payload`. Whatever is not named here is skipped without being copied.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Row<'a> {
+pub struct LogRow<'a, Message, Payload> {
     #[serde(rename = "type", borrow)]
     pub kind: Option<&'a str>,
     pub timestamp: Option<&'a str>,
@@ -85,9 +78,9 @@ pub struct Row<'a> {
     pub cwd: Option<Text<'a>>,
     pub is_sidechain: Option<bool>,
     pub is_compact_summary: Option<bool>,
-    pub message: Option<claude::Message<'a>>,
+    pub message: Option<Message>,
     pub data: Option<&'a RawValue>,
-    pub payload: Option<codex::Payload<'a>>,
+    pub payload: Option<Payload>,
 }
 
 /// A name that may hold escapes, and is copied only if it does. Ids and keywords never do.
@@ -103,51 +96,18 @@ impl std::ops::Deref for Text<'_> {
 }
 
 impl Log {
-    pub fn read(path: &Path) -> Result<Self> {
-        let conversation = shared(&path.file_stem().unwrap_or_default().to_string_lossy());
-        let mut log = Self { conversation, model: "unknown".into(), ..Self::default() };
-        let mut read = || {
-            let file = File::open(path)?;
-            let metadata = file.metadata()?;
-            log.reading = Reading { files: 1, bytes: metadata.len(), ..Reading::default() };
-            log.time = metadata.modified()?.try_into().unwrap_or_default();
-            for_each_line(BufReader::with_capacity(BUFFER, file), |line| log.add_line(line))
-        };
-        read().map_err(|cause| Error::io("read", path, &cause))?;
-        Ok(Self { tool_calls: HashMap::default(), claude: claude::State::default(), ..log })
-    }
-
-    fn add_line(&mut self, line: &[u8]) {
-        let line = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line).trim_ascii();
-        if line.is_empty() {
-            return;
-        }
-        self.reading.rows += 1;
-        match serde_json::from_slice::<Row>(line) {
-            Ok(row) => {
-                self.time = row.timestamp.and_then(|time| time.parse().ok()).unwrap_or(self.time);
-                if !self.add_codex_row(&row) && !self.add_claude_row(&row) {
-                    self.skip(row.kind);
-                }
-            }
-            Err(_) => match serde_json::from_slice::<serde_json::Value>(line) {
-                Ok(row) => self.skip(row["type"].as_str()),
-                Err(_) => self.reading.torn_rows += 1,
-            },
-        }
-    }
-
-    fn skip(&mut self, kind: Option<&str>) {
-        if !kind.is_some_and(|kind| claude::COSTLESS.contains(&kind) || codex::COSTLESS.contains(&kind)) {
-            self.reading.unknown_rows += 1;
-            self.reading.note_unknown(kind.unwrap_or("no type"), 1);
-        }
+    pub(super) fn new(conversation: &str) -> Self {
+        Self { conversation: shared(conversation), model: "unknown".into(), ..Self::default() }
     }
 
     /// A call at the time, in the conversation and to the model that the rows last named.
-    pub(super) fn response(&self, source: Source, key: u64, usage: Usage) -> Response {
+    pub(super) fn response(&self, source: UsageSource, key: u64, usage: Usage) -> Response {
         let (conversation, model) = (self.conversation.clone(), self.model.clone());
         Response { key, source, time: self.time, conversation, model, usage, thinking: 0, is_aside: false }
+    }
+
+    pub(super) fn note_time(&mut self, timestamp: Option<&str>) {
+        self.time = timestamp.and_then(|time| time.parse().ok()).unwrap_or(self.time);
     }
 
     pub(super) fn note_folder(&mut self, folder: Option<&str>) {
@@ -165,7 +125,7 @@ impl Log {
         let (tool, response) =
             self.tool_calls.get(&key(id)).cloned().unwrap_or_else(|| ("unknown".into(), 0));
         let tokens = content.map_or(0, content_tokens);
-        self.events.push(Event::ToolResult {
+        self.events.push(LogEvent::ToolResult {
             key: key(("tool", id, response)),
             time: self.time,
             tool,
@@ -207,47 +167,4 @@ fn content_tokens(content: &RawValue) -> u64 {
     };
     let parts = content.get().starts_with('[').then(|| serde_json::from_str::<Vec<Part>>(content.get()).ok());
     parts.flatten().map_or_else(|| raw_tokens(content), |parts| parts.iter().map(tokens).sum())
-}
-
-/// Only a line that straddles two reads is copied.
-fn for_each_line(mut reader: impl BufRead, mut visit: impl FnMut(&[u8])) -> io::Result<()> {
-    let mut begun = Vec::new();
-    loop {
-        let chunk = reader.fill_buf()?;
-        if chunk.is_empty() {
-            visit(&begun);
-            return Ok(());
-        }
-        let mut start = 0;
-        for end in memchr::memchr_iter(b'\n', chunk) {
-            if begun.is_empty() {
-                visit(&chunk[start..end]);
-            } else {
-                begun.extend_from_slice(&chunk[start..end]);
-                visit(&begun);
-                begun.clear();
-            }
-            start = end + 1;
-        }
-        if begun.len() < LONGEST_ROW {
-            begun.extend_from_slice(&chunk[start..]);
-        }
-        let length = chunk.len();
-        reader.consume(length);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn lines_are_whole_whatever_the_size_of_a_read() {
-        for capacity in 1..12 {
-            let mut lines = Vec::new();
-            let reader = BufReader::with_capacity(capacity, &b"one\n\nthree\nend"[..]);
-            for_each_line(reader, |line| lines.push(String::from_utf8_lossy(line).into_owned())).unwrap();
-            assert_eq!(lines, ["one", "", "three", "end"]);
-        }
-    }
 }

@@ -11,42 +11,22 @@ use crate::base::text;
 use crate::model::Spent;
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Report {
+pub struct UsageReport {
     pub totals: Tally,
     /// Oldest first, named `2026-01-05`. A day without calls has no row.
-    pub days: Vec<Row>,
+    pub days: Vec<TallyRow>,
     /// These four are sorted by cost and then by tokens, largest first.
-    pub conversations: Vec<Row>,
-    pub models: Vec<Row>,
-    pub projects: Vec<Row>,
-    pub sources: Vec<Row>,
+    pub conversations: Vec<TallyRow>,
+    pub models: Vec<TallyRow>,
+    pub projects: Vec<TallyRow>,
+    pub sources: Vec<TallyRow>,
     /// Largest first.
-    pub tools: Vec<Tool>,
+    pub tools: Vec<ToolTokens>,
     /// Costliest first.
     pub cache_busts: Vec<Bust>,
     pub savings: Savings,
-    pub reading: Reading,
+    pub reading: LogCounts,
     pub prices_as_of: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
-pub enum Source {
-    /// Claude Code's logs
-    Claude,
-    /// Codex's logs
-    Codex,
-    /// Warlock's own calls
-    Warlock,
-}
-
-impl Source {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Claude => "claude",
-            Self::Codex => "codex",
-            Self::Warlock => "warlock",
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -65,7 +45,7 @@ impl AddAssign for Tally {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Row {
+pub struct TallyRow {
     pub name: String,
     #[serde(flatten)]
     pub tally: Tally,
@@ -106,7 +86,7 @@ impl PlanShare {
 
 /// What one tool's results put into the context.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Tool {
+pub struct ToolTokens {
     pub name: String,
     pub results: u64,
     pub estimated_tokens: u64,
@@ -149,7 +129,7 @@ impl Cause {
 
 /// What was read, and what could not be counted.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Reading {
+pub struct LogCounts {
     pub files: u64,
     pub bytes: u64,
     pub rows: u64,
@@ -161,7 +141,7 @@ pub struct Reading {
     pub unknown_types: BTreeMap<String, u64>,
 }
 
-impl Reading {
+impl LogCounts {
     /// Bounds what a file that is no log at all can add.
     const MAX_TYPES: usize = 20;
 

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Query, day_of};
+use super::query::{UsageQuery, day_of};
 use crate::base::{Result, Warnings, ledger, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum SavingKind {
     /// Left out of a command's output. The only credit.
     Removed,
     /// Read back with `expand`.
@@ -25,7 +25,7 @@ pub enum Kind {
 struct Entry {
     time: jiff::Timestamp,
     project: String,
-    kind: Kind,
+    kind: SavingKind,
     source: String,
     tokens: u64,
 }
@@ -37,7 +37,7 @@ impl ledger::Record for Entry {
 
 /// `source` is a short label such as `cargo test` or `handoff`, never a whole command line.
 /// A ledger that cannot be written is a warning, since the work itself is done.
-pub fn record(project: &Path, kind: Kind, source: &str, tokens: usize, warnings: &Warnings) {
+pub fn record(project: &Path, kind: SavingKind, source: &str, tokens: usize, warnings: &Warnings) {
     let project = project.to_string_lossy().into_owned();
     let entry = Entry {
         time: jiff::Timestamp::now(),
@@ -67,10 +67,10 @@ pub struct Balance {
 impl Balance {
     fn add(&mut self, entry: &Entry) {
         let (column, sign) = match entry.kind {
-            Kind::Removed => (&mut self.removed, 1),
-            Kind::Expanded => (&mut self.expanded, -1),
-            Kind::Rerun => (&mut self.rerun, -1),
-            Kind::Injected => (&mut self.injected, -1),
+            SavingKind::Removed => (&mut self.removed, 1),
+            SavingKind::Expanded => (&mut self.expanded, -1),
+            SavingKind::Rerun => (&mut self.rerun, -1),
+            SavingKind::Injected => (&mut self.injected, -1),
         };
         *column = column.saturating_add(entry.tokens);
         self.net = self.net.saturating_add(sign * i64::try_from(entry.tokens).unwrap_or(i64::MAX));
@@ -85,7 +85,7 @@ pub struct Savings {
 }
 
 impl Savings {
-    pub(super) fn read(query: &Query, warnings: &Warnings) -> Result<Self> {
+    pub(super) fn read(query: &UsageQuery, warnings: &Warnings) -> Result<Self> {
         let mut savings = Self::default();
         ledger::for_each(warnings, |entry: Entry| {
             if query.admits(day_of(entry.time), &entry.project) {

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Query, Source};
+use super::{UsageQuery, UsageSource};
 use crate::base::{Error, Result, Warnings, folders, text};
 
 /// Where the agents keep their logs, whether or not those folders exist.
-pub fn default_folders() -> Result<Vec<(Source, PathBuf)>> {
+pub fn default_folders() -> Result<Vec<(UsageSource, PathBuf)>> {
     let home = folders::home()?;
     let homes = |variable, usual: &[&str]| -> Vec<PathBuf> {
         match std::env::var(variable).ok().filter(|value| !value.trim().is_empty()) {
@@ -17,12 +17,12 @@ pub fn default_folders() -> Result<Vec<(Source, PathBuf)>> {
     };
     let claude = homes("CLAUDE_CONFIG_DIR", &[".claude", ".config/claude"]).into_iter();
     let codex = homes("CODEX_HOME", &[".codex"]).into_iter();
-    let codex =
-        codex.flat_map(|home| ["sessions", "archived_sessions"].map(|name| (Source::Codex, home.join(name))));
-    Ok(claude.map(|home| (Source::Claude, home.join("projects"))).chain(codex).collect())
+    let codex = codex
+        .flat_map(|home| ["sessions", "archived_sessions"].map(|name| (UsageSource::Codex, home.join(name))));
+    Ok(claude.map(|home| (UsageSource::Claude, home.join("projects"))).chain(codex).collect())
 }
 
-pub fn find(query: &Query, warnings: &Warnings) -> Result<Vec<PathBuf>> {
+pub fn find(query: &UsageQuery, warnings: &Warnings) -> Result<Vec<PathBuf>> {
     let mut roots = BTreeSet::new();
     for path in &query.logs {
         roots.insert(path.canonicalize().map_err(|cause| Error::io("read", path, &cause))?);

@@ -1,6 +1,6 @@
 use super::output;
 use crate::base::{Exit, Result};
-use crate::tokens::shrink::{self, LineRange, Selection};
+use crate::tokens::shrink::{self, ExpandQuery, LineRange};
 
 /// Print the original of output that `warlock run` shrank
 ///
@@ -25,7 +25,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let selection =
-        Selection { lines: args.lines, pattern: args.grep, context: args.context, ..Selection::default() };
+    let selection = ExpandQuery {
+        lines: args.lines,
+        pattern: args.grep,
+        context: args.context,
+        ..ExpandQuery::default()
+    };
     shrink::expand(&args.handle, &selection, &mut std::io::stdout(), &output::warnings()).map(|()| Exit::Done)
 }

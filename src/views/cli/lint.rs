@@ -7,7 +7,7 @@ use crate::base::text::{self, grouped};
 use crate::base::{Error, Exit, Result};
 use crate::map::index::Index;
 use crate::model::{Client, Flags, Provider, Settings};
-use crate::tokens::lint::{Agent, Load, Options, Report};
+use crate::tokens::lint::{Agent, LintOptions, LintReport, Load};
 
 /// Total the instruction files that a coding agent always loads
 ///
@@ -58,9 +58,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let warnings = output::warnings();
     let counter = if args.exact { Settings::resolve(&flags, &Config::load()?, &warnings)? } else { None };
     let (index, directory) = Index::open(&args.path)?;
-    let mut report = Report::of(
+    let mut report = LintReport::of(
         &index,
-        &Options { agents: args.agent, directory, budget: args.budget, personal: !args.repo_only },
+        &LintOptions { agents: args.agent, directory, budget: args.budget, personal: !args.repo_only },
         &warnings,
     )?;
     if let Some(settings) = counter {
@@ -85,7 +85,7 @@ pub fn run(args: Args) -> Result<Exit> {
     Err(Error::new(Exit::CheckFailed, failure))
 }
 
-fn render(report: &Report) -> String {
+fn render(report: &LintReport) -> String {
     if report.agents.is_empty() {
         return "No agent loads an instruction file here.\n".to_owned();
     }

@@ -12,7 +12,8 @@ use crate::base::{Error, Exit, Result, interrupt, runtime};
 use crate::map::index::Index;
 use crate::model::dollars;
 use crate::tokens::trial::{
-    Arm, Attempt, Comparison, Difference, Measures, Report, Summary, Task, Trial, Verdict,
+    Arm, ArmComparison, ArmSummary, Attempt, Difference, Measures, Trial, TrialReport, TrialTask,
+    TrialVerdict,
 };
 
 /// Compare ways of running an agent, on the same tasks
@@ -71,7 +72,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let config = Config::load()?;
     let (index, start) = Index::open(Path::new("."))?;
     let trial = Trial {
-        tasks: Task::read_all(&args.tasks, args.check.as_deref())?,
+        tasks: TrialTask::read_all(&args.tasks, args.check.as_deref())?,
         output: args.out.as_deref().map(unused_folder).transpose()?,
         start,
         arms: args.arms,
@@ -143,7 +144,7 @@ fn labelled<T>(measures: &Measures<T>) -> [(&'static str, Unit, Option<&T>); 4] 
     ]
 }
 
-fn render(report: &Report) -> String {
+fn render(report: &TrialReport) -> String {
     let mut parts: Vec<String> =
         report.arms.iter().map(summary).chain(report.comparisons.iter().map(comparison)).collect();
     let unmeasured = report.attempts.iter().filter(|attempt| attempt.spent.is_none()).count();
@@ -156,7 +157,7 @@ fn render(report: &Report) -> String {
     parts.join("\n")
 }
 
-fn summary(arm: &Summary) -> String {
+fn summary(arm: &ArmSummary) -> String {
     let mut table = Table::new(&[
         &format!("{}, {}", arm.name, text::count(arm.attempts, "attempt")),
         ">Mean",
@@ -173,15 +174,15 @@ fn summary(arm: &Summary) -> String {
     table.to_string()
 }
 
-fn comparison(comparison: &Comparison) -> String {
+fn comparison(comparison: &ArmComparison) -> String {
     let title = format!("{} against {}", comparison.arm, comparison.baseline);
     let mut table = Table::new(&[&title, ">Tasks", ">Difference", "95% interval", "Verdict"]);
     for (name, unit, difference) in labelled(&comparison.differences) {
         let Some(Difference { tasks, interval, baseline_mean, verdict }) = difference else { continue };
         let signed = |amount: f64| format!("{}{}", if amount < 0.0 { '-' } else { '+' }, unit(amount.abs()));
-        let direction = if *verdict == Verdict::Higher { "higher" } else { "lower" };
+        let direction = if *verdict == TrialVerdict::Higher { "higher" } else { "lower" };
         let verdict = match verdict {
-            Verdict::NoDifferenceShown => "no difference shown".to_owned(),
+            TrialVerdict::NoDifferenceShown => "no difference shown".to_owned(),
             _ if name == "success" || *baseline_mean == 0.0 => direction.to_owned(),
             _ => format!("{:.0}% {direction}", 100.0 * interval.value.abs() / baseline_mean),
         };

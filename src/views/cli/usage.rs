@@ -9,7 +9,7 @@ use crate::base::text::{self, grouped};
 use crate::base::{Cancel, Error, Exit, Result};
 use crate::model::dollars;
 use crate::tokens::usage::savings::{Balance, Savings};
-use crate::tokens::usage::{self, Bust, Query, Report, Row, Source, Tally};
+use crate::tokens::usage::{self, Bust, Tally, TallyRow, UsageQuery, UsageReport, UsageSource};
 
 /// Show where a coding agent's tokens and money go
 ///
@@ -38,7 +38,7 @@ pub struct Args {
     project: Option<PathBuf>,
     /// Only this program's calls
     #[arg(long)]
-    source: Option<Source>,
+    source: Option<UsageSource>,
     /// Rows in each table; 0 shows all
     #[arg(long, value_name = "N", default_value_t = 10)]
     top: usize,
@@ -79,7 +79,7 @@ pub fn run(args: Args) -> Result<Exit> {
             .or_else(|_| std::path::absolute(path))
             .map_err(|cause| Error::io("find", path, &cause))
     };
-    let query = Query {
+    let query = UsageQuery {
         project: args.project.as_ref().map(locate).transpose()?,
         logs: args.logs.clone(),
         since: args.since,
@@ -87,7 +87,7 @@ pub fn run(args: Args) -> Result<Exit> {
         source: args.source,
         written_after: None,
     };
-    let report = Report::gather(&query, &Config::load()?, &Cancel::new(), &output::warnings())?;
+    let report = UsageReport::gather(&query, &Config::load()?, &Cancel::new(), &output::warnings())?;
     if args.json {
         return output::print_json(&report).map(|()| Exit::Done);
     }
@@ -107,7 +107,7 @@ pub fn run(args: Args) -> Result<Exit> {
     output::print(parts.join("\n")).map(|()| Exit::Done)
 }
 
-fn nothing_found(report: &Report, query: &Query) -> Result<String> {
+fn nothing_found(report: &UsageReport, query: &UsageQuery) -> Result<String> {
     if report.reading.files > 0 || !query.logs.is_empty() {
         return Ok("No calls match.\n".to_owned());
     }
@@ -116,8 +116,8 @@ fn nothing_found(report: &Report, query: &Query) -> Result<String> {
     Ok(format!("No calls. There are no logs in {}; name a folder with --logs.\n", text::list(&folders)))
 }
 
-fn accounts(report: &Report, group: Group, top: usize) -> String {
-    let (noun, all): (_, &[Row]) = match group {
+fn accounts(report: &UsageReport, group: Group, top: usize) -> String {
+    let (noun, all): (_, &[TallyRow]) = match group {
         Group::Day => ("Day", &report.days),
         Group::Conversation => ("Conversation", &report.conversations),
         Group::Model => ("Model", &report.models),
@@ -158,7 +158,7 @@ fn accounts(report: &Report, group: Group, top: usize) -> String {
     table.to_string()
 }
 
-fn tools(report: &Report, top: usize) -> String {
+fn tools(report: &UsageReport, top: usize) -> String {
     let all: u64 = report.tools.iter().map(|tool| tool.estimated_tokens).sum();
     let mut table =
         Table::new(&["Tool", ">Results", ">Tokens (est.)", ">Share", ">Carried into later calls"]);
@@ -212,7 +212,7 @@ fn savings(savings: &Savings) -> String {
     if savings.by_source.is_empty() { String::new() } else { table.to_string() }
 }
 
-fn notes(report: &Report) -> String {
+fn notes(report: &UsageReport) -> String {
     let Tally { estimated_thinking: thinking, spent } = report.totals;
     let unpriced: Vec<&String> =
         report.models.iter().filter(|row| row.tally.spent.unpriced_calls > 0).map(|row| &row.name).collect();

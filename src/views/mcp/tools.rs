@@ -207,7 +207,7 @@ fn recover(call: &Call<'_>) -> Result<String> {
 
 fn expand(call: &Call<'_>) -> Result<String> {
     let lines = call.arguments.optional("lines").map(str::parse).transpose();
-    let selection = shrink::Selection {
+    let selection = shrink::ExpandQuery {
         lines: lines.map_err(|cause| Error::input(format!("`lines`: {cause}")))?,
         pattern: call.arguments.optional("grep").map(str::to_owned),
         context: call.arguments.number("context"),

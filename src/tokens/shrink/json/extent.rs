@@ -1,7 +1,7 @@
 //! Finds where a document ends as its bytes arrive, without parsing it.
 
 #[derive(Default)]
-pub struct Extent {
+pub struct JsonExtent {
     depth: usize,
     in_string: bool,
     escaped: bool,
@@ -9,7 +9,7 @@ pub struct Extent {
     overrun: bool,
 }
 
-impl Extent {
+impl JsonExtent {
     pub fn feed(&mut self, chunk: &[u8]) {
         for byte in chunk {
             match byte {

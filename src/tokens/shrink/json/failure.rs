@@ -1,6 +1,7 @@
 //! How JSON reports a failure, an error or a warning without saying so in words.
 
-use super::node::{Collection, Kind, Node};
+use serde_json::Value;
+
 use crate::tokens::shrink::alarm;
 
 const SUCCESS_KEYS: &[&str] = &["healthy", "ok", "passed", "success", "valid"];
@@ -17,26 +18,24 @@ pub fn heads_a_report(key: &str) -> bool {
 }
 
 /// `"errors": 0` is no alarm, and `"ok": false` is one.
-pub fn is_reported(key: &str, node: &Node) -> bool {
-    match &node.value {
-        Kind::Collection(collection) => collection.length > 0 && heads_a_report(key),
-        Kind::Scalar { value, .. } if is_among(key, SUCCESS_KEYS) => *value == false || *value == "false",
-        Kind::Scalar { value, .. } if is_among(key, STATUS_KEYS) => matches!(value.as_u64(), Some(400..600)),
-        Kind::Scalar { value, .. } if value.is_null() || *value == false || *value == 0 || *value == "" => {
-            false
-        }
-        Kind::Scalar { value, .. } if is_among(key, &["severity"]) => {
-            !value.as_str().is_some_and(|severity| is_among(severity, CALM_SEVERITIES))
-        }
-        Kind::Scalar { .. } => is_among(key, EXIT_KEYS) || heads_a_report(key),
+pub fn is_reported(key: &str, scalar: &Value) -> bool {
+    if is_among(key, SUCCESS_KEYS) {
+        *scalar == false || *scalar == "false"
+    } else if is_among(key, STATUS_KEYS) {
+        matches!(scalar.as_u64(), Some(400..600))
+    } else if scalar.is_null() || *scalar == false || *scalar == 0 || *scalar == "" {
+        false
+    } else if is_among(key, &["severity"]) {
+        !scalar.as_str().is_some_and(|severity| is_among(severity, CALM_SEVERITIES))
+    } else {
+        is_among(key, EXIT_KEYS) || heads_a_report(key)
     }
 }
 
-/// A message with a place in a file, as linters write them.
-pub fn is_diagnostic(collection: &Collection) -> bool {
-    let has =
-        |keys| collection.items.iter().filter_map(|item| item.key.as_deref()).any(|key| is_among(key, keys));
-    collection.is_object && has(MESSAGE_KEYS) && has(PLACE_KEYS)
+/// Whether an object with these keys is a message with a place in a file, as linters write them.
+pub fn is_diagnostic<'a>(keys: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let has = |known| keys.clone().any(|key| is_among(key, known));
+    has(MESSAGE_KEYS) && has(PLACE_KEYS)
 }
 
 fn is_among(word: &str, words: &[&str]) -> bool {

@@ -8,7 +8,7 @@ mod survey;
 
 use std::io::{BufReader, Read};
 
-pub use extent::Extent;
+pub use extent::JsonExtent;
 use serde::de::IgnoredAny;
 
 use super::omitted::Omitted;

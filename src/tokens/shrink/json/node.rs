@@ -13,15 +13,15 @@ const LONGEST_STRING: usize = 400;
 /// A value that weighs less than this is written on one line.
 const ONE_LINE: usize = 400;
 
-pub struct Node {
-    pub value: Kind,
+pub struct JsonNode {
+    pub value: JsonKind,
     /// Whether this holds a failure, an error or a warning, at any depth.
     pub alarming: bool,
     /// Roughly its bytes.
     pub weight: usize,
 }
 
-pub enum Kind {
+pub enum JsonKind {
     Scalar { value: Value, clipped: bool },
     Collection(Collection),
 }
@@ -38,47 +38,51 @@ pub struct Collection {
 pub struct Item {
     pub index: usize,
     pub key: Option<String>,
-    pub node: Node,
+    pub node: JsonNode,
 }
 
 impl Item {
-    pub fn new(index: usize, key: Option<String>, mut node: Node) -> Self {
+    pub fn new(index: usize, key: Option<String>, mut node: JsonNode) -> Self {
         if let Some(key) = &key {
-            node.alarming |= failure::is_reported(key, &node);
+            node.alarming |= match &node.value {
+                JsonKind::Collection(collection) => collection.length > 0 && failure::heads_a_report(key),
+                JsonKind::Scalar { value, .. } => failure::is_reported(key, value),
+            };
             node.weight += key.len();
         }
         Self { index, key, node }
     }
 }
 
-impl Node {
+impl JsonNode {
     /// `in_report` keeps a string whole.
     pub fn scalar(value: Value, in_report: bool) -> Self {
         let Value::String(string) = &value else {
-            return Self { value: Kind::Scalar { value, clipped: false }, alarming: false, weight: 8 };
+            return Self { value: JsonKind::Scalar { value, clipped: false }, alarming: false, weight: 8 };
         };
         let alarming = alarm::is_alarming(string.as_bytes());
         let shown = if alarming || in_report { string.into() } else { text::clip(string, LONGEST_STRING) };
         let clipped = shown != *string;
-        Self { weight: shown.len() + 4, value: Kind::Scalar { value: shown.into(), clipped }, alarming }
+        Self { weight: shown.len() + 4, value: JsonKind::Scalar { value: shown.into(), clipped }, alarming }
     }
 
     pub fn collection(collection: Collection) -> Self {
         let nodes = || collection.items.iter().map(|item| &item.node);
         let weight = 2 + nodes().map(|node| node.weight).sum::<usize>();
-        let alarming = nodes().any(|node| node.alarming) || failure::is_diagnostic(&collection);
-        Self { alarming, weight, value: Kind::Collection(collection) }
+        let keys = collection.items.iter().filter_map(|item| item.key.as_deref());
+        let alarming = nodes().any(|node| node.alarming) || failure::is_diagnostic(keys);
+        Self { alarming, weight, value: JsonKind::Collection(collection) }
     }
 
     pub fn render(&self, depth: usize, out: &mut String, omitted: &mut Omitted) {
         match &self.value {
-            Kind::Scalar { value, clipped } => {
+            JsonKind::Scalar { value, clipped } => {
                 if *clipped {
                     omitted.add(Omission::LongString, 1, 0);
                 }
                 out.push_str(&value.to_string());
             }
-            Kind::Collection(collection) => {
+            JsonKind::Collection(collection) => {
                 collection.render(self.weight > ONE_LINE || collection.shape.is_some(), depth, out, omitted);
             }
         }

@@ -8,7 +8,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use serde_json::Value;
 
 use super::failure;
-use super::node::Node;
+use super::node::JsonNode;
 use super::survey::Survey;
 
 /// The parser holds a whole string at once.
@@ -16,7 +16,7 @@ const LONGEST_VALUE: usize = 16 << 20;
 /// A summary that outgrows this is no summary.
 const HEAVIEST: usize = 2 << 20;
 
-pub fn document(input: impl Read) -> Option<Node> {
+pub fn document(input: impl Read) -> Option<JsonNode> {
     let since_value = Cell::new(0);
     let mut parser =
         serde_json::Deserializer::from_reader(BufReader::new(Guarded { input, since_value: &since_value }));
@@ -52,8 +52,8 @@ impl Thinning<'_> {
     fn collect<E: de::Error>(
         self,
         is_object: bool,
-        mut next: impl FnMut() -> Result<Option<(Option<String>, Node)>, E>,
-    ) -> Result<Node, E> {
+        mut next: impl FnMut() -> Result<Option<(Option<String>, JsonNode)>, E>,
+    ) -> Result<JsonNode, E> {
         let mut survey = Survey::new(is_object, self.in_report);
         while let Some((key, node)) = next()? {
             survey.add(key, node);
@@ -61,60 +61,60 @@ impl Thinning<'_> {
                 return Err(E::custom("too much of it must be kept"));
             }
         }
-        Ok(Node::collection(survey.finish()))
+        Ok(JsonNode::collection(survey.finish()))
     }
 }
 
 impl<'de> DeserializeSeed<'de> for Thinning<'_> {
-    type Value = Node;
+    type Value = JsonNode;
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<JsonNode, D::Error> {
         self.since_value.set(0);
         deserializer.deserialize_any(self)
     }
 }
 
 impl<'de> Visitor<'de> for Thinning<'_> {
-    type Value = Node;
+    type Value = JsonNode;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("JSON")
     }
 
-    fn visit_unit<E>(self) -> Result<Node, E> {
-        Ok(Node::scalar(Value::Null, self.in_report))
+    fn visit_unit<E>(self) -> Result<JsonNode, E> {
+        Ok(JsonNode::scalar(Value::Null, self.in_report))
     }
 
-    fn visit_bool<E>(self, value: bool) -> Result<Node, E> {
-        Ok(Node::scalar(value.into(), self.in_report))
+    fn visit_bool<E>(self, value: bool) -> Result<JsonNode, E> {
+        Ok(JsonNode::scalar(value.into(), self.in_report))
     }
 
-    fn visit_i64<E>(self, value: i64) -> Result<Node, E> {
-        Ok(Node::scalar(value.into(), self.in_report))
+    fn visit_i64<E>(self, value: i64) -> Result<JsonNode, E> {
+        Ok(JsonNode::scalar(value.into(), self.in_report))
     }
 
-    fn visit_u64<E>(self, value: u64) -> Result<Node, E> {
-        Ok(Node::scalar(value.into(), self.in_report))
+    fn visit_u64<E>(self, value: u64) -> Result<JsonNode, E> {
+        Ok(JsonNode::scalar(value.into(), self.in_report))
     }
 
-    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Node, E> {
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<JsonNode, E> {
         // An integer past 64 bits arrives here, already rounded.
         if value.abs() >= i64::MAX as f64 {
             Err(E::custom("too large a number"))
         } else {
-            Ok(Node::scalar(value.into(), self.in_report))
+            Ok(JsonNode::scalar(value.into(), self.in_report))
         }
     }
 
-    fn visit_str<E>(self, value: &str) -> Result<Node, E> {
-        Ok(Node::scalar(value.into(), self.in_report))
+    fn visit_str<E>(self, value: &str) -> Result<JsonNode, E> {
+        Ok(JsonNode::scalar(value.into(), self.in_report))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Node, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<JsonNode, A::Error> {
         self.collect(false, || Ok(items.next_element_seed(self)?.map(|node| (None, node))))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Node, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<JsonNode, A::Error> {
         self.collect(true, || {
             let Some(key) = members.next_key::<String>()? else { return Ok(None) };
             let in_report = self.in_report || failure::heads_a_report(&key);

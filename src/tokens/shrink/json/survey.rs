@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_json::{Number, Value};
 
-use super::node::{Collection, Item, Kind, Node};
+use super::node::{Collection, Item, JsonKind, JsonNode};
 use crate::base::text;
 
 const SAMPLE: usize = 3;
@@ -44,7 +44,7 @@ impl Survey {
         self.weight
     }
 
-    pub fn add(&mut self, key: Option<String>, node: Node) {
+    pub fn add(&mut self, key: Option<String>, node: JsonNode) {
         let item = Rc::new(Item::new(self.length, key, node));
         self.length += 1;
         if self.length <= self.short {
@@ -71,8 +71,8 @@ impl Survey {
         self.last = Some(item);
     }
 
-    fn watch_fields(&mut self, node: &Node, path: &mut String, item: &Rc<Item>) {
-        if let Kind::Collection(object @ Collection { is_object: true, length: 1.., .. }) = &node.value {
+    fn watch_fields(&mut self, node: &JsonNode, path: &mut String, item: &Rc<Item>) {
+        if let JsonKind::Collection(object @ Collection { is_object: true, length: 1.., .. }) = &node.value {
             for member in &object.items {
                 let parent = path.len();
                 path.extend([if parent > 0 { "." } else { "" }, member.key.as_deref().unwrap_or_default()]);
@@ -143,12 +143,12 @@ struct Field {
 }
 
 impl Field {
-    fn watch(&mut self, node: &Node, item: &Rc<Item>) {
+    fn watch(&mut self, node: &JsonNode, item: &Rc<Item>) {
         (self.seen, self.last_index) = (self.seen + 1, item.index);
         let kind = match &node.value {
-            Kind::Collection(collection) if collection.is_object => "object",
-            Kind::Collection(_) => "array",
-            Kind::Scalar { value, .. } => {
+            JsonKind::Collection(collection) if collection.is_object => "object",
+            JsonKind::Collection(_) => "array",
+            JsonKind::Scalar { value, .. } => {
                 if self.has_categories() {
                     group(&mut self.values, value.clone()).add(item);
                 }

@@ -1,31 +1,25 @@
 //! The filter for output that is made of lines.
 
+mod escapes;
 mod fields;
 mod repeats;
 mod rules;
 mod sieve;
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+pub use escapes::without_escapes;
 use regex::bytes::Regex;
 pub use repeats::is_log_line;
-use sieve::{Ending, Sieve};
+use sieve::{Kept, LineEnding, Sieve};
 
-use super::any_of;
-use super::omitted::Omitted;
+use super::pattern::any_of;
 use super::source::STALL_PATIENCE;
 
 /// A longer line is passed on in pieces, unjudged.
 const LONGEST_LINE: usize = 64 << 10;
 const PROMPT_PATIENCE: Duration = Duration::from_millis(300);
-
-#[derive(Default)]
-pub struct Kept {
-    pub text: Vec<u8>,
-    pub omitted: Omitted,
-}
 
 /// Cuts bytes into lines for the sieve. However the bytes are chunked, the result is the same.
 #[derive(Default)]
@@ -48,21 +42,21 @@ impl Filter {
     pub fn feed(&mut self, mut bytes: &[u8]) {
         while let Some(first) = bytes.first() {
             if self.line.ends_with(b"\r") && !matches!(first, b'\r' | b'\n') {
-                self.end_line(Ending::Redrawn);
+                self.end_line(LineEnding::Redrawn);
             }
             let end = memchr::memchr2(b'\n', b'\r', bytes).map_or(bytes.len(), |at| at + 1);
             let (piece, rest) = bytes.split_at(end.min(LONGEST_LINE - self.line.len()));
             self.line.extend(piece);
             bytes = rest;
             if piece.ends_with(b"\n") {
-                self.end_line(Ending::Final);
+                self.end_line(LineEnding::Final);
             } else if self.line.len() == LONGEST_LINE {
                 self.settle();
             }
         }
     }
 
-    fn end_line(&mut self, ending: Ending) {
+    fn end_line(&mut self, ending: LineEnding) {
         if std::mem::take(&mut self.begun) {
             self.sieve.pass(&self.line);
         } else {
@@ -89,28 +83,10 @@ impl Filter {
 
     pub fn finish(&mut self) {
         if !self.line.is_empty() {
-            self.end_line(Ending::Final);
+            self.end_line(LineEnding::Final);
         }
         self.settle();
     }
-}
-
-/// Also says how many there were. A code that never ends is left in, since it would swallow the line.
-pub fn without_escapes(text: &[u8]) -> (Cow<'_, [u8]>, usize) {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-        any_of(&[
-            r"\x1b\[[0-?]*[ -/]*[@-~]",
-            r"\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)",
-            r"\x1b[()][0-9A-Z]",
-            r"\x1b[78=>M]",
-        ])
-    });
-    if memchr::memchr(0x1b, text).is_none() {
-        return (text.into(), 0);
-    }
-    let mut count = 0;
-    let plain = ESCAPE.split(text).inspect(|_| count += 1).collect::<Vec<_>>().concat();
-    (plain.into(), count - 1)
 }
 
 #[cfg(test)]

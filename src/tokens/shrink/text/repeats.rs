@@ -8,7 +8,7 @@ use foldhash::quality::FixedState;
 use regex::bytes::Regex;
 
 use super::fields::{Field, MOST_FIELDS, Numeral};
-use crate::tokens::shrink::any_of;
+use crate::tokens::shrink::pattern::any_of;
 
 /// Lines of one shape that are shown before the rest count as repeats.
 const SHOWN: usize = 3;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::tokens::shrink::any_of;
+use crate::tokens::shrink::pattern::any_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Routine {
@@ -25,9 +25,9 @@ pub enum Routine {
 impl Routine {
     /// The other forms are exact enough that a word such as `error` in them is part of a name, unless the line
     /// states it.
-    pub fn yields_to_any_alarm(self, section: Section) -> bool {
+    pub fn yields_to_any_alarm(self, section: OutputSection) -> bool {
         match self {
-            Self::Ticked => !matches!(section, Section::PassedFile | Section::FailedFile),
+            Self::Ticked => !matches!(section, OutputSection::PassedFile | OutputSection::FailedFile),
             Self::Skipped | Self::TestLog | Self::Progress => true,
             Self::Passing | Self::Heading | Self::Build | Self::Install => false,
         }
@@ -125,7 +125,7 @@ pub fn routine(line: &[u8]) -> Option<Routine> {
 
 /// A stretch of output in which lines mean something else.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Section {
+pub enum OutputSection {
     #[default]
     Plain,
     /// A test runner's account of its failures, which may quote anything.
@@ -163,7 +163,7 @@ static OPENS_DIAGNOSTIC: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"^\S.*:\d+
 static EXCERPT: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"^ *\d+(?: |$)", r"^[ \t]*~*$"]));
 static HUNK_HEADER: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@"]));
 
-impl Section {
+impl OutputSection {
     /// The section that `line` lies in, given that of the line before.
     pub fn next(self, line: &[u8]) -> Self {
         match (self, line.first()) {

@@ -1,10 +1,10 @@
 //! Decides for each line whether it stays. A line stays unless a rule knows it to be routine or a repeat.
 
+use super::escapes::without_escapes;
 use super::repeats::{self, Repeats};
-use super::rules::{self, Routine, Section};
-use super::{Kept, without_escapes};
+use super::rules::{self, OutputSection, Routine};
 use crate::tokens::shrink::alarm;
-use crate::tokens::shrink::omitted::Omission;
+use crate::tokens::shrink::omitted::{Omission, Omitted};
 
 const MOST_HELD: usize = 64 << 10;
 /// After this many lines in a row are left out, one is given. A reader that waits for a number of lines, as `head`
@@ -12,7 +12,7 @@ const MOST_HELD: usize = 64 << 10;
 const LONGEST_GAP: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum LineEnding {
     Final,
     /// By a carriage return, after which a terminal would draw over the line.
     Redrawn,
@@ -32,9 +32,15 @@ enum Held {
 }
 
 #[derive(Default)]
+pub struct Kept {
+    pub text: Vec<u8>,
+    pub omitted: Omitted,
+}
+
+#[derive(Default)]
 pub struct Sieve {
     pub kept: Kept,
-    section: Section,
+    section: OutputSection,
     repeats: Repeats,
     held: Held,
     held_text: Vec<u8>,
@@ -52,22 +58,22 @@ impl Sieve {
         self.kept.text.extend(bytes);
     }
 
-    pub fn line(&mut self, raw: &[u8], ending: Ending) {
+    pub fn line(&mut self, raw: &[u8], ending: LineEnding) {
         let (plain, escapes) = without_escapes(raw);
         let content = plain.trim_ascii_end();
         self.section = self.section.next(content);
-        if matches!(self.section, Section::Hunk { .. }) {
+        if matches!(self.section, OutputSection::Hunk { .. }) {
             return self.pass(raw);
         }
         if escapes > 0 {
             self.kept.omitted.add(Omission::Escape, escapes, raw.len() - plain.len());
         }
         match ending {
-            Ending::Final => self.judge(&plain, content),
-            Ending::Redrawn if rules::is_meter(content) && !is_notable(content) => {
+            LineEnding::Final => self.judge(&plain, content),
+            LineEnding::Redrawn if rules::is_meter(content) && !is_notable(content) => {
                 self.kept.omitted.add(Omission::Progress, 1, plain.len());
             }
-            Ending::Redrawn => {
+            LineEnding::Redrawn => {
                 let unended = plain.strip_suffix(b"\r").unwrap_or(&plain);
                 self.judge(&[unended, b"\n"].concat(), content);
             }
@@ -75,7 +81,7 @@ impl Sieve {
     }
 
     fn routine(&self, content: &[u8]) -> Option<Routine> {
-        let routine = rules::routine(content).filter(|_| self.section != Section::Report)?;
+        let routine = rules::routine(content).filter(|_| self.section != OutputSection::Report)?;
         let is_doubtful = if routine.yields_to_any_alarm(self.section) {
             alarm::is_alarming(content)
         } else {
@@ -89,7 +95,7 @@ impl Sieve {
         if self.lines_since_given > LONGEST_GAP {
             return self.pass(line);
         }
-        if self.section == Section::Report && self.holds_as_source(line, content) {
+        if self.section == OutputSection::Report && self.holds_as_source(line, content) {
             return;
         }
         match (self.routine(content), self.held) {
@@ -131,9 +137,9 @@ impl Sieve {
 
     fn judge_unknown(&mut self, line: &[u8], content: &[u8]) {
         let notable = is_notable(content);
-        if self.section == Section::Diagnostic && rules::is_excerpt(content) {
+        if self.section == OutputSection::Diagnostic && rules::is_excerpt(content) {
             self.leave_out(Omission::Excerpt, line);
-        } else if self.section == Section::PassedFile && !notable {
+        } else if self.section == OutputSection::PassedFile && !notable {
             self.leave_out(Omission::Passing, line);
         } else if content.is_empty() && self.after_blank && self.after_gap
             || notable && self.repeats.is_repeated_alarm(content)

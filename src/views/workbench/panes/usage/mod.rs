@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 
 use super::{Hints, Pane};
 use crate::base::config::Config;
-use crate::tokens::usage::{Query, Report};
+use crate::tokens::usage::{UsageQuery, UsageReport};
 use crate::views::workbench::app;
 use crate::views::workbench::context::Context;
 use crate::views::workbench::effect::{Lane, Remote, Reply};
@@ -28,10 +28,10 @@ enum View {
 
 /// Whether only this repository's work counts, and how often the logs have been read.
 type Request = (bool, u64);
-pub type Msg = Box<Reply<Request, Report>>;
+pub type Msg = Box<Reply<Request, UsageReport>>;
 
 pub struct UsagePane {
-    report: Remote<Request, Report>,
+    report: Remote<Request, UsageReport>,
     here_only: bool,
     readings: u64,
     tabs: Tabs<View>,
@@ -73,8 +73,8 @@ impl Pane for UsagePane {
             |reply| app::Msg::Usage(Box::new(reply)),
             |(here_only, _), tools, cancel| {
                 let project = here_only.then(|| tools.index().repo().root().to_owned());
-                Report::gather(
-                    &Query { project, ..Query::default() },
+                UsageReport::gather(
+                    &UsageQuery { project, ..UsageQuery::default() },
                     &Config::load()?,
                     cancel,
                     &tools.warnings(),

@@ -8,7 +8,7 @@ use ratatui::layout::Rect;
 use super::View;
 use crate::base::text;
 use crate::model::dollars;
-use crate::tokens::usage::{Bust, Report, Row, savings::Balance};
+use crate::tokens::usage::{Bust, TallyRow, UsageReport, savings::Balance};
 use crate::views::workbench::theme::Tone;
 use crate::views::workbench::widgets::{Line, chart, tail};
 
@@ -28,7 +28,7 @@ struct Bar {
     note: String,
 }
 
-pub fn of(report: &Report, view: View, area: Rect) -> Vec<Line> {
+pub fn of(report: &UsageReport, view: View, area: Rect) -> Vec<Line> {
     let width = usize::from(area.width);
     let lines = match view {
         View::Overview => overview(report, area),
@@ -80,9 +80,9 @@ fn bars(titles: [&str; 3], bars: impl Iterator<Item = Bar>, width: usize) -> Vec
 }
 
 /// Bars stand for cost, or for tokens where some row has no price.
-fn tallies<'a>(title: &str, rows: impl Iterator<Item = &'a Row> + Clone, width: usize) -> Vec<Line> {
+fn tallies<'a>(title: &str, rows: impl Iterator<Item = &'a TallyRow> + Clone, width: usize) -> Vec<Line> {
     let is_priced = rows.clone().all(|row| row.tally.spent.cost.is_some());
-    let bar = |row: &Row| {
+    let bar = |row: &TallyRow| {
         let tokens = row.tally.spent.usage.total();
         let shares = row.plan_shares.iter().map(|share| share.label());
         Bar {
@@ -95,7 +95,7 @@ fn tallies<'a>(title: &str, rows: impl Iterator<Item = &'a Row> + Clone, width: 
     bars([title, "tokens", "cost"], rows.map(bar), width)
 }
 
-fn overview(report: &Report, area: Rect) -> Vec<Line> {
+fn overview(report: &UsageReport, area: Rect) -> Vec<Line> {
     let (totals, usage, width) = (&report.totals, report.totals.spent.usage, usize::from(area.width));
     let counts =
         format!("  {} tokens in {}", short(usage.total()), text::count(totals.spent.calls as usize, "call"));
@@ -135,9 +135,9 @@ fn overview(report: &Report, area: Rect) -> Vec<Line> {
 }
 
 /// Up to the last day of use, with a place for each idle day.
-fn daily(days: &[Row], width: usize, height: usize) -> Vec<Line> {
+fn daily(days: &[TallyRow], width: usize, height: usize) -> Vec<Line> {
     let is_priced = days.iter().all(|day| day.tally.spent.cost.is_some());
-    let size = |day: &Row| {
+    let size = |day: &TallyRow| {
         day.tally.spent.cost.filter(|_| is_priced).unwrap_or(day.tally.spent.usage.total() as f64)
     };
     let sizes: BTreeMap<Date, f64> =
@@ -165,7 +165,7 @@ fn daily(days: &[Row], width: usize, height: usize) -> Vec<Line> {
     [vec![heading], chart::sparkline(&values, columns, height), vec![Line::of(Tone::Muted, axis)]].concat()
 }
 
-fn tools(report: &Report, most: usize, width: usize) -> Vec<Line> {
+fn tools(report: &UsageReport, most: usize, width: usize) -> Vec<Line> {
     let rows = report.tools.iter().take(most).map(|tool| Bar {
         name: tool.name.clone(),
         size: tool.estimated_tokens as f64,
@@ -195,7 +195,7 @@ fn net(balance: &Balance) -> Line {
     Line::of(tone, format!("{sign}{} tokens", short(balance.net.unsigned_abs())))
 }
 
-fn savings(report: &Report, width: usize) -> Vec<Line> {
+fn savings(report: &UsageReport, width: usize) -> Vec<Line> {
     let total = &report.savings.total;
     let entries = [
         ("removed", "+", total.removed),
