@@ -13,8 +13,8 @@ struct Server {
 }
 
 impl Server {
-    fn start(sandbox: &Sandbox) -> Self {
-        let mut command = sandbox.command(Sandbox::BINARY, &["ui", "--port", "0"]);
+    fn start(sandbox: &Sandbox, flags: &[&str]) -> Self {
+        let mut command = sandbox.command(Sandbox::BINARY, &[&["ui", "--port", "0"], flags].concat());
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut url = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut url).unwrap();
@@ -61,7 +61,7 @@ impl Drop for Server {
 fn it_serves_the_dossier_of_the_command_line_as_the_files_are_now() {
     let sandbox = Sandbox::with_sample();
     sandbox.commit("Open the shop");
-    let server = Server::start(&sandbox);
+    let server = Server::start(&sandbox, &[]);
     assert!(server.get("/dossier.md").contains("Nothing is uncommitted"));
     sandbox.replace("shop/cart/basket.py", "12", "15");
     let mut served: serde_json::Value = serde_json::from_str(&server.get("/dossier.json")).unwrap();
@@ -74,7 +74,7 @@ fn it_serves_the_dossier_of_the_command_line_as_the_files_are_now() {
 #[test]
 fn it_answers_only_small_reads_from_its_own_page() {
     let sandbox = Sandbox::with_sample();
-    let server = Server::start(&sandbox);
+    let server = Server::start(&sandbox, &[]);
     let (host, port) = (server.host(), server.port());
     let with = |header: &str| vec![host.clone(), header.to_owned()];
     for (request_line, headers, expected) in [
@@ -107,8 +107,31 @@ fn it_answers_only_small_reads_from_its_own_page() {
 #[test]
 fn it_fails_at_once_on_a_busy_port_or_a_wrong_path() {
     let sandbox = Sandbox::with_sample();
-    let server = Server::start(&sandbox);
+    let server = Server::start(&sandbox, &[]);
     sandbox.warlock(&["ui", "--port", server.port()]).fails(1, "it is in use; choose another with --port");
     sandbox.warlock(&["ui", "--port", "0", "--test-log", "none.log"]).fails(2, "none.log");
     sandbox.warlock(&["ui", "--port", "70000"]).fails(1, "--port");
+}
+
+#[test]
+fn its_revision_moves_with_git_and_a_test_log_that_comes_and_goes() {
+    let sandbox = Sandbox::without_git();
+    sandbox.write("cart.py", "GRAMS = 12\n");
+    sandbox.write("../run.log", "3 passed\n");
+    let server = Server::start(&sandbox, &["--test-log", "../run.log"]);
+    let after = |change: &dyn Fn()| {
+        // This waits for every earlier change, so that the revision is at rest.
+        server.get("/dossier.md");
+        let before = server.get("/revision");
+        change();
+        let dossier = server.get("/dossier.md");
+        assert_ne!(server.get("/revision"), before);
+        dossier
+    };
+    assert!(server.get("/dossier.md").contains("without git"));
+    assert!(after(&|| _ = sandbox.git(&["init", "-qb", "main"])).contains("main with no commits"));
+    assert!(after(&|| sandbox.commit("Weigh a basket")).contains("Weigh a basket"));
+    let remove_log = || std::fs::remove_file(sandbox.path("../run.log")).unwrap();
+    assert!(after(&remove_log).contains("left out for now"));
+    assert!(after(&|| sandbox.write("../run.log", "7 failed\n")).contains("7 failed"));
 }

@@ -46,6 +46,9 @@ pub struct CaptureOptions {
     /// Only changes at or below it are examined.
     pub scope: RepoPath,
     pub test_logs: Vec<PathBuf>,
+    /// For a view that follows the files: a log that cannot be read now, as while the tests run again, is a
+    /// warning and no error.
+    pub awaits_logs: bool,
 }
 
 /// Everything that the rules may look at.
@@ -75,8 +78,7 @@ impl<'a> Scene<'a> {
         snapshot: Arc<Snapshot>,
         options: &CaptureOptions,
     ) -> Result<Self> {
-        let logs = options.test_logs.iter().map(|path| TestLog::read(session, path));
-        let mut logs = logs.collect::<Result<Vec<_>>>()?;
+        let mut logs = read_logs(session, options)?;
         let (repo, scope) = (index.repo(), options.scope.clone());
         let (mut status, mut history, mut operations, mut work) =
             (None, GitHistory::default(), Vec::new(), Vec::new());
@@ -162,6 +164,25 @@ impl<'a> Scene<'a> {
     pub fn is_added(&self, found: &Occurrence) -> bool {
         self.file(&found.file.path).is_some_and(|file| file.overall.added.contains(&found.line))
     }
+}
+
+fn read_logs(session: &Session, options: &CaptureOptions) -> Result<Vec<TestLog>> {
+    let mut logs = Vec::new();
+    for path in &options.test_logs {
+        // It would be read again after every change, which a pipe does not survive.
+        if options.awaits_logs && path.exists() && !path.is_file() {
+            session.warn(format!("The test log {} is left out: it is not a regular file.", path.display()));
+            continue;
+        }
+        match TestLog::read(session, path) {
+            Ok(log) => logs.push(log),
+            Err(cause) if options.awaits_logs => {
+                session.warn(format!("A test log is left out for now: {cause}"))
+            }
+            Err(cause) => return Err(cause),
+        }
+    }
+    Ok(logs)
 }
 
 /// Finds the files that changed after each log was written.

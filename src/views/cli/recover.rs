@@ -67,7 +67,7 @@ enum Report {
 impl Subject {
     pub fn open(self) -> Result<(Index, CaptureOptions)> {
         let (index, scope) = Index::open(&self.path.unwrap_or_else(|| ".".into()))?;
-        Ok((index, CaptureOptions { scope, test_logs: self.test_logs }))
+        Ok((index, CaptureOptions { scope, test_logs: self.test_logs, awaits_logs: false }))
     }
 }
 

@@ -15,7 +15,7 @@ use axum::routing::get;
 use tokio::sync::Mutex;
 
 use crate::base::{Error, Result, Warnings, runtime};
-use crate::live::LiveRepo;
+use crate::live::{LiveRepo, Update};
 use crate::map::index::Index;
 use crate::recover::{CaptureOptions, Dossier};
 
@@ -39,11 +39,35 @@ pub struct Dashboard {
 
 struct Subject {
     live: LiveRepo,
-    /// Counts the repository's updates, so that a page can tell when to load again.
-    updates: Arc<AtomicU64>,
     options: CaptureOptions,
+    activity: Arc<Activity>,
+}
+
+#[derive(Default)]
+struct Activity {
+    /// Counts the repository's updates, so that a page can tell when to load again.
+    updates: AtomicU64,
     /// Held during a capture, so that many tabs cannot start many at once.
     turn: Mutex<()>,
+}
+
+impl Activity {
+    fn note(&self, update: &Update) {
+        // Without watches every capture causes an update, which must not cause the next capture.
+        let is_echo = update.is_polled && !update.edited && self.turn.try_lock().is_err();
+        self.updates.fetch_add(u64::from(!is_echo), Ordering::Relaxed);
+    }
+}
+
+impl Subject {
+    fn capture(&self) -> Result<Dossier> {
+        let _turn = self.activity.turn.blocking_lock();
+        let warnings = Warnings::default();
+        let mut dossier =
+            Dossier::capture(self.live.index(), &self.live.snapshot(&warnings)?, &self.options)?;
+        dossier.warnings.extend(warnings.take());
+        Ok(dossier)
+    }
 }
 
 impl Dashboard {
@@ -58,11 +82,12 @@ impl Dashboard {
                 if cause.kind() == ErrorKind::AddrInUse { "it is in use".into() } else { cause.to_string() };
             Error::input(format!("cannot listen on port {port}: {cause}; choose another with --port"))
         })?;
-        let updates = Arc::new(AtomicU64::new(0));
-        let counter = Arc::clone(&updates);
-        let live = LiveRepo::with_subscriber(index, move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
+        let activity = Arc::new(Activity::default());
+        let told = Arc::clone(&activity);
+        let live = LiveRepo::with_subscriber(index, move |update| told.note(&update));
         options.test_logs.iter().flat_map(std::path::absolute).for_each(|log| live.follow(log));
-        Ok(Self { listener, port, subject: Subject { live, updates, options, turn: Mutex::new(()) } })
+        let options = CaptureOptions { awaits_logs: true, ..options };
+        Ok(Self { listener, port, subject: Subject { live, options, activity } })
     }
 
     pub fn url(&self) -> String {
@@ -94,7 +119,7 @@ impl Dashboard {
 }
 
 async fn revision(State(subject): State<Arc<Subject>>) -> String {
-    format!("{}-{}", std::process::id(), subject.updates.load(Ordering::Relaxed))
+    format!("{}-{}", std::process::id(), subject.activity.updates.load(Ordering::Relaxed))
 }
 
 async fn name(State(subject): State<Arc<Subject>>) -> String {
@@ -106,11 +131,7 @@ async fn report(
     media_type: &'static str,
     render: fn(&Dossier) -> String,
 ) -> Response {
-    let capture = tokio::task::spawn_blocking(move || {
-        let _turn = subject.turn.blocking_lock();
-        let snapshot = subject.live.snapshot(&Warnings::default())?;
-        Dossier::capture(subject.live.index(), &snapshot, &subject.options).map(|dossier| render(&dossier))
-    });
+    let capture = tokio::task::spawn_blocking(move || subject.capture().map(|dossier| render(&dossier)));
     match capture.await.unwrap_or_else(|cause| Err(Error::incomplete(cause))) {
         Ok(body) => ([(header::CONTENT_TYPE, media_type)], body).into_response(),
         Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use ratatui::layout::Rect;
 
 use super::{Hints, Pane, Target};
-use crate::base::{Error, Result, files, text};
+use crate::base::{Error, Result, text};
 use crate::recover::{CaptureOptions, ClaimKind, ClaimQuery, Dossier};
 use crate::views::workbench::app;
 use crate::views::workbench::context::{Context, Focus};
@@ -46,18 +46,10 @@ pub struct RecoveryPane {
     tabs: Tabs<View>,
 }
 
-/// A log that cannot be read now, as while the tests run again, is left out with a warning.
 pub fn capture(tools: &Tools, test_logs: &[PathBuf]) -> Result<Dossier> {
-    let (mut options, mut warnings) = (CaptureOptions::default(), Vec::new());
-    for log in test_logs {
-        match files::read_text(log) {
-            Ok(_) => options.test_logs.push(log.clone()),
-            Err(cause) => warnings.push(format!("A test log is left out for now: {cause}")),
-        }
-    }
-    let mut dossier = Dossier::capture(tools.index(), &tools.snapshot()?, &options)?;
-    dossier.warnings.extend(warnings);
-    Ok(dossier)
+    let options =
+        CaptureOptions { test_logs: test_logs.to_vec(), awaits_logs: true, ..CaptureOptions::default() };
+    Dossier::capture(tools.index(), &tools.snapshot()?, &options)
 }
 
 fn export(what: &str, context: &Context, render: fn(&Dossier) -> String) -> Export {
@@ -80,7 +72,7 @@ fn toggle_log(log: PathBuf, context: &mut Context) {
         return context.report(Ok("Removed the test log.".to_owned()));
     }
     context.perform(move |tools| {
-        // It would be read again after every change, which a pipe does not survive.
+        // Reading a pipe would wait for its writer.
         if log.exists() && !log.is_file() {
             let refusal = format!("{} is not a regular file; name a test log", log.display());
             return app::Msg::Done(Err(Error::path(refusal)));
