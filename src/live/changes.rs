@@ -138,7 +138,8 @@ impl Changes {
             return Concern::Everything;
         }
         if let Some(of_git) = git_files.directories.iter().find_map(|git| path.strip_prefix(git).ok()) {
-            let is_state = !name.ends_with(".lock") && !of_git.starts_with("objects");
+            let is_object = of_git.parent().is_some_and(|folder| folder.starts_with("objects"));
+            let is_state = !name.ends_with(".lock") && !is_object;
             return if is_state { Concern::Everything } else { Concern::None };
         }
         let Some(inside) = inside else { return Concern::None };

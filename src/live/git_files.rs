@@ -36,7 +36,9 @@ pub struct GitFiles {
 impl GitFiles {
     pub fn find(repo: &Repo) -> Self {
         let Some(git) = repo.git() else {
-            return Self { rule_files: [repo.root().join(".git/info/exclude")].into(), ..Self::default() };
+            // Once `git init` has written HEAD, there are other files to watch.
+            let awaited = [".git/HEAD", ".git/info/exclude"].map(|file| repo.root().join(file));
+            return Self { rule_files: awaited.into(), ..Self::default() };
         };
         let (own, shared) = (resolved(git.dir()), resolved(&git.common_dir()));
         let home = folders::home().ok();
