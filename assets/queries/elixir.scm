@@ -9,7 +9,7 @@
   "@" operand: (call target: (identifier) @_name)
   (#any-of? @_name "deprecated" "doc" "impl" "spec" "tag" "typedoc")) @attribute @ignore
 
-(call target: (identifier) @_name (arguments . (alias) @name) (#eq? @_name "defmodule")) @module
+(call target: (identifier) @_name (arguments . [(alias) (atom)] @name) (#eq? @_name "defmodule")) @module
 (call target: (identifier) @_name (arguments . (alias) @name) (#eq? @_name "defprotocol")) @interface
 (call
   target: (identifier) @_name

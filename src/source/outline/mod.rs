@@ -32,7 +32,7 @@ pub use symbol::{Kind, LISTED_NAMES, Symbol};
 use crate::base::RepoPath;
 
 /// Part of the key of whatever is cached from an outline. Raise the number when a file may read differently.
-pub const EDITION: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
+pub const EDITION: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
 
 /// The methods that take `text` need the text that the outline was made of.
 #[derive(Clone, Default)]

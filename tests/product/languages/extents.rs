@@ -21,6 +21,8 @@ fn a_string_of_many_lines_does_not_end_its_function() {
         ("a.lua", "", "function report()\n  return [==[\nend\n]==]\nend\n"),
         ("a.ps1", "", "function report {\n$text = @\"\n}\nfunction next {\n\"@\n'C:\\'\n}\n"),
         ("a.pl", "", "sub report {\n  print <<~'END';\n}\nEND\n}\n"),
+        ("b.pl", "", "sub report {\n  return q{\nsub next {\n}} =~ /\\{/;\n}\n"),
+        ("b.ps1", "", "function report\n{\n@'\n}\n'@\n\"a $(\"}\") b\"\n}\n"),
         ("a.zig", "", "pub fn report() void {\n    _ =\n        \\\\}\n    ;\n}\n"),
         (
             "pg.sql",

@@ -251,6 +251,7 @@ fn a_built_in_line_tells_how_a_file_meets_the_world() {
             "def test_late_return_is_refused():\n    pass\n",
             "Tests of refund, such as “late return is refused”",
         ),
+        ("shop.dart", "library;\nexport 'src/till.dart';\n", "Re-exports all of `src/till.dart`"),
         ("index.ts", "export { refund } from \"./refund\";\n", "Re-exports `refund`"),
     ] {
         let line = line_of(path, content);

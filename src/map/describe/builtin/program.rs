@@ -149,7 +149,9 @@ impl<'a> File<'a> {
             let own = imports.iter().take(50).filter(is_own);
             passed = own.filter_map(|import| import.rsplit('.').next()).filter(is_foreign).collect();
         }
-        let is_barrel = passed.is_empty() && symbols.is_empty() && self.code.starts_with("export *");
+        let exports_all =
+            |line: &str| ["export *", "export '", "export \""].iter().any(|it| line.starts_with(it));
+        let is_barrel = passed.is_empty() && symbols.is_empty() && self.code.lines().any(exports_all);
         let modules = symbols.iter().filter(|symbol| is_stub(symbol)).map(|symbol| symbol.name.as_str());
         let modules = codes(modules, 5);
         let mut lists = vec![

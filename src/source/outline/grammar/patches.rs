@@ -49,8 +49,9 @@ pub static BASH: Patches = Patches::new(&[
     (r"\$\{\w+:([ $][^{}\n]*)\}", "0"),
 ]);
 
-/// Macros such as the one in `class EXPORT Cache {`, or a lone `BEGIN_NAMESPACE`.
+/// Macros such as the one in `class EXPORT Cache {`, or a lone `BEGIN_NAMESPACE`, and braces that only C++ sees.
 pub static C: Patches = Patches::new(&[
+    (r#"^#if(?:def | defined ?\(?)__cplusplus\)?\s+(extern "C"\s*\{|\};?).*\s+#endif"#, " "),
     (r"\b(?:class|struct) ([A-Z][A-Z0-9_]+) [A-Za-eg-z_]\w*(?: final)?\s*[:{]", " "),
     (r"^[ \t]*([A-Z_]*_(?:BEGIN|END)_[A-Z_]+|[A-Z_]+_(?:BEGIN|END)|Q_OBJECT)[ \t]*$", " "),
     (

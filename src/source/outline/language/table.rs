@@ -50,7 +50,7 @@ pub static LANGUAGES: &[Language] = &[
     row("shell", Program, SHELL, Parsed(&grammar::BASH),
         ".sh .bash .zsh .ksh .bats .bashrc .zshrc !sh !bash !zsh !dash !ksh")
         .tests(&[".bats"]).with(&[NamedOnLines, Scripting]),
-    row("Lua", Program, LUA, Parsed(&grammar::LUA), ".lua .luau !lua !luajit")
+    row("Lua", Program, LUA, Parsed(&grammar::LUA), ".lua !lua !luajit")
         .packages(packages::first_part).with(&[NamedOnLines]),
     row("Elixir", Program, ELIXIR, Parsed(&grammar::ELIXIR), ".ex .exs !elixir")
         .fenced("elixir").packages(packages::first_part).with(&[NamedOnLines]),
@@ -61,6 +61,7 @@ pub static LANGUAGES: &[Language] = &[
     row("Astro", Program, XML, Markup, ".astro"),
     row("Groovy", Program, BRACES, Keywords, ".groovy !groovy").family(Family::Jvm),
     row("Objective-C", Program, C, Keywords, ".m .mm"),
+    row("Luau", Program, LUA, Keywords, ".luau"),
     row("Zig", Program, ZIG, Keywords, ".zig"),
     row("Gleam", Program, GLEAM, Keywords, ".gleam"),
     row("Solidity", Program, BRACES, Keywords, ".sol"),

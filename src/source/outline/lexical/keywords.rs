@@ -117,7 +117,12 @@ fn goes_on(code: &str, above: Option<&Declaration>) -> bool {
     let is_equation = above
         .is_some_and(|above| above.symbol.kind == Kind::Function && above.symbol.name == word)
         && code.contains(" =");
-    code.starts_with(['{', '}', ')', ']']) || is_end || word.eq_ignore_ascii_case("begin") || is_equation
+    // A line without code holds the start of a long string.
+    code.is_empty()
+        || code.starts_with(['{', '}', ')', ']'])
+        || is_end
+        || word.eq_ignore_ascii_case("begin")
+        || is_equation
 }
 
 /// Whether `last` ends in the mark that closes the declaration which `first` opens.

@@ -134,9 +134,8 @@ impl<'a> Lexer<'a> {
                 self.string_end(inside, close, BACKSLASH, spans_lines).map(Token::String)
             }
             Form::RawString => self.string_end(inside, close, None, spans_lines).map(Token::String),
-            Form::BacktickString => {
-                self.string_end(inside, close, Some(b'`'), spans_lines).map(Token::String)
-            }
+            Form::BacktickString => self.backtick_string_end(inside).map(Token::String),
+            Form::NestedString => self.nested_string_end(inside, close[0]).map(Token::String),
             Form::LineString => Some(Token::String(self.line_end(at))),
             Form::Heredoc => self.open_heredoc(inside, mark.open == "<<<").map(Token::Code),
             Form::DollarString if self.unclosed_tags == MOST_UNCLOSED_TAGS => None,
@@ -168,6 +167,7 @@ impl<'a> Lexer<'a> {
             Place::OutsideWord => previous.is_none_or(|byte| !byte.is_ascii_alphanumeric()),
             Place::LineStart => self.before_spaces(at).last().is_none_or(|byte| *byte == b'\n'),
             Place::Value => [b"= ", b"> "].iter().any(|mark| self.text[self.start..at].ends_with(*mark)),
+            Place::Term => previous.is_none_or(|byte| byte.is_ascii_whitespace() || b"(,=".contains(byte)),
             Place::Margin => previous.is_none_or(|byte| *byte == b'\n'),
         }
     }
@@ -220,6 +220,37 @@ impl<'a> Lexer<'a> {
                 _ => at += 1,
             }
         }
+    }
+
+    fn backtick_string_end(&self, mut at: usize) -> Option<usize> {
+        let mut depth = 0_usize;
+        loop {
+            match self.text.get(at..)? {
+                [b'"', ..] if depth == 0 => return Some(at + 1),
+                [b'`', ..] => at += 1,
+                [b'$', b'(', ..] if depth == 0 => (at, depth) = (at + 1, 1),
+                [b'(', ..] if depth > 0 => depth += 1,
+                [b')', ..] => depth = depth.saturating_sub(1),
+                // A bracket in an inner string must not cost the rest of the file.
+                [b'\n', ..] => depth = 0,
+                _ => {}
+            }
+            at += 1;
+        }
+    }
+
+    fn nested_string_end(&self, mut at: usize, close: u8) -> Option<usize> {
+        let (open, mut depth) = (self.text[at - 1], 1);
+        while depth > 0 {
+            match *self.text.get(at)? {
+                b'\\' => at += 1,
+                byte if byte == open => depth += 1,
+                byte if byte == close => depth -= 1,
+                _ => {}
+            }
+            at += 1;
+        }
+        Some(at)
     }
 
     fn word_length(&self, at: usize) -> usize {

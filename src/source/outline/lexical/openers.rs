@@ -37,7 +37,7 @@ pub const UNPARSED: Openers = Openers::new(
             "fn def func function function! sub proc procedure subroutine defn defn- defun define rpc cdef cpdef task modifier",
         ),
         (Class, "class record contract library @interface @implementation entity"),
-        (Struct, "struct union message model input table defstruct defrecord resource"),
+        (Struct, "data struct union message model input table defstruct defrecord resource"),
         (Enum, "enum"),
         (Interface, "interface @protocol service defprotocol"),
         (Trait, "trait"),

@@ -132,7 +132,8 @@ fn unmarked_function(code: &str, indent: usize) -> Option<&str> {
     }
     let (head, after) = code.split_once('(')?;
     let words: Vec<&str> = head.split([' ', '*']).filter(|word| !word.is_empty()).collect();
-    let is_plain = !head.contains(['=', '.', '"', '}']) && !words.iter().any(|word| CONTROL.contains(word));
+    let is_plain =
+        !head.contains(['=', '.', '"', '}', '|', '$']) && !words.iter().any(|word| CONTROL.contains(word));
     let opens_body = after.ends_with('{') && words.len() > 1;
     let is_clause = indent == 0 && words.len() == 1 && after.ends_with("->");
     words.last().copied().filter(|name| is_name(name) && is_plain && (opens_body || is_clause))

@@ -8,6 +8,8 @@ pub enum Place {
     WordStart,
     /// Not after a letter or digit, as `'` in YAML, where `it's` opens nothing.
     OutsideWord,
+    /// After white space or an opening mark, as Perl's `q{`, where `$q{key}` is code.
+    Term,
     /// First on its line, after any indentation.
     LineStart,
     /// First on its line, and not indented.
@@ -26,12 +28,14 @@ pub enum Form {
     MultilineString,
     /// A backslash escapes nothing.
     RawString,
-    /// PowerShell's, where a backtick escapes.
+    /// PowerShell's, where a backtick escapes and `$(…)` may hold more strings.
     BacktickString,
     /// The lines below `<<TAG`, down to the one that holds the tag.
     Heredoc,
     /// `$tag$…$tag$`.
     DollarString,
+    /// Perl's `q{…}`, whose brackets nest.
+    NestedString,
     /// Runs to the end of its line.
     LineString,
     /// A multiline string that is documentation when it is a statement of its own.
@@ -74,6 +78,10 @@ const fn block(open: &'static str, close: &'static str) -> Mark {
 
 const fn nested(open: &'static str, close: &'static str) -> Mark {
     pair(Form::NestedComment, open, close)
+}
+
+const fn bracketed(open: &'static str, close: &'static str) -> Mark {
+    pair(Form::NestedString, open, close).at(Place::Term)
 }
 
 const fn quote(form: Form, mark: &'static str) -> Mark {
@@ -162,6 +170,15 @@ pub const PERL: Syntax = &[
     pair(Form::Code, "$#", ""),
     HASH,
     HEREDOC,
+    bracketed("q{", "}"),
+    bracketed("qq{", "}"),
+    bracketed("qr{", "}"),
+    bracketed("q(", ")"),
+    bracketed("qq(", ")"),
+    bracketed("qw(", ")"),
+    pair(Form::String, "=~ /", "/"),
+    pair(Form::String, "=~ m/", "/"),
+    pair(Form::String, "=~ s/", "/"),
     LONG_DOUBLE.at(Place::Value),
     quote(Form::MultilineString, "'").at(Place::Value),
     DOUBLE,
