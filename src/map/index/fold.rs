@@ -1,9 +1,7 @@
 //! Decides which directories get no page, because a stray Markdown file there does harm or no good.
 
-use ignore::Match;
-use ignore::gitignore::Gitignore;
-
 use super::reader::Reader;
+use super::rules::Rules;
 use super::{Directory, File};
 use crate::base::{RepoPath, text};
 use crate::source::outline;
@@ -35,15 +33,15 @@ enum Wish {
     Unfold,
 }
 
-pub fn fold(directories: &mut [Directory], files: &[File], rules: Option<&Gitignore>, reader: &Reader) {
+pub fn fold(directories: &mut [Directory], files: &[File], rules: Option<&Rules>, reader: &Reader) {
     let sites = mkdocs_sites(files, reader);
     let mut wishes = vec![Wish::None; directories.len()];
     for (at, directory) in directories.iter().enumerate() {
         let Some(parent) = directory.parent else { continue };
-        wishes[at] = match rules.map_or(Match::None, |rules| rules.matched(directory.path.as_str(), true)) {
-            Match::Ignore(_) => Wish::Fold,
-            Match::Whitelist(_) => Wish::Unfold,
-            Match::None => wishes[parent],
+        wishes[at] = match rules.and_then(|rules| rules.verdict(directory.path.as_str(), true)) {
+            Some(true) => Wish::Fold,
+            Some(false) => Wish::Unfold,
+            None => wishes[parent],
         };
     }
     // A page needs a page above it, so unfolding a directory unfolds the way to it.

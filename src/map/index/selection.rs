@@ -1,11 +1,10 @@
 //! Sorts what git lists into the files that are mapped, the pages, and the rest.
 
 use foldhash::HashMap;
-use ignore::Match;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::reader::Reader;
-use crate::base::{Error, RepoPath, Result, Warnings, files, folders, text};
+use super::rules::Rules;
+use crate::base::{RepoPath, Result, Warnings, files, folders};
 use crate::source::repo::{FOLD_NAME, IGNORE_NAME, Listed, PAGE_NAME, Tracking};
 
 #[derive(Default)]
@@ -14,7 +13,7 @@ pub struct Selection {
     pub entries: Vec<Listed>,
     pub exclusions: Exclusions,
     /// The rules of `.warlockfold`.
-    pub folds: Option<Gitignore>,
+    pub folds: Option<Rules>,
     pub excluded_pages: Vec<RepoPath>,
     pub abandoned: Vec<RepoPath>,
     pub ignored_rules: Vec<RepoPath>,
@@ -23,7 +22,7 @@ pub struct Selection {
 pub fn select(listed: Vec<Listed>, reader: &Reader, warnings: &Warnings) -> Result<Selection> {
     let exclusions = Exclusions::read(&listed, reader, warnings)?;
     let fold_file = listed.iter().find(|entry| entry.path.as_str() == FOLD_NAME);
-    let folds = fold_file.map(|entry| read_rules(&entry.path, reader, warnings)).transpose()?;
+    let folds = fold_file.map(|entry| Rules::read(&entry.path, reader, warnings)).transpose()?;
     let own_folders = own_folders(reader);
     let mut selection = Selection { entries: Vec::with_capacity(listed.len()), ..Selection::default() };
     let mut last_directory = (RepoPath::root(), false);
@@ -62,32 +61,15 @@ pub fn is_rule_file(path: &RepoPath) -> bool {
     [IGNORE_NAME, FOLD_NAME].contains(&path.name())
 }
 
-/// Reads a file in gitignore syntax. A missing one has no rules.
-fn read_rules(path: &RepoPath, reader: &Reader, warnings: &Warnings) -> Result<Gitignore> {
-    let bytes = match reader.raw(path) {
-        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Vec::new(),
-        read => read.map_err(|cause| Error::io("read", path.to_string(), &cause))?,
-    };
-    let rules =
-        text::decode(&bytes).ok_or_else(|| Error::input(format!("{path} is not text; save it as UTF-8")))?;
-    let mut builder = GitignoreBuilder::new(".");
-    for (number, line) in (1..).zip(rules.split(['\n', '\r'])) {
-        if let Err(cause) = builder.add_line(None, line) {
-            warnings.add(format!("{path}:{number} is skipped: {cause}; correct that line"));
-        }
-    }
-    builder.build().map_err(|cause| Error::input(format!("{path}: {cause}; simplify its patterns")))
-}
-
 /// The rules of each `.warlockignore`, by the directory that holds it.
 #[derive(Default)]
-pub struct Exclusions(HashMap<String, Gitignore>);
+pub struct Exclusions(HashMap<String, Rules>);
 
 impl Exclusions {
     fn read(listed: &[Listed], reader: &Reader, warnings: &Warnings) -> Result<Self> {
         let rule_files = listed.iter().map(|entry| &entry.path).filter(|path| path.name() == IGNORE_NAME);
         let rules =
-            rule_files.map(|path| Ok((path.directory().to_owned(), read_rules(path, reader, warnings)?)));
+            rule_files.map(|path| Ok((path.directory().to_owned(), Rules::read(path, reader, warnings)?)));
         rules.collect::<Result<_>>().map(Self)
     }
 
@@ -110,8 +92,7 @@ impl Exclusions {
     fn matches(&self, path: &str, is_directory: bool) -> bool {
         let splits =
             path.rmatch_indices('/').map(|(at, _)| (&path[..at], &path[at + 1..])).chain([("", path)]);
-        let mut verdicts =
-            splits.filter_map(|(above, rest)| Some(self.0.get(above)?.matched(rest, is_directory)));
-        matches!(verdicts.find(|verdict| !verdict.is_none()), Some(Match::Ignore(_)))
+        let mut verdicts = splits.filter_map(|(above, rest)| self.0.get(above)?.verdict(rest, is_directory));
+        verdicts.next().unwrap_or(false)
     }
 }

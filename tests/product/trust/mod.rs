@@ -5,6 +5,7 @@ mod drift;
 mod files;
 mod freshness;
 mod git;
+mod ignoring;
 mod random_edits;
 mod staged;
 mod teams;

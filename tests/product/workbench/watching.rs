@@ -167,7 +167,7 @@ fn an_unreadable_page_vouches_for_no_file_and_warns_for_as_long_as_it_lasts() {
 #[test]
 fn other_warnings_are_cleared_by_a_key() {
     let sandbox = pacted();
-    sandbox.write(".warlockignore", "[z-a]\n");
+    sandbox.write(".warlockignore", "[z-a\n");
     let mut terminal = Terminal::workbench(&sandbox);
     terminal.press("2").sees_all(&["! 1 warning", ".warlockignore:1 is skipped"]);
     terminal.press("x").sees_no("warning");
