@@ -32,7 +32,7 @@ pub fn build(
         let (admitted, refused) =
             if request.no_ignore { admit(repo, &unmapped, request) } else { Default::default() };
         router.consult(snapshot, &admitted, warnings, |ranker| {
-            let mut inventory = Inventory::take(ranker, snapshot, request);
+            let mut inventory = Inventory::take(repo, ranker, snapshot, request);
             let packer = Packer::gather(repo, snapshot, ranker, request, &inventory, warnings)?;
             inventory.add_unmapped(unmapped.excluded.iter().chain(&refused), request);
             inventory.check_pins(ranker, request)?;
@@ -45,8 +45,8 @@ pub fn build(
 fn admit(repo: &Repo, unmapped: &Unmapped, request: &Request) -> (Vec<Source>, Vec<Excluded>) {
     let mut paths: Vec<&RepoPath> = unmapped.admitted.iter().collect();
     paths.sort();
-    let noisy = noise::directories(&paths, &request.scope);
-    paths.retain(|path| !noisy.iter().any(|(directory, _)| path.is_within(directory)));
+    let noisy = noise::directories(&paths, &request.scope, |_| noise::Ownership::Unknown);
+    paths.retain(|path| noise::holder(&noisy, path).is_none());
     let read = |path: &&RepoPath| match repo.read(path) {
         _ if secrets::is_secret_file(path.as_str()) => Err(Excluded::file(path, Reason::Secret)),
         Ok(content) => Ok(Source { path: (*path).clone(), digest: content.digest, size: content.size }),

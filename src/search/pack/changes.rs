@@ -22,6 +22,31 @@ impl fmt::Display for DiffNeedsGit {
     }
 }
 
+/// One row of `git status`.
+struct Changed<'a> {
+    path: RepoPath,
+    /// The id of its blob in HEAD. To ask for a blob by its path, git would search the directory each time.
+    committed: Option<&'a [u8]>,
+    is_deleted: bool,
+}
+
+impl<'a> Changed<'a> {
+    fn parse(row: &'a [u8]) -> Option<Self> {
+        let (field_count, blob_field) = match row.first()? {
+            b'1' => (9, Some(6)),
+            // Of a conflict's three blobs, the second is ours.
+            b'u' => (11, Some(8)),
+            b'?' => (2, None),
+            _ => return None,
+        };
+        let fields: Vec<&[u8]> = row.splitn(field_count, |byte| *byte == b' ').collect();
+        let path = RepoPath::from_bytes(fields.get(field_count - 1)?);
+        let committed = blob_field.map(|at| fields[at]).filter(|id| id.iter().any(|digit| *digit != b'0'));
+        let is_deleted = blob_field.is_some() && fields[1].contains(&b'D');
+        Some(Self { path, committed, is_deleted })
+    }
+}
+
 /// A section of about `tokens` at most, on the paths that `is_packable` accepts and those now deleted.
 /// Empty if nothing has changed or nothing fits.
 pub fn section(
@@ -34,34 +59,33 @@ pub fn section(
 ) -> Result<String> {
     let git =
         repo.git().ok_or_else(|| Error::because(Exit::BadInput, DiffNeedsGit(repo.root().to_owned())))?;
-    let status = git.read(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"])?;
-    let rows = status.split(|byte| *byte == 0).filter_map(|row| row.split_at_checked(3));
-    let mut changed: Vec<(RepoPath, &[u8])> =
-        rows.map(|(code, path)| (RepoPath::from_bytes(path), code)).collect();
-    changed.sort();
-    changed.dedup_by(|a, b| a.0 == b.0);
+    let status = git.read(["status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all"])?;
+    let mut changed: Vec<Changed> = status.split(|byte| *byte == 0).filter_map(Changed::parse).collect();
+    // A file that was taken out of git's index is listed again as untracked.
+    changed.sort_by(|a, b| a.path.cmp(&b.path).then(b.committed.cmp(&a.committed)));
+    changed.dedup_by(|a, b| a.path == b.path);
 
     let mut objects = git.objects()?;
     let (mut diffs, mut unshown) = (Vec::new(), Vec::new());
-    for (path, code) in changed {
+    for Changed { path, committed, is_deleted } in changed {
         let Some(shown) = path.relative_to(&request.scope) else { continue };
         let is_dropped = request.dropped.iter().any(|dropped| path.is_within(dropped)) && !is_packable(&path);
         if is_dropped || request.outputs.contains(&path) || snapshot.excludes(&path) {
             continue;
         }
         let diff = match snapshot.file(&path) {
-            Some(file) if is_packable(&path) && !path.as_str().contains('\n') => {
-                let committed = objects.read([b"HEAD:", &*path.to_bytes()].concat())?;
-                if committed.is_none() && matches!(code, [b'M', ..] | [b' ', b'M', ..]) {
+            Some(file) if is_packable(&path) => {
+                let bytes = committed.map(|blob| objects.read(blob)).transpose()?.flatten();
+                if committed.is_some() && bytes.is_none() {
                     warnings.add(format!(
                         "the diff lacks {path}, whose last version is not in this clone; `git diff HEAD` fetches it"
                     ));
                     continue;
                 }
-                let old = committed.map(|bytes| Content::from_bytes(&path, &bytes));
+                let old = bytes.map(|bytes| Content::from_bytes(&path, &bytes));
                 unified(&shown, old.as_ref(), &snapshot.read(file)?)
             }
-            None if code.contains(&b'D') => format!("--- a/{shown}\n+++ /dev/null\n"),
+            None if is_deleted => format!("--- a/{shown}\n+++ /dev/null\n"),
             None => continue,
             Some(_) => String::new(),
         };

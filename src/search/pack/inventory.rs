@@ -5,12 +5,12 @@ use std::fmt;
 use foldhash::HashSet;
 
 use super::exclusion::{Excluded, Reason};
-use super::noise;
+use super::noise::{self, Ownership};
 use super::request::Request;
-use crate::base::{Error, Exit, RepoPath, Result};
+use crate::base::{Error, Exit, RepoPath, Result, words};
 use crate::map::index::{FileKind, Snapshot};
 use crate::search::route::{Noise, Ranker};
-use crate::source::repo::Unread;
+use crate::source::repo::{Repo, Unread};
 
 /// A pin that can put nothing in the pack.
 pub struct BadPin {
@@ -44,11 +44,13 @@ pub struct Inventory {
     /// For each of the ranker's sources.
     pub eligible: Vec<bool>,
     pub pinned: Vec<usize>,
+    /// The sources that are left out as noise.
+    set_aside: Vec<usize>,
     pub excluded: Vec<Excluded>,
 }
 
 impl Inventory {
-    pub fn take(ranker: &Ranker, snapshot: &Snapshot, request: &Request) -> Self {
+    pub fn take(repo: &Repo, ranker: &Ranker, snapshot: &Snapshot, request: &Request) -> Self {
         let sources = ranker.corpus.sources;
         let in_scope: Vec<usize> =
             (0..sources.len()).filter(|at| sources[*at].path.is_within(&request.scope)).collect();
@@ -56,7 +58,8 @@ impl Inventory {
         let is_output = |path: &RepoPath| request.outputs.contains(path);
 
         let paths: Vec<&RepoPath> = in_scope.iter().map(|at| &sources[*at].path).collect();
-        let noisy = noise::directories(&paths, &request.scope);
+        let noisy =
+            noise::directories(&paths, &request.scope, |directory| ownership(repo, snapshot, directory));
         let holds_a_pin = |directory: &RepoPath| request.pinned.iter().any(|pin| pin.is_within(directory));
         let whole = noisy.iter().filter(|(directory, _)| !holds_a_pin(directory));
         let mut excluded: Vec<Excluded> = whole
@@ -70,13 +73,21 @@ impl Inventory {
             FileKind::Unreadable(_) => Some(Excluded::file(&file.path, Reason::Unreadable)),
         }));
 
-        let mut inventory = Self { eligible: vec![false; sources.len()], pinned: Vec::new(), excluded };
+        let mut inventory = Self {
+            eligible: vec![false; sources.len()],
+            pinned: Vec::new(),
+            set_aside: Vec::new(),
+            excluded,
+        };
         for at in in_scope.into_iter().filter(|at| !is_output(&sources[*at].path)) {
             let path = &sources[at].path;
             let is_named = request.pinned.contains(path);
-            let noisy_directory = noisy.iter().find(|(directory, _)| path.is_within(directory));
+            let noisy_directory = noise::holder(&noisy, path);
             let reason = match (noisy_directory, ranker.corpus.member(at).map(|member| &member.noise)) {
-                (Some((directory, _)), _) if !holds_a_pin(directory) => continue,
+                (Some((directory, _)), _) if !holds_a_pin(directory) => {
+                    inventory.set_aside.push(at);
+                    continue;
+                }
                 _ if !is_named && request.dropped.iter().any(|drop| path.is_within(drop)) => Reason::Dropped,
                 (Some((_, reason)), _) if !is_pinned(path) => Reason::Noise(reason.as_str().into()),
                 (_, None) => Reason::Unreadable,
@@ -90,9 +101,41 @@ impl Inventory {
                     continue;
                 }
             };
+            if matches!(reason, Reason::Noise(_)) {
+                inventory.set_aside.push(at);
+            }
             inventory.excluded.push(Excluded::file(path, reason));
         }
         inventory
+    }
+
+    /// The files that `route` puts among its first `count`, and that are left out as noise.
+    pub fn noisy_leaders(&self, ranker: &Ranker, task: &str, count: usize) -> Result<Vec<Excluded>> {
+        let path_of = |file: usize| &ranker.corpus.sources[file].path;
+        let stems: HashSet<String> = words::content_stems(task).collect();
+        // A second ranking is costly, and a file that is not read is found by its name alone.
+        let may_lead = |file: &usize| match ranker.corpus.member(*file).map(|member| &member.noise) {
+            Some(None) => true,
+            None | Some(Some(Noise::OwnOutput | Noise::Unread(Unread::Binary | Unread::Empty, _))) => false,
+            Some(Some(Noise::Unread(..))) => {
+                let name = path_of(*file).name();
+                words::content_stems(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
+                    .any(|it| stems.contains(&it))
+            }
+        };
+        let mut wider = self.eligible.clone();
+        self.set_aside.iter().copied().filter(may_lead).for_each(|file| wider[file] = true);
+        if wider == self.eligible {
+            return Ok(Vec::new());
+        }
+        let ranking = ranker.rank(task, &wider)?;
+        let leaders =
+            ranking.files.iter().take(count).map(|ranked| ranked.file).filter(|file| !self.eligible[*file]);
+        let explain = |path: &RepoPath| {
+            let entry = self.excluded.iter().find(|entry| path.is_within(&entry.path))?;
+            Some(Excluded::file(path, entry.reason.clone()))
+        };
+        Ok(leaders.map(path_of).filter_map(explain).collect())
     }
 
     /// Adds what lies on disk besides the ranker's files, and sees that nothing is named twice.
@@ -116,6 +159,20 @@ impl Inventory {
         let entry = self.excluded.iter().find(|entry| pin.is_within(&entry.path));
         let reason = entry.map(|entry| entry.reason.clone());
         Err(Error::because(Exit::BadPath, BadPin { pin: pin.clone(), reason }))
+    }
+}
+
+fn ownership(repo: &Repo, snapshot: &Snapshot, directory: &RepoPath) -> Ownership {
+    let declares_workspaces = |above: RepoPath| {
+        let manifest = snapshot.file(&above.join("package.json")).and_then(|file| snapshot.read(file).ok());
+        manifest.is_some_and(|manifest| manifest.text().is_some_and(|text| text.contains("\"workspaces\"")))
+    };
+    if repo.git().is_some() && snapshot.files_within(directory).iter().any(|file| file.tracked) {
+        Ownership::Tracked
+    } else if directory.ancestors().any(declares_workspaces) {
+        Ownership::Workspace
+    } else {
+        Ownership::Unknown
     }
 }
 

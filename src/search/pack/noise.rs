@@ -20,14 +20,15 @@ const BUILD_NAMES: &[&str] = &[
     "__pycache__",
 ];
 /// Files that a tool leaves at the top of the directory that it fills.
-const DEPENDENCY_MARKS: &[&str] = &[".package-lock.json", ".yarn-integrity", "pyvenv.cfg"];
+const DEPENDENCY_MARKS: &[&str] = &[".package-lock.json", ".yarn-integrity", "Manifest.lock", "pyvenv.cfg"];
 const VENDOR_MARKS: &[&str] = &["autoload.php", "modules.txt"];
 const BUILD_MARKS: &[&str] = &["CACHEDIR.TAG", "CMakeCache.txt"];
 const DESCRIPTORS: &[&str] =
     &[".cargo-checksum.json", "METADATA", "bower.json", "composer.json", "package.json"];
 /// Where one of these stands above, packages side by side are the project's own.
 const WORKSPACE_MARKS: &[&str] = &["lerna.json", "nx.json", "pnpm-workspace.yaml", "rush.json", "turbo.json"];
-const OWN_PACKAGE_FOLDERS: &[&str] = &["apps", "examples", "packages", "plugins", "services"];
+const OWN_PACKAGE_FOLDERS: &[&str] =
+    &["apps", "components", "examples", "packages", "plugins", "services", "src"];
 const DEPENDENCY_TREE: &str = "dependency tree (its name)";
 const BUILD_OUTPUT: &str = "build output (its name)";
 /// A name that means noise only beside one of these manifests.
@@ -47,11 +48,22 @@ const COMPILED_ENDINGS: &[&str] = &[
 ];
 const MANY_PACKAGES: usize = 20;
 
+/// What shows that a directory is the project's own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ownership {
+    Unknown,
+    /// A manifest above it declares workspaces.
+    Workspace,
+    Tracked,
+}
+
 #[derive(Default)]
 struct Tally {
     mark: Option<String>,
     packages: usize,
     has_compiled: bool,
+    /// What its name suggests, though people give that name to their own code too.
+    guess: Option<&'static str>,
 }
 
 pub fn by_name(directory_name: &str) -> Option<&'static str> {
@@ -60,7 +72,12 @@ pub fn by_name(directory_name: &str) -> Option<&'static str> {
 }
 
 /// The outermost noisy directories below `scope`, each with its reason. `paths` are sorted.
-pub fn directories(paths: &[&RepoPath], scope: &RepoPath) -> Vec<(RepoPath, String)> {
+/// One that git tracks is never left out on a guess, from its bare name or the number of its packages.
+pub fn directories(
+    paths: &[&RepoPath],
+    scope: &RepoPath,
+    ownership: impl Fn(&RepoPath) -> Ownership,
+) -> Vec<(RepoPath, String)> {
     let has = |directory: &str, name: &str| {
         let path = RepoPath::from_stored(directory).join(name);
         paths.binary_search(&&path).is_ok()
@@ -72,8 +89,10 @@ pub fn directories(paths: &[&RepoPath], scope: &RepoPath) -> Vec<(RepoPath, Stri
             let beside_manifest = BESIDE_MANIFESTS.iter().find(|(name, _, manifests)| {
                 *name == name_of(folder) && manifests.iter().any(|manifest| has(parent_of(folder), manifest))
             });
-            if let Some(reason) = by_name(name_of(folder)).or(beside_manifest.map(|(_, reason, _)| *reason)) {
+            if let Some(reason) = by_name(name_of(folder)) {
                 tallies.entry(folder).or_default().mark = Some(reason.to_owned());
+            } else if let Some((_, reason, _)) = beside_manifest {
+                tallies.entry(folder).or_default().guess = Some(reason);
             }
         }
         for name in run.iter().map(|path| path.name()) {
@@ -94,16 +113,25 @@ pub fn directories(paths: &[&RepoPath], scope: &RepoPath) -> Vec<(RepoPath, Stri
 
     let is_below_scope =
         |directory: &&str| *directory != scope.as_str() && RepoPath::from_stored(directory).is_within(scope);
-    let is_own = |directory: &str| {
-        OWN_PACKAGE_FOLDERS.contains(&name_of(directory))
+    let is_workspace = |directory: &str| {
+        [directory, parent_of(directory)].iter().any(|folder| OWN_PACKAGE_FOLDERS.contains(&name_of(folder)))
             || upwards(directory)
                 .any(|folder| WORKSPACE_MARKS.iter().any(|mark| has(parent_of(folder), mark)))
     };
     let mut found = Vec::new();
     for (directory, tally) in tallies.into_iter().filter(|(directory, _)| is_below_scope(directory)) {
+        let ownership = || ownership(&RepoPath::from_stored(directory));
+        let holds_compiled = || within(paths, directory).iter().any(|path| is_compiled(path.name()));
         let noisy = if let Some(mark) = tally.mark {
             Some((directory, mark))
-        } else if tally.packages >= MANY_PACKAGES && !is_own(directory) {
+        } else if let Some(guess) = tally.guess
+            && (holds_compiled() || ownership() != Ownership::Tracked)
+        {
+            Some((directory, guess.to_owned()))
+        } else if tally.packages >= MANY_PACKAGES
+            && !is_workspace(directory)
+            && ownership() == Ownership::Unknown
+        {
             Some((directory, format!("dependency tree ({} packages side by side)", tally.packages)))
         } else {
             let built = upwards(directory).take_while(|folder| {
@@ -116,6 +144,14 @@ pub fn directories(paths: &[&RepoPath], scope: &RepoPath) -> Vec<(RepoPath, Stri
     found.sort_by_cached_key(|(directory, reason)| (format!("{}/", directory.as_str()), reason.clone()));
     found.dedup_by(|inner, outer| inner.0.is_within(&outer.0));
     found
+}
+
+/// The entry of [`directories`] that holds `path`.
+pub fn holder<'a>(noisy: &'a [(RepoPath, String)], path: &RepoPath) -> Option<&'a (RepoPath, String)> {
+    let precedes = |(directory, _): &(RepoPath, String)| {
+        directory.as_str().bytes().chain([b'/']).le(path.as_str().bytes())
+    };
+    noisy[..noisy.partition_point(precedes)].last().filter(|(directory, _)| path.is_within(directory))
 }
 
 fn is_compiled(name: &str) -> bool {
@@ -164,7 +200,7 @@ mod tests {
     fn found(paths: impl IntoIterator<Item = String>) -> Vec<String> {
         let mut paths: Vec<RepoPath> = paths.into_iter().map(|path| RepoPath::from_stored(&path)).collect();
         paths.sort();
-        let found = directories(&paths.iter().collect::<Vec<_>>(), &RepoPath::root());
+        let found = directories(&paths.iter().collect::<Vec<_>>(), &RepoPath::root(), |_| Ownership::Unknown);
         found.into_iter().map(|(directory, reason)| format!("{directory}: {reason}")).collect()
     }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
+
 use super::changes;
 use super::excerpt::{Form, Lines, QUARTERS, cost_of};
 use super::exclusion::{Excluded, Reason};
@@ -18,6 +20,8 @@ use crate::source::repo::{Body, Repo};
 const FEWEST_CANDIDATES: usize = 14;
 const OVERSUPPLY: usize = 3;
 const DIFF_PERCENT: usize = 40;
+/// If one of this many best files is left out, the pack says why.
+const LEADERS: usize = 3;
 /// A plan adds up costs that a tokenizer does not quite add, so it is measured and corrected.
 const CORRECTIONS: usize = 3;
 
@@ -59,7 +63,10 @@ pub struct Packer<'a> {
     candidates: Vec<Candidate>,
     /// For each source, its place among the files that match the task.
     ranks: Vec<Option<usize>>,
-    unreadable: Vec<usize>,
+    unreadable: HashSet<usize>,
+    /// The best of the files that may be packed.
+    leaders: Vec<usize>,
+    noisy_leaders: Vec<Excluded>,
 }
 
 struct Draft {
@@ -83,8 +90,17 @@ impl<'a> Packer<'a> {
         let mut ranks = vec![None; sources.len()];
         ranking.files.iter().enumerate().for_each(|(rank, ranked)| ranks[ranked.file] = Some(rank));
         let frame = Frame::new(&request.task, request.budget, request.tokenizer);
-        let mut packer =
-            Self { warnings, ranker, request, frame, candidates: Vec::new(), ranks, unreadable: Vec::new() };
+        let mut packer = Self {
+            warnings,
+            ranker,
+            request,
+            frame,
+            candidates: Vec::new(),
+            ranks,
+            unreadable: HashSet::default(),
+            leaders: ranking.files.iter().take(LEADERS).map(|ranked| ranked.file).collect(),
+            noisy_leaders: inventory.noisy_leaders(ranker, &request.task, LEADERS)?,
+        };
 
         let mut order: Vec<usize> = (0..sources.len()).filter(|file| inventory.eligible[*file]).collect();
         let is_pinned = |file: &usize| inventory.pinned.binary_search(file).is_ok();
@@ -101,7 +117,7 @@ impl<'a> Packer<'a> {
                 break;
             }
             let Some(text) = read(repo, &sources[file].path, warnings) else {
-                packer.unreadable.push(file);
+                packer.unreadable.insert(file);
                 continue;
             };
             let lines = Lines::new(text, request.tokenizer);
@@ -135,7 +151,7 @@ impl<'a> Packer<'a> {
     }
 
     pub fn finish(mut self, inventory: Inventory) -> Pack {
-        let Inventory { eligible, mut excluded, .. } = inventory;
+        let Inventory { eligible, pinned, mut excluded, .. } = inventory;
         let entries = excluded.len() + eligible.iter().filter(|eligible| **eligible).count();
         let Draft { text, used, included } = self.settle(entries);
 
@@ -143,11 +159,10 @@ impl<'a> Packer<'a> {
         included.iter().for_each(|(at, _)| is_left[self.candidates[*at].file] = false);
         let budget = self.request.budget;
         for file in (0..is_left.len()).filter(|file| is_left[*file]) {
-            let candidate = self.candidates.iter().find(|candidate| candidate.file == file);
             let path = &self.ranker.corpus.sources[file].path;
             let reason = if self.unreadable.contains(&file) {
                 Reason::Unreadable
-            } else if candidate.is_some_and(|candidate| candidate.pinned) {
+            } else if pinned.binary_search(&file).is_ok() {
                 self.warnings.add(format!("{path} is pinned but does not fit; raise the budget"));
                 Reason::NoRoomForPin
             } else {
@@ -162,11 +177,11 @@ impl<'a> Packer<'a> {
     /// The budget holds because only a draft that was measured and found to fit is ever returned.
     fn settle(&mut self, entries: usize) -> Draft {
         let budget = self.request.budget;
-        if self.frame.render(&[], entries).1 > budget {
+        if self.frame.render(&[], &[], entries).1 > budget {
             self.warnings.add("the brief and the uncommitted changes do not fit; raise the budget");
             (self.frame.brief, self.frame.preamble) = Default::default();
         }
-        let (text, used) = self.frame.render(&[], entries);
+        let (text, used) = self.frame.render(&[], &[], entries);
         let mut best = Draft { text, used, included: Vec::new() };
         if used > budget || entries == 0 {
             return Draft { text: String::new(), used: 0, ..best };
@@ -175,6 +190,10 @@ impl<'a> Packer<'a> {
         for attempt in 0.. {
             let draft = self.draft(allowance, entries);
             let (spare, excess) = (budget.saturating_sub(draft.used), draft.used.saturating_sub(budget));
+            // Not even the word on what is left out fits.
+            if excess > 0 && allowance == 0 {
+                break;
+            }
             if excess > 0 {
                 allowance = allowance.saturating_sub((excess * QUARTERS) << attempt.min(20));
                 continue;
@@ -215,18 +234,40 @@ impl<'a> Packer<'a> {
             included
                 .push((at, Included { path, tokens, form, reason: format!("{form}: {why}"), span: 0..0 }));
             sections.push(Section {
-                text: render::block(&shown.to_string(), &language, &body),
+                text: render::block(&render::heading(&shown), &language, &body),
                 path: shown,
                 tokens,
             });
         }
-        let (text, used) = self.frame.render(&sections, entries - sections.len());
+        let omissions =
+            self.omissions(|file| included.iter().any(|(at, _)| self.candidates[*at].file == file));
+        let (text, used) = self.frame.render(&sections, &omissions, entries - sections.len());
         let mut end = text.len();
         for ((_, file), section) in included.iter_mut().zip(&sections).rev() {
             file.span = end - section.text.len()..end;
             end = file.span.start;
         }
         Draft { text, used, included }
+    }
+
+    /// The leading files that a draft lacks, by the paths that the pack shows.
+    fn omissions(&self, is_included: impl Fn(usize) -> bool) -> Vec<Excluded> {
+        let noisy = self
+            .noisy_leaders
+            .iter()
+            .map(|it| Excluded::file(&shown_path(&it.path, self.request), it.reason.clone()));
+        // In a pack too small for a table, the room is better spent on the best file.
+        let missing =
+            self.leaders.iter().filter(|file| self.frame.has_table && !is_included(**file)).map(|file| {
+                let is_unreadable = self.unreadable.contains(file);
+                let reason = if is_unreadable {
+                    Reason::Unreadable
+                } else {
+                    Reason::NoRoom { rank: self.ranks[*file] }
+                };
+                Excluded::file(&self.shown_path(*file), reason)
+            });
+        noisy.chain(missing).collect()
     }
 
     fn shown_path(&self, file: usize) -> RepoPath {

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::excerpt::cost_of;
+use super::exclusion::Excluded;
 use crate::base::tokens::Tokenizer;
 use crate::base::{RepoPath, secrets, text};
 use crate::search::route::PACK_TITLE;
@@ -30,7 +31,7 @@ pub struct Frame {
     budget: usize,
     tokenizer: Tokenizer,
     has_header: bool,
-    has_table: bool,
+    pub has_table: bool,
     /// Stands between the summary and the table.
     pub brief: String,
     /// Stands between the table and the files.
@@ -40,10 +41,14 @@ pub struct Frame {
 impl Frame {
     pub fn new(task: &str, budget: usize, tokenizer: Tokenizer) -> Self {
         let room = (budget.saturating_mul(4 * TASK_PERCENT) / 100).max(SHORTEST_TASK);
-        let task = text::clip(&text::one_line(&secrets::mask(task)), room).into_owned();
+        let mut task = text::clip(&text::one_line(&secrets::mask(task)), room).into_owned();
+        if holds_tag_or_link(&task) {
+            let fence = text::fence_for(&task);
+            task = format!("{fence} {task} {fence}");
+        }
         let (brief, preamble) = Default::default();
         let mut frame = Self { task, budget, tokenizer, has_header: true, has_table: false, brief, preamble };
-        let header = tokenizer.count(&frame.render_as(&[], 0, budget));
+        let header = tokenizer.count(&frame.render_as(&[], &[], 0, budget));
         frame.has_header = budget >= 2 * header;
         frame.has_table = budget >= 4 * (header + tokenizer.count(TABLE_HEAD));
         frame
@@ -57,7 +62,7 @@ impl Frame {
     /// What a file adds besides its text.
     pub fn overhead(&self, path: &RepoPath) -> String {
         let row = if self.has_table { row(10, path, 1000) } else { String::new() };
-        row + &block(&path.to_string(), &language(path), "")
+        row + &block(&heading(path), &language(path), "")
     }
 
     /// Adds a tree of the relevant files, if they are many and it is small.
@@ -85,11 +90,11 @@ impl Frame {
     }
 
     /// The whole output and its tokens. The summary states that count, and so helps to make it.
-    pub fn render(&self, sections: &[Section], excluded: usize) -> (String, usize) {
+    pub fn render(&self, sections: &[Section], omissions: &[Excluded], excluded: usize) -> (String, usize) {
         let mut stated = self.budget;
         let mut attempts = 0;
         loop {
-            let text = self.render_as(sections, excluded, stated);
+            let text = self.render_as(sections, omissions, excluded, stated);
             let used = self.tokenizer.count(&text);
             attempts += 1;
             if used == stated || attempts == 5 {
@@ -99,7 +104,13 @@ impl Frame {
         }
     }
 
-    fn render_as(&self, sections: &[Section], excluded: usize, used: usize) -> String {
+    fn render_as(
+        &self,
+        sections: &[Section],
+        omissions: &[Excluded],
+        excluded: usize,
+        used: usize,
+    ) -> String {
         let Self { task, budget, .. } = self;
         let mut out = String::new();
         let mut texts =
@@ -111,6 +122,9 @@ impl Frame {
             _ = writeln!(out, "{PACK_TITLE}\n**Task:** {task}\n");
             _ = writeln!(out, "- **Files:** {} included, {excluded} excluded", sections.len());
             _ = writeln!(out, "- **Tokens:** {used:>width$} / {budget} ({percent:>3}%)\n");
+        }
+        for Excluded { path, reason, .. } in omissions {
+            _ = writeln!(out, "Left out: {}, {reason}.\n", code_span(path));
         }
         if has_mask {
             _ = writeln!(out, "Note: {}.\n", secrets::NOTICE);
@@ -133,8 +147,32 @@ impl Frame {
 }
 
 fn row(number: usize, path: &RepoPath, tokens: usize) -> String {
-    let path = path.escaped(|c| text::is_unprintable(c) || matches!(c, '`' | '|'));
-    format!("| {number} | `{path}` | {tokens} |\n")
+    format!("| {number} | {} | {tokens} |\n", code_span(path))
+}
+
+/// Scripts find a file by `## path`, so only a path that Markdown would act on is quoted.
+pub fn heading(path: &RepoPath) -> String {
+    let plain = path.to_string();
+    let has_entity = plain.split_once('&').is_some_and(|(_, rest)| rest.contains(';'));
+    let has_emphasis = plain.matches('*').count() > 1 || plain.matches('~').count() > 1;
+    let is_markup = holds_tag_or_link(&plain)
+        || has_entity
+        || has_emphasis
+        || plain.contains('`')
+        || plain.ends_with(" #");
+    if is_markup { code_span(path) } else { plain }
+}
+
+fn holds_tag_or_link(text: &str) -> bool {
+    text.contains("](")
+        || text
+            .split('<')
+            .skip(1)
+            .any(|rest| rest.starts_with(|c: char| c.is_alphabetic() || "/!?".contains(c)))
+}
+
+fn code_span(path: &RepoPath) -> String {
+    format!("`{}`", path.escaped(|c| text::is_unprintable(c) || matches!(c, '`' | '|')))
 }
 
 /// `body` ends in a line end. Nothing in it can close the fence.

@@ -3,6 +3,7 @@
 mod accounts;
 mod budget;
 mod choice;
+mod omissions;
 
 use serde_json::Value;
 
