@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Error, Result, text};
+use super::{Error, RepoPath, Result, text};
 
 /// Starts the name of a file that is about to be renamed into place. No file set includes one.
 pub const STAGING_PREFIX: &str = ".warlock-staged-";
@@ -26,6 +26,26 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
     }
     let file = options.read(true).open(path)?;
     if file.metadata()?.is_file() { Ok(file) } else { Err(refusal()) }
+}
+
+/// Whether `folder`, or a directory on the way to it from `root`, is a link. `root` itself is canonical.
+pub fn passes_a_link(root: &Path, folder: &RepoPath) -> io::Result<bool> {
+    let on_disk = folder.under(root);
+    // One call does for any depth, where the kernel has it and no sandbox forbids it.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
+        let flags = OFlags::PATH | OFlags::CLOEXEC;
+        if openat2(CWD, &on_disk, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS).is_ok() {
+            return Ok(false);
+        }
+    }
+    for step in on_disk.ancestors().take_while(|step| *step != root) {
+        if fs::symlink_metadata(step)?.is_symlink() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Reads a file that the user named, however their editor saved it.

@@ -64,6 +64,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if text.contains(unsafe_char) { text.replace(unsafe_char, "\u{FFFD}").into() } else { text.into() }
 }
 
+/// Like [`printable`], for a file's own text: it keeps the form feeds that divide some sources into pages.
+pub fn printable_source(text: &str) -> Cow<'_, str> {
+    let unsafe_char = |c| is_unprintable(c) && !matches!(c, '\n' | '\t' | '\x0c');
+    if text.contains(unsafe_char) { text.replace(unsafe_char, "\u{FFFD}").into() } else { text.into() }
+}
+
 /// Collapses every run of white space and unprintable characters into one space.
 pub fn one_line(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || is_unprintable(c));

@@ -180,6 +180,18 @@ fn a_file_reads_alike_however_it_was_saved() {
 }
 
 #[test]
+fn a_form_feed_stays_and_any_other_control_character_is_owned_up_to() {
+    let sandbox = project();
+    for (written, shown) in
+        [("\x0c", "\x0c\n"), ("\x07", "\u{fffd}\n[control characters are shown as U+FFFD]\n")]
+    {
+        sandbox.write("src/gnu.c", format!("int a;\n{written}\n"));
+        let out = sandbox.warlock(&["show", "src/gnu.c"]).succeeds().out;
+        assert!(out.ends_with(&format!("int a;\n{shown}")), "{out}");
+    }
+}
+
+#[test]
 fn secrets_are_masked_or_refused_and_nothing_drives_the_terminal() {
     let sandbox = project();
     sandbox.write("src/login.py", format!("sign_in(\"{}\", \"\x1b[2J\")\n", made_up_token()));

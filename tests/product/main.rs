@@ -4,6 +4,7 @@ mod agents;
 mod bundle;
 mod dashboard;
 mod formats;
+mod growth;
 mod languages;
 mod layers;
 mod lint;

@@ -45,6 +45,26 @@ fn a_note_is_as_fresh_as_its_files() {
 }
 
 #[test]
+fn many_notes_leave_room_for_the_answer_and_are_counted() {
+    let sandbox = Sandbox::with_sample();
+    add(&sandbox, &["--file", BASKET, "The bag weighs 12 grams"]);
+    for number in 0..8 {
+        add(&sandbox, &["--file", ".", &format!("Lesson {number}")]);
+    }
+    let task = ["route", "basket weight, letters and stamps"];
+    for args in [&task, &["show", BASKET]] {
+        let reply = sandbox.warlock(args).succeeds().out;
+        assert!(
+            reply.contains("The bag weighs") && reply.contains("more notes; see `warlock note list`"),
+            "{reply}"
+        );
+        assert_eq!(reply.matches("Lesson 7").count(), 1, "{reply}");
+    }
+    let hits = sandbox.warlock(&[task[0], task[1], "--json"]).succeeds().json()["hits"].clone();
+    assert!(hits.as_array().unwrap().iter().all(|hit| hit["notes"].as_array().unwrap().len() >= 8));
+}
+
+#[test]
 fn a_note_on_an_ignored_file_goes_stale_too() {
     let sandbox = Sandbox::with_sample();
     sandbox.write(".gitignore", "local.toml\n");

@@ -11,7 +11,7 @@ mod symbols;
 mod target;
 
 pub use hits::{NO_HITS, NotedHit, hits};
-pub use notes::note_line;
+pub use notes::NoteLines;
 pub use refs::refs;
 pub use show::{Limit, Request, show};
 pub use target::check_scope;

@@ -122,7 +122,10 @@ fn file_part(
         shown.remarks.push(format!("not UTF-8; read as {encoding}, which is a guess"));
     }
     let stretches = shown.ranges.clone();
-    let is_shown = |line: usize| stretches.iter().any(|it| (it.start..=it.end).contains(&line));
+    let is_shown = |line: usize| {
+        let next = stretches.partition_point(|stretch| stretch.end < line);
+        stretches.get(next).is_some_and(|stretch| stretch.start <= line)
+    };
     if request.outline {
         let listed = outline.symbols.iter().filter(|symbol| is_shown(symbol.line));
         let numbers;

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::{note_line, symbols};
+use super::notes::NoteLines;
+use super::symbols;
 use crate::base::{Digest, RepoPath, text};
 use crate::map::index::Freshness;
 use crate::map::notes::Note;
@@ -88,8 +89,12 @@ impl fmt::Display for Shown {
             asides.retain(|_| self.cut);
         } else {
             let cut = if self.cut { " (cut)" } else { "" };
-            write!(f, "{place} {}{cut}, hash {}\n{}", self.title(), self.hash, text::printable(&self.text))?;
-            asides.extend(self.notes.iter().map(note_line));
+            let printed = text::printable_source(&self.text);
+            write!(f, "{place} {}{cut}, hash {}\n{printed}", self.title(), self.hash)?;
+            if printed != self.text {
+                asides.push("control characters are shown as U+FFFD".to_owned());
+            }
+            asides.extend(NoteLines::default().next(&self.notes));
         }
         asides.iter().try_for_each(|aside| writeln!(f, "[{}]", text::one_line(aside)))
     }

@@ -108,12 +108,12 @@ impl Repo {
     /// Where `path` is on disk, provided that no directory on the way to it is a link.
     pub fn unlinked(&self, path: &RepoPath) -> io::Result<PathBuf> {
         let on_disk = path.under(&self.root);
-        match on_disk.parent() {
-            Some(folder) if !path.directory().is_empty() && folder.canonicalize()? != folder => {
-                Err(io::Error::new(io::ErrorKind::NotADirectory, "a directory above it is a link"))
-            }
-            _ => Ok(on_disk),
+        if !path.directory().is_empty()
+            && files::passes_a_link(&self.root, &path.parent().unwrap_or_default())?
+        {
+            return Err(io::Error::new(io::ErrorKind::NotADirectory, "a directory above it is a link"));
         }
+        Ok(on_disk)
     }
 
     /// Makes a directory and those above it, but never through a link.

@@ -93,7 +93,7 @@ pub fn run(args: Args) -> Result<Exit> {
     match &args.out {
         Some(file) => files::save(file, pack.text.as_bytes())?,
         None if args.copy => {}
-        None if io::stdout().is_terminal() => output::print_exact(&*text::printable(&pack.text))?,
+        None if io::stdout().is_terminal() => output::print_exact(&*text::printable_source(&pack.text))?,
         None => output::print_exact(&pack.text)?,
     }
     match &args.manifest {

@@ -8,8 +8,8 @@ use serde_json::json;
 use super::{output, scope};
 use crate::base::{Error, Exit, Result, text};
 use crate::map::index::Freshness;
-use crate::search::lookup::{self, NotedHit};
-use crate::search::route::Router;
+use crate::search::lookup::{self, NoteLines, NotedHit};
+use crate::search::route::{Hit, Router};
 
 /// No report is longer, and a runaway pipe must not fill the memory.
 const STDIN_LIMIT: u64 = 16 << 20;
@@ -51,7 +51,9 @@ pub fn run(args: Args) -> Result<Exit> {
     } else if hits.is_empty() {
         output::note(lookup::NO_HITS);
     } else {
-        output::print(hits.iter().map(entry).collect::<Vec<_>>().join("\n"))?;
+        let mut note_lines = NoteLines::default();
+        let entries = hits.iter().map(|NotedHit { hit, notes }| entry(hit, &note_lines.next(notes)));
+        output::print(entries.collect::<Vec<_>>().join("\n"))?;
     }
     Ok(Exit::Done)
 }
@@ -62,9 +64,15 @@ pub fn task_text(typed: &str) -> Result<String> {
     if typed == "-" {
         let mut bytes = Vec::new();
         io::stdin()
-            .take(STDIN_LIMIT)
+            .take(STDIN_LIMIT + 1)
             .read_to_end(&mut bytes)
             .map_err(|cause| Error::io("read", "stdin", &cause))?;
+        if bytes.len() as u64 > STDIN_LIMIT {
+            return Err(Error::input(format!(
+                "the task is over {}; give the part that matters",
+                text::size(STDIN_LIMIT)
+            )));
+        }
         task = text::decode(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
     }
     if task.trim().is_empty() {
@@ -73,7 +81,7 @@ pub fn task_text(typed: &str) -> Result<String> {
     Ok(task)
 }
 
-fn entry(NotedHit { hit, notes }: &NotedHit) -> String {
+fn entry(hit: &Hit, notes: &[String]) -> String {
     let (bold, dim) = (Style::new().bold(), Style::new().dimmed());
     let mut entry = format!("{bold}{}{bold:#}", hit.path);
     if hit.state != Freshness::Unpacted {
@@ -85,7 +93,7 @@ fn entry(NotedHit { hit, notes }: &NotedHit) -> String {
         _ = writeln!(entry, "  {lines:>9}  {dim}{}{dim:#} {}", symbol.kind, symbol.name);
     }
     for note in notes {
-        _ = writeln!(entry, "  {}", lookup::note_line(note));
+        _ = writeln!(entry, "  {note}");
     }
     _ = writeln!(entry, "  {dim}{}{dim:#}", hit.why);
     entry

@@ -27,7 +27,7 @@ pub fn compose(answer: &str, warnings: &[String]) -> String {
 /// For lists. An answer that opens with what it holds, as those of `show` and `pack` do, is made to fit.
 fn capped(answer: &str) -> String {
     const NOTICE: &str = "\n[cut at the size limit; ask for less]";
-    let answer = text::printable(answer.trim_end());
+    let answer = text::printable_source(answer.trim_end());
     if answer.len() <= ANSWER_BYTES {
         return answer.into_owned();
     }

@@ -117,10 +117,10 @@ fn route(call: &Call<'_>) -> Result<String> {
         |snapshot| lookup::hits(&mut call.live.router(), snapshot, &scope, task, top, &call.warnings),
         |hits| hits.iter().map(|noted| &noted.hit.path).collect(),
     )?;
-    let mut lines = Vec::new();
+    let (mut lines, mut note_lines) = (Vec::new(), lookup::NoteLines::default());
     for lookup::NotedHit { hit, notes } in &hits {
         lines.push(hit.to_string().trim_end().to_owned());
-        lines.extend(notes.iter().map(|note| format!("  {}", lookup::note_line(note))));
+        lines.extend(note_lines.next(notes).iter().map(|line| format!("  {line}")));
     }
     Ok(if hits.is_empty() { lookup::NO_HITS.to_owned() } else { lines.join("\n") })
 }
