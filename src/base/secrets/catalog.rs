@@ -69,6 +69,7 @@ pub struct Syntaxes {
     pub settings: List,
     pub shell: List,
     pub labels: List,
+    pub languages: List,
 }
 
 #[derive(Deserialize)]

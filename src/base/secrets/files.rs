@@ -72,7 +72,11 @@ impl Syntax {
         let extension = name.rsplit('.').next().unwrap_or(name);
         let first_word = name.split(SEPARATORS).next().unwrap_or(name);
         let mut places = folders.rsplit('/').take(2).chain([first_word, extension]);
-        if places.any(|place| known.labels.has(place)) {
+        let is_data = CATALOG.unopened.data_extensions.has(extension);
+        let mut last_words = name.rsplit(SEPARATORS).skip(1).take(2);
+        if places.any(|place| known.labels.has(place))
+            || is_data && last_words.any(|word| known.languages.has(word))
+        {
             return Self::Labels;
         }
         // `.env.example` and `Dockerfile.dev` are known by an earlier part.

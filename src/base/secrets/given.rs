@@ -59,8 +59,11 @@ impl<'a> Site<'a> {
             && let Some(value) = after_type(rest).or_else(|| after_fallback(rest)).and_then(quoted)
         {
             found.push((value.inside, Suspicion::Certain));
+        } else if is_quoted && let Some(value) = after_pairing(rest).and_then(quoted) {
+            found.push((value.inside, Suspicion::Certain));
         } else if let Some(arguments) = rest.strip_prefix('(') {
             found.extend(quoted(arguments).map(|value| (value.inside, Suspicion::Fair)));
+            literals_of_expression(rest, &mut found);
         } else if is_quoted && let Some(next) = rest.strip_prefix(',') {
             found.extend(self.second_argument(lead, next));
         } else if is_whole {
@@ -90,7 +93,8 @@ impl<'a> Site<'a> {
     fn in_element(&self, rest: &'a str) -> Option<&'a str> {
         let namespace = self.before.strip_suffix(':').map(|it| it.trim_end_matches(char::is_alphanumeric));
         let is_tag = namespace.unwrap_or(self.before).ends_with('<');
-        let is_key = ["name=\"", "key=\""].iter().any(|attribute| self.before.ends_with(attribute));
+        let attribute = literal::before_quote(self.before).unwrap_or_default();
+        let is_key = attribute.ends_with("name=") || attribute.ends_with("key=");
         let (attributes, content) = (is_tag || is_key).then(|| rest.split_once('>'))??;
         let is_field = is_key && last_line(self.before).contains("<input");
         if attributes.ends_with('/') || attributes.contains('\n') || is_field {
@@ -101,7 +105,8 @@ impl<'a> Site<'a> {
     }
 
     fn assigned(&self, sign: &str, after_sign: &'a str, found: &mut Vec<Candidate<'a>>) {
-        let value = after_sign.trim_start_matches(BLANKS);
+        // Markdown closes a bold label after its colon.
+        let value = after_sign.strip_prefix("** ").unwrap_or(after_sign).trim_start_matches(BLANKS);
         let line = last_line(self.before);
         let is_in_string = literal::after_quote(self.after).is_none() && literal::ends_inside_string(line);
         let is_tight = sign == "=" && self.after.starts_with('=') && value.len() == after_sign.len();
@@ -111,6 +116,9 @@ impl<'a> Site<'a> {
             let closes_outer = is_in_string && string.inside.starts_with([' ', '+', ',', ')', '.', ';']);
             if !closes_outer {
                 found.push((string.inside, if is_comparison { Suspicion::Fair } else { Suspicion::Certain }));
+            }
+            if string.rest.trim_start().starts_with('+') {
+                literals_of_expression(string.rest, found);
             }
             return;
         }
@@ -124,6 +132,7 @@ impl<'a> Site<'a> {
         let opens_line = matches!(line.trim_matches([' ', '\t', '#', ';', '-']), "" | "export");
         if self.syntax == Syntax::Settings && opens_line && !(is_tight && name::is_shouted(self.name)) {
             found.push((record::setting(value, line.len()), Suspicion::Certain));
+            found.extend(record::nested_values(value, line).map(|value| (value, Suspicion::Faint)));
             return;
         }
         let word = unquoted(value, sign);
@@ -158,7 +167,8 @@ impl<'a> Site<'a> {
     /// `put("password", "value")`, and not a list of names.
     fn second_argument(&self, lead: &str, next: &'a str) -> Option<Candidate<'a>> {
         let next = next.trim_start();
-        let value = quoted(next.strip_prefix("default=").unwrap_or(next))?;
+        let default = until(next, |c| c == ')').split_once("default=").map(|(_, default)| default);
+        let value = quoted(default.unwrap_or(next))?;
         if self.name.starts_with("--") {
             return Some((value.inside, Suspicion::Fair));
         }
@@ -171,8 +181,10 @@ impl<'a> Site<'a> {
 
     /// `--password value`, `ENV PASSWORD value` or `Bearer value`
     fn next_word(&self, rest: &'a str) -> Option<Candidate<'a>> {
+        let next_item = rest.strip_prefix('\n').and_then(|below| below.trim_start().strip_prefix('-'));
+        let rest = next_item.filter(|_| self.name.starts_with("--")).unwrap_or(rest);
         let value = rest.strip_prefix(BLANKS)?.trim_start_matches(BLANKS);
-        let value = value.strip_prefix("is ").unwrap_or(value);
+        let value = value.strip_prefix("is ").or(value.strip_prefix("| ")).unwrap_or(value);
         let lead = last_line(self.before).trim();
         let is_declared = ["ENV", "#define", "set", "setenv", "setx", "SetEnv"].contains(&lead);
         let is_directive = lead.is_empty() && self.syntax == Syntax::Settings;
@@ -226,6 +238,14 @@ fn after_type(text: &str) -> Option<&str> {
 fn after_fallback(text: &str) -> Option<&str> {
     let text = text.trim_start_matches(BLANKS);
     ["||", "??", "?:", "or "].iter().find_map(|sign| text.strip_prefix(sign)).map(str::trim_start)
+}
+
+/// Kotlin's and Scala's pairs, and the block that gives Ruby's `fetch` a default.
+fn after_pairing(text: &str) -> Option<&str> {
+    [" to ", " -> "]
+        .iter()
+        .find_map(|sign| text.strip_prefix(sign))
+        .or_else(|| text.strip_prefix(" { ").filter(|block| first_line(block).ends_with(" }")))
 }
 
 /// Where a formatter has moved a long value to the next line.

@@ -34,7 +34,7 @@ pub fn is_credential(value: &str, name: &str, suspicion: Suspicion) -> bool {
     match suspicion {
         Suspicion::Faint | Suspicion::Fair => {
             let is_mixed = has_digit && value.contains(char::is_alphabetic);
-            let is_long_word = value.len() >= 20 && words::split(value).count() == 1;
+            let is_long_word = value.len() >= 20 && words::split(value).count() == 1 && !is_label(value);
             (is_mixed || is_long_word)
                 && value.len() >= SHORTEST_TOKEN
                 && value.is_ascii()
@@ -91,7 +91,10 @@ fn is_stand_in(value: &str) -> bool {
         .iter()
         .any(|(open, close)| value.starts_with(*open) && value.ends_with(*close));
     let is_variable = value.strip_prefix(['$', '%', ':', '@', '#', '.', '*', '&', '!']).is_some_and(|rest| {
-        !rest.contains(|c: char| c.is_ascii_digit()) || rest.len() < SHORTEST || name::is_shouted(rest)
+        let is_joint = |c: char| "_.:/".contains(c) || c == '-' && value.starts_with(['#', '.']);
+        rest.chars().all(|c| c.is_alphabetic() || is_joint(c))
+            || rest.len() < SHORTEST
+            || name::is_shouted(rest)
     });
     let has_slot = ["#{", "$(", "%(", "%s", "{}", "<%", "<?", "\\(", "...", "…", "xxx", "XXX", "***"]
         .iter()
@@ -118,9 +121,13 @@ fn is_rule(value: &str) -> bool {
     let keywords = &CATALOG.values.keywords;
     let is_check = |check: &str| {
         let (word, bound) = check.split_once([':', '=', '(']).unwrap_or((check, ""));
-        keywords.has(word) || !bound.is_empty() && ["min", "max", "same", "size", "between"].contains(&word)
+        keywords.has(word.trim_end_matches(['!', '?']))
+            || !bound.is_empty() && ["min", "max", "same", "size", "between"].contains(&word)
     };
-    value.split(['|', ',']).any(is_check)
+    let is_call =
+        value.starts_with(char::is_alphabetic) && value.ends_with([')', ']']) && value.contains(['(', '[']);
+    let is_chain = value.contains('|') && random::is_name(&value.replace('|', "_"));
+    is_call || is_chain || value.split(['|', ',']).any(is_check)
 }
 
 /// `"access_token"`, `"reset-password"` and `password2` name a credential, and are none.
@@ -148,13 +155,13 @@ fn is_passphrase(value: &str) -> bool {
     let parts: Vec<&str> = value.split_whitespace().collect();
     let is_mixed = |part: &&str| {
         part.len() >= 6
-            && part.contains(char::is_numeric)
-            && part.contains(char::is_alphabetic)
+            && part.trim_start_matches(char::is_numeric).contains(char::is_numeric)
             && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"!#&*@^_-".contains(&byte))
             && !random::is_name(part)
     };
     let is_plain = |part: &&str| {
-        part.bytes().all(|byte| byte.is_ascii_lowercase())
+        part.len() >= SHORTEST
+            && part.bytes().all(|byte| byte.is_ascii_lowercase())
             && !words::is_stop_word(part)
             && !CATALOG.names.stems.has(part)
             && !CATALOG.values.keywords.has(part)
@@ -178,12 +185,12 @@ fn is_identifier(value: &str) -> bool {
 }
 
 fn is_type(value: &str) -> bool {
-    is_identifier(value) && words::split(value).last().is_some_and(|word| CATALOG.values.types.has(word))
+    random::is_name(value) && words::split(value).last().is_some_and(|word| CATALOG.values.types.has(word))
 }
 
 /// `settings.signing_key`, and not `Summer.2024`.
 fn is_member_path(value: &str) -> bool {
     let is_member =
         |part: &str| part.starts_with(char::is_alphabetic) && part.chars().all(words::is_identifier_char);
-    value.contains('.') && value.split('.').all(is_member) && !value.ends_with(char::is_numeric)
+    value.contains(['.', '#']) && value.split(['.', '#']).all(is_member) && !value.ends_with(char::is_numeric)
 }

@@ -43,21 +43,24 @@ pub fn url_password(rest: &str) -> Option<&str> {
     if !first_line(rest).contains('@') {
         return None;
     }
-    let address = until(rest, |c| c.is_whitespace() || "\"'`\\<>,".contains(c));
+    let address = until(rest, |c| c.is_whitespace() || "\"'`\\<>".contains(c));
     let authority = until(address, |c| "/?#".contains(c));
-    let (user, after_user) = match authority.split_once([':', '@']) {
-        Some((user, _)) if !user.starts_with('[') => (user, &address[user.len()..]),
-        _ => return None,
-    };
-    let Some(after_colon) = after_user.strip_prefix(':') else {
-        return (user.len() >= SHORTEST_BODY && random::is_random(user)).then_some(user);
-    };
-    let is_port = until(after_colon, |c| "/?#".contains(c)).bytes().all(|byte| byte.is_ascii_digit());
+    let login = authority.rsplit_once('@').map(|(login, _)| login);
+    if let Some(user) = login.filter(|login| !login.contains(':')) {
+        return token_as_user(user);
+    }
+    let user = authority.split_once(':').filter(|_| !authority.starts_with('['))?.0;
+    let after_colon = &address[user.len() + 1..];
+    let is_port = until(after_colon, |c| "/?#,".contains(c)).bytes().all(|byte| byte.is_ascii_digit());
     // A password that nobody encoded may hold `@`, `/`, `?` or `#`.
     let host_end = after_colon.find('@').filter(|_| !is_port)?;
     let host_end = host_end + until(&after_colon[host_end..], |c| "/?#".contains(c)).len();
     let password = &after_colon[..after_colon[..host_end].rfind('@')?];
-    placed(password).or_else(|| (user.len() >= SHORTEST_BODY && random::is_random(user)).then_some(user))
+    placed(password).or_else(|| token_as_user(user))
+}
+
+fn token_as_user(user: &str) -> Option<&str> {
+    (user.len() >= SHORTEST_BODY && random::is_random(user)).then_some(user)
 }
 
 /// The password in `user:password`, which stands before `@tcp(`.

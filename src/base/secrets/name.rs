@@ -20,7 +20,7 @@ pub fn suspicion(name: &str) -> Option<Suspicion> {
     let known = &CATALOG.names;
     let whole = folded(name);
     let letters = known.variants.strip_from(&whole).unwrap_or(&whole);
-    if known.harmless.ends(letters) && !letters.ends_with("sessionid") {
+    if is_harmless(letters) {
         return None;
     }
     let is_owned = |qualifier: &str| known.owners.ends(qualifier);
@@ -44,6 +44,12 @@ pub fn suspicion(name: &str) -> Option<Suspicion> {
         return None;
     };
     Some(suspicion)
+}
+
+/// Whether it names what is about a credential, or is no secret.
+pub fn is_harmless(name: &str) -> bool {
+    let letters = folded(name);
+    CATALOG.names.harmless.ends(&letters) && !letters.ends_with("sessionid")
 }
 
 /// Whether hexadecimal digits under a faint name are a key, as in `MAILER_KEY`, and not a checksum or an id.

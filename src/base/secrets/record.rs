@@ -21,6 +21,17 @@ pub fn setting(text: &str, indent: usize) -> &str {
     if is_scalar { below.trim() } else { "" }
 }
 
+/// The values in the list or the mapping below a YAML key that has none on its own line. `lead` is what precedes the key.
+pub fn nested_values<'a>(text: &'a str, lead: &str) -> impl Iterator<Item = &'a str> {
+    let indent = lead.len();
+    let below = text.strip_prefix('\n').unwrap_or_default().lines().filter_map(Member::read);
+    let is_named_otherwise = |member: &Member| !member.key.is_empty() && name::is_harmless(member.key);
+    below
+        .take_while(move |member| member.indent > indent)
+        .filter(move |it| !is_named_otherwise(it))
+        .map(|member| member.value)
+}
+
 /// What stands before the next closing tag.
 pub fn element_text(content: &str) -> Option<&str> {
     let content = content.trim_start();
@@ -69,7 +80,8 @@ fn value_in(record: &str) -> Option<&str> {
     loop {
         rest = &rest[rest.find(char::is_alphabetic)?..];
         let key = until(rest, |c| !c.is_alphanumeric());
-        let is_closing_tag = record[..record.len() - rest.len()].ends_with("</");
+        let lead = &record[..record.len() - rest.len()];
+        let is_closing_tag = lead.trim_end_matches(|c: char| c.is_alphanumeric() || c == '-').ends_with("</");
         rest = &rest[key.len()..];
         let sign = literal::after_quote(rest).unwrap_or(rest).trim_start_matches(BLANKS);
         let Some(value) = sign.strip_prefix("=>").or(sign.strip_prefix([':', '=', '>'])) else { continue };

@@ -17,6 +17,7 @@ const LONGEST_NAME: usize = 80;
 #[derive(Clone, Copy)]
 enum Clue {
     Stem,
+    ShortStem,
     Issuer,
     WebToken,
     Webhook,
@@ -43,7 +44,9 @@ static CLUES: LazyLock<Searcher<Clue>> = LazyLock::new(|| {
         ("kind: \"Secret\"", Clue::KubernetesSecret),
         ("\"kind\": \"Secret\"", Clue::KubernetesSecret),
     ];
-    clues.extend(CATALOG.names.stems.iter().map(|stem| (stem, Clue::Stem)));
+    // A clue has three bytes, so `pw` is found by what follows it.
+    clues.extend(["pw=", "pw ", "pw:", "pw\"", "pw'"].map(|word| (word, Clue::ShortStem)));
+    clues.extend(CATALOG.names.stems.iter().filter(|stem| stem.len() > 2).map(|stem| (stem, Clue::Stem)));
     clues.extend(CATALOG.issuers.prefixes.iter().map(|prefix| (prefix, Clue::Issuer)));
     clues.extend(CATALOG.issuers.webhooks.iter().map(|address| (address, Clue::Webhook)));
     clues.extend(CATALOG.commands.iter().map(|(command, flags)| (command.as_str(), Clue::Command(flags))));
@@ -88,6 +91,7 @@ impl<'a> Scan<'a> {
         let is_exact_word = || from_start.starts_with(word) && opens_word(&text[..at.start]);
         let credential = match clue {
             Clue::Stem => return self.follow_name(at),
+            Clue::ShortStem => return self.follow_name(at.start..at.end - 1),
             Clue::PrivateKey => return self.follow_private_key(at.end),
             Clue::KubernetesSecret => return self.read_kubernetes_secrets(),
             Clue::Issuer if is_exact_word() => marked::issued_token(from_start, word.len()),
