@@ -4,6 +4,8 @@ use tiktoken_rs::CoreBPE;
 
 /// Encoding one unbroken run takes time that grows faster than its length, so a longer one is cut.
 const LONGEST_RUN: usize = 2000;
+/// In an estimate.
+pub const CHARACTERS_PER_TOKEN: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Tokenizer {
@@ -30,7 +32,7 @@ impl Tokenizer {
 }
 
 pub fn estimate(text: &str) -> usize {
-    text.chars().count().div_ceil(4)
+    text.chars().count().div_ceil(CHARACTERS_PER_TOKEN)
 }
 
 fn encoded_length(encoding: &CoreBPE, text: &str) -> usize {

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::describe::check::{Checked, Checker};
-use super::describe::{Entry, builtin};
+use super::describe::{Entry, ListedNames, builtin};
 use super::index::page::Line;
 use super::index::{Author, Change, ChangeKind, Directory, Map, Page, PageFile, Snapshot};
 use crate::base::{RepoPath, text};
@@ -30,7 +30,7 @@ pub fn for_text(line: &Line, path: &RepoPath, text: &str, outline: &Outline, siz
     let most_telling = outline.declared_names();
     let declared: HashSet<&str> =
         outline.symbols.iter().map(|symbol| &*symbol.name).chain(most_telling.iter().copied()).collect();
-    let listed_now = line.clone().with_facts(Some(size), &most_telling).names;
+    let listed_now = line.clone().with_facts(Some(size), &ListedNames::of(path, outline)).names;
     line.names.iter().all(|name| declared.contains(name.as_str()))
         && listed_now.iter().take(LEADING_NAMES).all(|name| line.names.contains(name))
         && Checker::of_source(path, text, outline).check_names(&line.prose).is_ok()

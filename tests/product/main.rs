@@ -18,6 +18,7 @@ mod recover;
 mod route;
 mod secrets;
 mod shrink;
+mod subtree;
 mod support;
 mod trial;
 mod trust;

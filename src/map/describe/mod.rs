@@ -24,3 +24,12 @@ pub struct Entry {
     /// The declared names that the line lists, most telling first.
     pub names: Vec<String>,
 }
+
+/// The declared names that a file's line lists, whoever writes its prose.
+#[derive(Default)]
+pub struct ListedNames<'a> {
+    /// The most telling first.
+    pub names: Vec<&'a str>,
+    /// How many the file declares, these included.
+    pub declared: usize,
+}

@@ -2,7 +2,7 @@
 
 use super::reader::Reader;
 use super::rules::Rules;
-use super::{Directory, File};
+use super::{Directory, File, bulk};
 use crate::base::{RepoPath, text};
 use crate::source::outline;
 
@@ -33,7 +33,13 @@ enum Wish {
     Unfold,
 }
 
-pub fn fold(directories: &mut [Directory], files: &[File], rules: Option<&Rules>, reader: &Reader) {
+pub fn fold(
+    directories: &mut [Directory],
+    files: &[File],
+    rules: Option<&Rules>,
+    reader: &Reader,
+    has_page: &dyn Fn(&Directory) -> bool,
+) {
     let sites = mkdocs_sites(files, reader);
     let mut wishes = vec![Wish::None; directories.len()];
     for (at, directory) in directories.iter().enumerate() {
@@ -62,6 +68,7 @@ pub fn fold(directories: &mut [Directory], files: &[File], rules: Option<&Rules>
                 || is_known_place(directory, directories, files)
                 || !files[directory.subtree.clone()].iter().any(is_source));
     }
+    bulk::fold(directories, files, &|at, directory| holds_unfolded[at] || has_page(directory));
 }
 
 fn is_known_place(directory: &Directory, directories: &[Directory], files: &[File]) -> bool {

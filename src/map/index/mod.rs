@@ -1,5 +1,6 @@
 //! One snapshot of the repository, its pages and their freshness.
 
+mod bulk;
 mod fold;
 mod look;
 mod map;

@@ -74,7 +74,13 @@ pub fn scan(repo: &Arc<Repo>, store: &Store, Choice { tree, way, renewals }: Cho
     }
     let Found { mut files, mut pages, left_out, deleted, hard_links, lists_a_page, .. } = found;
     let mut directories = tree::build(&files);
-    fold::fold(&mut directories, &files, selection.folds.as_ref(), &reader);
+    let listed_pages = pages.iter().map(|(path, _)| path).chain(left_out.pages.iter().map(|(path, _)| path));
+    let paged: foldhash::HashSet<&str> = listed_pages.map(RepoPath::directory).collect();
+    // A page that git ignores, or that is not staged, is in no list.
+    let has_page = |directory: &Directory| {
+        paged.contains(directory.path.as_str()) || !is_absent(&directory.page_path(), &reader)
+    };
+    fold::fold(&mut directories, &files, selection.folds.as_ref(), &reader, &has_page);
     left_out.fill_in_files(&directories, &mut files, &mut reader)?;
     pages.extend(left_out.pages(&directories, &mut reader));
     tree::hash(&mut directories, &files);

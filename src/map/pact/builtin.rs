@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::describer::{Describer, DirectoryAnswer, DirectoryQuestion, Reading, Setback, Written};
 use crate::base::{RepoPath, Warnings, text, words};
-use crate::map::describe::check::{Checked, Checker, Fault};
+use crate::map::describe::check::{Checked, Checker, Fault, names_in};
 use crate::map::describe::{Listing, builtin};
 use crate::map::index::Author;
 
@@ -16,7 +16,7 @@ impl Describer for Builtin<'_> {
     }
 
     fn directory(&self, question: &DirectoryQuestion) -> Result<DirectoryAnswer, Setback> {
-        let fresh = purpose(&question.listing, self.0);
+        let fresh = purpose(question, self.0);
         let stands = |standing: &&Written| {
             standing.author.was_paid() || is_supported(standing, &fresh, &question.listing)
         };
@@ -31,11 +31,17 @@ impl Describer for Builtin<'_> {
 
 pub fn file(reading: &Reading, warnings: &Warnings) -> Written {
     let draft = builtin::file_line(&reading.path, &reading.text, &reading.outline);
+    // Most lines name nothing, and then the code need not be stripped again to check them.
+    if names_in(&draft).is_empty() {
+        return Written { prose: Checked::measured(&draft), author: Author::Builtin };
+    }
     accept(&reading.path, reading.checker().check_names(&draft), warnings)
 }
 
-pub fn purpose(listing: &Listing, warnings: &Warnings) -> Written {
-    accept(&listing.path, Checker::of_directory(listing).check_names(&builtin::purpose(listing)), warnings)
+pub fn purpose(question: &DirectoryQuestion, warnings: &Warnings) -> Written {
+    let DirectoryQuestion { listing, censuses, .. } = question;
+    let draft = builtin::purpose(listing, censuses);
+    accept(&listing.path, Checker::of_directory(listing).check_names(&draft), warnings)
 }
 
 fn accept(path: &RepoPath, checked: Result<Checked, Vec<Fault>>, warnings: &Warnings) -> Written {

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::base::{Digest, Error, Hasher, RepoPath};
-use crate::map::describe::Listing;
+use crate::map::describe::builtin::Census;
 use crate::map::describe::check::{Checked, Checker};
+use crate::map::describe::{ListedNames, Listing};
 use crate::map::index::Author;
 use crate::map::index::page::{Line, Stamp};
 use crate::source::outline::Outline;
@@ -24,6 +25,8 @@ pub struct Reading {
     pub size: u64,
     /// The shared line that a model wrote, if it still holds. The pass may keep it.
     pub standing: Option<Line>,
+    /// Fewer in a large directory, so that its page stays readable.
+    pub most_names: usize,
 }
 
 impl Reading {
@@ -31,9 +34,13 @@ impl Reading {
         Checker::of_source(&self.path, &self.text, &self.outline)
     }
 
+    pub fn listed_names(&self) -> ListedNames<'_> {
+        ListedNames::of(&self.path, &self.outline).at_most(self.most_names)
+    }
+
     pub fn line(&self, written: &Written) -> Line {
         Line::new(self.path.name(), &written.prose, written.author, self.stamp)
-            .with_facts(Some(self.size), &self.outline.declared_names())
+            .with_facts(Some(self.size), &self.listed_names())
     }
 
     /// What an answer is saved under. A comment-only edit leaves it the same.
@@ -50,6 +57,8 @@ pub struct Written {
 
 pub struct DirectoryQuestion {
     pub listing: Listing,
+    /// The code in each of its entries, by name.
+    pub censuses: BTreeMap<String, Census>,
     /// The purpose on the old page, if its names still check.
     pub standing: Option<Written>,
     /// The subdirectories whose lines are to be written.

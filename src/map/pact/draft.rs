@@ -71,9 +71,14 @@ impl Plan {
         let is_settled = below.unwritten.is_empty() || renewable.is_some() && !self.asks_a_model(job);
         let standing =
             standing.map(|line| Written { prose: Checked::measured(&line.prose), author: line.author });
-        let question = DirectoryQuestion { listing, standing, children: below.unwritten };
+        let ask = || DirectoryQuestion {
+            listing,
+            censuses: self.censuses.of_entries(directory),
+            standing,
+            children: below.unwritten,
+        };
         let needs_pass = page.purposes.is_empty() || !is_settled;
-        Ok(Draft { page, question: needs_pass.then_some(question), renewable })
+        Ok(Draft { page, question: needs_pass.then(ask), renewable })
     }
 
     pub(super) fn complete(

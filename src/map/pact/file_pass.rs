@@ -4,8 +4,8 @@ use super::answers::{self, PaidLine};
 use super::describer::{Reading, Written};
 use super::plan::{PageJob, Plan};
 use crate::base::{RepoPath, Result};
-use crate::map::describe::builtin;
 use crate::map::describe::check::Checked;
+use crate::map::describe::{ListedNames, builtin};
 use crate::map::holding;
 use crate::map::index::page::{Line, Stamp};
 use crate::map::index::{Author, File, Way};
@@ -40,11 +40,13 @@ impl Plan {
                 }
                 let prose = Checked::measured(&builtin::unread_line(&path, why));
                 let line = Line::new(path.name(), &prose, Author::Measured, stamp);
-                return Ok(Need::Measured(line.with_facts((why != Unread::Secret).then_some(size), &[])));
+                let size = (why != Unread::Secret).then_some(size);
+                return Ok(Need::Measured(line.with_facts(size, &ListedNames::default())));
             }
         };
-        let mut reading =
-            Reading { outline: Outline::of(&path, &text), path, text, stamp, size, standing: None };
+        let (outline, most_names) =
+            (Outline::of(&path, &text), builtin::names_per_line(self.directory(job).files.len()));
+        let mut reading = Reading { outline, path, text, stamp, size, most_names, standing: None };
         let holds =
             |line: &&Line| holding::for_text(line, &reading.path, &reading.text, &reading.outline, size);
         let holding = carriable.into_iter().find(holds);

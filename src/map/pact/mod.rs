@@ -3,6 +3,7 @@
 mod answers;
 mod builtin;
 mod carry;
+mod censuses;
 mod describer;
 mod draft;
 mod file_pass;

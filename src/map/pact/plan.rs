@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::{Arc, Mutex};
 
 use super::answers::Answers;
+use super::censuses::Censuses;
 use super::inheritance::Inheritance;
 use crate::base::{Error, RepoPath, Result, Warnings, text};
 use crate::map::index::page::{self, Line, Renewal};
@@ -50,6 +51,7 @@ pub struct Plan {
     pub(super) inheritance: Inheritance,
     pub(super) answers: Answers,
     pub(super) renewals: Mutex<Vec<Renewal>>,
+    pub(super) censuses: Censuses,
     pub(super) warnings: Warnings,
     /// The most files to pay for, where somebody accepted a summary.
     pub(super) agreed_files: Option<usize>,
@@ -124,6 +126,7 @@ impl Plan {
         let removals = removals(&snapshot, &jobs, &options.scope);
         Ok(Self {
             index: index.clone(),
+            censuses: Censuses::new(snapshot.clone()),
             snapshot,
             options,
             jobs,

@@ -7,6 +7,7 @@ mod page;
 mod refs;
 mod show;
 mod shown;
+mod subtree;
 mod symbols;
 mod target;
 

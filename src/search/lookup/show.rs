@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::shown::{Shown, Stretch, View};
 use super::target::{self, Part, Target};
-use super::{notes, page, symbols};
+use super::{notes, page, subtree, symbols};
 use crate::base::{Digest, Error, Hasher, RepoPath, Result, Warnings, secrets, text};
 use crate::map::index::{File, Freshness, Index, Map, Snapshot};
 use crate::source::outline::{Outline, Parse, Symbol};
@@ -24,6 +24,8 @@ pub struct Request {
     pub known: Option<String>,
     /// Longer text is cut at a line, and the reply says how to go on.
     pub limit: Option<Limit>,
+    /// For a directory, the map of all below it in this many tokens, in place of its page.
+    pub budget: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,8 +57,23 @@ pub fn show(
     warnings: &Warnings,
 ) -> Result<Shown> {
     let (mut shown, numbers) = match target::resolve(index, snapshot, &request.from, &request.target)? {
+        Target::File(file, _) if request.budget.is_some() => {
+            return Err(Error::input(format!(
+                "{} is a file, and a budget is for a directory; leave it out",
+                file.path
+            )));
+        }
         Target::File(file, part) => file_part(snapshot, file, &part, request)?,
-        Target::Directory(path) => (page::render(&Map::new(snapshot.clone()), &path), Vec::new()),
+        Target::Directory(path) => {
+            let map = Map::new(snapshot.clone());
+            match request.budget {
+                Some(tokens) => (
+                    subtree::within(&map, &path, tokens, &notes::on(index, snapshot, &[&path], warnings))?,
+                    Vec::new(),
+                ),
+                None => (page::render(&map, &path), Vec::new()),
+            }
+        }
     };
     // With all of the text and the place of the cut, no edit beyond the cut passes as unchanged.
     let mut hash = Hasher::new("show");
@@ -67,7 +84,7 @@ pub fn show(
     if let Some(limit) = request.limit.and_then(|limit| limit.passed_at(&shown.text)) {
         shown.cut_before(limit, &numbers);
     }
-    shown.hash = format!("{:.12}", hash.add(shown.text.len().to_string()).finish());
+    shown.hash = format!("{:.*}", Shown::HASH_DIGITS, hash.add(shown.text.len().to_string()).finish());
     shown.notes = notes::on(index, snapshot, &[&shown.path], warnings);
     if request.known.as_ref().is_some_and(|known| known.trim().eq_ignore_ascii_case(&shown.hash)) {
         shown = Shown { unchanged: true, text: String::new(), ..shown };

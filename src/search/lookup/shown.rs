@@ -51,6 +51,8 @@ pub enum View {
     Page,
     /// The entries of a directory that has no page.
     Listing,
+    /// The weightiest directories and files below a directory.
+    Subtree,
 }
 
 /// Counted from 1, both ends included.
@@ -65,6 +67,8 @@ fn is_some<S: Serializer>(masked: &Option<Digest>, serializer: S) -> Result<S::O
 }
 
 impl Shown {
+    pub(super) const HASH_DIGITS: usize = 12;
+
     fn title(&self) -> String {
         let state = self.state.unwrap_or(Freshness::Unpacted).label();
         match (self.view, self.kind.zip(self.symbol.as_deref())) {
@@ -72,6 +76,7 @@ impl Shown {
             (View::File | View::Symbol, _) => "file".to_owned(),
             (View::Lines, _) => format!("of {}", text::count(self.line_count.unwrap_or_default(), "line")),
             (View::Outline, _) => "outline".to_owned(),
+            (View::Subtree, _) => "map".to_owned(),
             (View::Page, _) => format!("{state} page"),
             (View::Listing, _) => format!("{state} directory with no page of its own"),
         }

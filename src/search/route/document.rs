@@ -16,7 +16,7 @@ use crate::source::repo::{Body, Content, Unread};
 pub const PACK_TITLE: &str = "# Context Bundle\n";
 
 /// Part of every key. It changes with the layout of [`Document`].
-const LAYOUT: u64 = 2;
+const LAYOUT: u64 = 3;
 
 /// A file to be searched.
 #[derive(Clone, Debug)]

@@ -27,7 +27,7 @@ pub use parse::Parse;
 use raw::RawOutline;
 use serde::de::IgnoredAny;
 use span::{Span, blank_out, covers, merge, slice, unquote};
-pub use symbol::{Kind, LISTED_NAMES, Symbol};
+pub use symbol::{Kind, LISTED_NAMES, RankedNames, Symbol};
 
 use crate::base::RepoPath;
 
@@ -190,6 +190,10 @@ impl Outline {
 
     /// Every name that a page may list, the most telling first, without repeats.
     pub fn declared_names(&self) -> Vec<&str> {
+        self.ranked_names().names
+    }
+
+    pub fn ranked_names(&self) -> RankedNames<'_> {
         symbol::most_telling_first(&self.symbols)
     }
 
@@ -222,7 +226,13 @@ impl Outline {
         self.strings.iter().map(move |span| {
             let comment = self.comments.partition_point(|comment| comment.end <= span.start).checked_sub(1);
             let code_start = comment.map_or(0, |index| self.comments[index].end);
-            Literal { text: unquote(slice(source, span)), before: slice(source, &(code_start..span.start)) }
+            let next_comment = self.comments.get(comment.map_or(0, |index| index + 1));
+            let code_end = next_comment.map_or(source.len(), |comment| comment.start.max(span.end));
+            Literal {
+                text: unquote(slice(source, span)),
+                before: slice(source, &(code_start..span.start)),
+                after: slice(source, &(span.end..code_end)),
+            }
         })
     }
 
@@ -295,4 +305,6 @@ pub struct Literal<'a> {
     pub text: &'a str,
     /// The code that leads up to it, back to the last comment.
     pub before: &'a str,
+    /// The code that follows it, up to the next comment.
+    pub after: &'a str,
 }

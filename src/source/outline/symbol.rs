@@ -151,6 +151,19 @@ const COMMONPLACE: [&str; 34] = [
     "operator",
 ];
 
+/// The last rank of types, functions and public constants.
+const LAST_MAJOR_RANK: u8 = 5;
+const FIRST_TEST_RANK: u8 = 24;
+
+pub struct RankedNames<'a> {
+    /// The most telling first, without repeats.
+    pub names: Vec<&'a str>,
+    /// How many of the first are types, functions and public constants.
+    pub major: usize,
+    /// How many of the first are declared outside any test.
+    pub outside_tests: usize,
+}
+
 const ACCESSORS: [&str; 8] = ["as", "has", "into", "is", "Is", "len", "to", "To"];
 
 impl Symbol {
@@ -176,7 +189,7 @@ impl Symbol {
     fn rank(&self, has_functions: bool) -> u8 {
         let nested = u8::from(self.parent.is_some());
         let (public, private) = match self.kind {
-            Kind::Key => (nested, nested),
+            Kind::Key => (8 * nested, 8 * nested),
             Kind::Type if self.parent.is_some() => (11, 11),
             kind if kind.is_type() => (0, 4),
             // A module without functions of its own is a namespace, which many files share.
@@ -193,7 +206,9 @@ impl Symbol {
         // Accessors and conversions are much the same from one type to the next.
         let is_accessor = || words::split(&self.name).next().is_some_and(|word| ACCESSORS.contains(&word));
         let public = if self.kind == Kind::Method && is_accessor() { 5 } else { public };
-        (if self.public { public } else { private }) + 12 * u8::from(self.local) + 24 * u8::from(self.test)
+        (if self.public { public } else { private })
+            + 12 * u8::from(self.local)
+            + FIRST_TEST_RANK * u8::from(self.test)
     }
 }
 
@@ -208,7 +223,7 @@ pub(super) fn hide_members_of_private_types(symbols: &mut [Symbol]) {
 }
 
 /// Ties keep the order of the source, so that an edit to a body never reorders a page.
-pub(super) fn most_telling_first(symbols: &[Symbol]) -> Vec<&str> {
+pub(super) fn most_telling_first(symbols: &[Symbol]) -> RankedNames<'_> {
     let is_name = |symbol: &&Symbol| {
         !matches!(symbol.kind, Kind::Heading | Kind::Test) && !symbol.name.contains(char::is_whitespace)
     };
@@ -229,7 +244,12 @@ pub(super) fn most_telling_first(symbols: &[Symbol]) -> Vec<&str> {
         }
         names.append(&mut peers);
     }
-    names
+    let major = listed.partition_point(|symbol| rank(symbol) <= LAST_MAJOR_RANK);
+    RankedNames {
+        names,
+        major,
+        outside_tests: listed.partition_point(|symbol| rank(symbol) < FIRST_TEST_RANK),
+    }
 }
 
 /// Where equals compete for the last places, those go to the names that bring new words: sixteen

@@ -5,6 +5,7 @@ use super::output;
 use crate::base::{Exit, Result};
 use crate::map::index::Index;
 use crate::search::lookup::{self, Limit, Request};
+use crate::views::budget;
 
 /// Show one symbol, section, range of lines, outline or page
 ///
@@ -13,7 +14,7 @@ use crate::search::lookup::{self, Limit, Request};
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  warlock show src/cache.rs --outline\n  warlock show src/cache.rs#Cache.get\n  \
-                        warlock show src/cache.rs:10-40\n  warlock show README.md#Install\n  warlock show src"
+                        warlock show src/cache.rs:10-40\n  warlock show README.md#Install\n  warlock show src\n  warlock show . --budget 2000"
 )]
 pub struct Args {
     /// PATH, PATH#SYMBOL, PATH#HEADING or PATH:FIRST-LAST; a directory gives its page
@@ -30,6 +31,9 @@ pub struct Args {
     /// Cut the text after this many characters
     #[arg(long, value_name = "N")]
     max_chars: Option<NonZeroUsize>,
+    /// For a directory, map all below it in this many tokens, such as 2000 or 8k
+    #[arg(long, value_name = "TOKENS", value_parser = budget::parse, conflicts_with_all = ["outline", "max_chars"])]
+    budget: Option<usize>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -48,6 +52,7 @@ pub fn run(args: Args) -> Result<Exit> {
         outline: args.outline,
         numbered: args.line_numbers,
         known: args.known,
+        budget: args.budget,
         limit: args.max_chars.map(|most| Limit::Characters(most.get())),
     };
     let warnings = output::warnings();

@@ -47,6 +47,11 @@ pub static TOOLS: [Tool; 6] = [
             parameter("target", Shape::RequiredText, "path, path#Symbol, path#Heading or path:10-40"),
             parameter("outline", Shape::Flag, "List the symbols, not the text"),
             parameter("known", Shape::Text, "An earlier reply's hash, to get one line if unchanged"),
+            parameter(
+                "budget",
+                Shape::Number { least: 0, most: 6000, default: 0 },
+                "Tokens for a directory's whole subtree",
+            ),
         ],
         run: show,
     },
@@ -131,6 +136,7 @@ fn show(call: &Call<'_>) -> Result<String> {
         outline: call.arguments.flag("outline"),
         known: call.arguments.optional("known").map(str::to_owned),
         limit: Some(lookup::Limit::Bytes(READ_BYTES)),
+        budget: Some(call.arguments.number("budget")).filter(|tokens| *tokens > 0),
         ..lookup::Request::default()
     };
     Ok(lookup::show(call.live.index(), &call.snapshot()?, &request, &call.warnings)?.to_string())

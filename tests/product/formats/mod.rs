@@ -42,7 +42,7 @@ fn a_line_from_keywords_is_fresh_and_status_offers_a_better_one() {
     assert!(status.contains("`warlock pact --force` would improve 1 built-in line "), "{status}");
 
     sandbox.warlock(&["pact", "--force"]).succeeds();
-    assert!(sandbox.page_line("Clock.kt").contains("The `Clock` interface. · Kotlin · declares"));
+    assert!(sandbox.page_line("Clock.kt").contains("Interface. · Kotlin · declares"));
     assert!(!sandbox.read("WARLOCK.md").contains("`interface`"));
     sandbox.new_machine();
     sandbox.assert_all_fresh();

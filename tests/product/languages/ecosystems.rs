@@ -1,4 +1,4 @@
-//! The tests, manifests, imports and build output that go with each language.
+//! The tests, manifests and build output that go with each language.
 
 use super::line_of;
 use crate::support::Sandbox;
@@ -57,21 +57,6 @@ fn a_manifest_names_its_package() {
         ),
         ("till-1.rockspec", "package = \"till\"\n", "Lua package `till`"),
         ("build.sbt", "lazy val root = project\n", "The sbt build"),
-    ]);
-}
-
-#[test]
-fn an_import_names_its_outside_package() {
-    assert_all_say(&[
-        ("a.kt", "import okio.Buffer\nimport java.io.File\nclass Till\n", "Imports `okio`."),
-        (
-            "a.php",
-            "<?php\nuse Stripe\\{Charge, Refund};\nuse App\\Cart;\nclass Till {}\n",
-            "Imports `Stripe`.",
-        ),
-        ("a.dart", "import 'dart:io';\nimport 'package:dio/dio.dart';\nclass Till {}\n", "Imports `dio`."),
-        ("a.swift", "import Foundation\nimport Vapor\nclass Till {}\n", "Imports `Vapor`."),
-        ("a.ex", "defmodule Till do\n  import Ecto.Query\nend\n", "Imports `Ecto`."),
     ]);
 }
 

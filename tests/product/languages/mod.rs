@@ -238,28 +238,6 @@ fn markdown_is_described_by_its_headings_alone() {
 }
 
 #[test]
-fn a_built_in_line_tells_how_a_file_meets_the_world() {
-    for (path, content, said) in [
-        ("app.py", "@app.get(\"/refunds\")\ndef list_refunds():\n    pass\n", "the route `/refunds`"),
-        ("cli.py", "parser.add_argument(\"--dry-run\")\n", "Has the flag `--dry-run`"),
-        ("log.py", "run([\"git\", \"log\", \"--oneline\"])\n", "Names the flag `--oneline`"),
-        ("env.js", "const url = process.env.SHOP_URL;\n", "the environment variable `SHOP_URL`"),
-        ("pay.py", "def pay():\n    raise CardDeclined()\n", "Raises `CardDeclined`"),
-        ("main.go", "package main\nfunc main() {}\n", "Entry point"),
-        (
-            "test_refund.py",
-            "def test_late_return_is_refused():\n    pass\n",
-            "Tests of refund, such as “late return is refused”",
-        ),
-        ("shop.dart", "library;\nexport 'src/till.dart';\n", "Re-exports all of `src/till.dart`"),
-        ("index.ts", "export { refund } from \"./refund\";\n", "Re-exports `refund`"),
-    ] {
-        let line = line_of(path, content);
-        assert!(line.contains(said), "no {said:?} in {line}");
-    }
-}
-
-#[test]
 fn the_last_places_on_a_line_go_to_names_with_new_words() {
     let alike: String = (0..20).map(|number| format!("def get_cookie_{number}():\n    pass\n")).collect();
     let line = line_of("jar.py", &format!("{alike}def sign_session():\n    pass\n"));

@@ -77,3 +77,52 @@ fn a_fixtures_own_page_is_left_alone() {
     sandbox.warlock(&["unpact", "."]).succeeds();
     assert_eq!(sandbox.read("site/fixtures/WARLOCK.md"), page);
 }
+
+fn with_samples(folder: &str) -> Sandbox {
+    let sandbox = Sandbox::with_sample();
+    (0..25).for_each(|number| sandbox.write(format!("{folder}/case_{number}/app.py"), CODE));
+    sandbox
+}
+
+#[test]
+fn a_large_tree_of_samples_is_folded_but_not_a_package_of_that_name() {
+    for (folder, is_folded) in
+        [("playground", true), ("tests/cases", true), ("cases", false), ("src/com/example", false)]
+    {
+        let sandbox = with_samples(folder);
+        sandbox.pact();
+        sandbox.assert_all_fresh();
+        assert_eq!(!sandbox.all_pages().contains_key(folder), is_folded, "{folder}");
+    }
+}
+
+#[test]
+fn a_tree_of_samples_that_has_pages_keeps_them_until_it_is_unpacted() {
+    let mut sandbox = with_samples("playground");
+    // As the first release left it: with a page everywhere, and no rule that says so.
+    sandbox.write(".warlockfold", "!playground/\n");
+    sandbox.pact();
+    std::fs::remove_file(sandbox.path(".warlockfold")).unwrap();
+    assert_eq!(sandbox.pact()["pages_removed"], 0);
+    sandbox.commit("Map it");
+    sandbox.new_machine();
+    sandbox.assert_all_fresh();
+    sandbox.warlock(&["check", "--staged"]).succeeds();
+    assert!(sandbox.all_pages().contains_key("playground/case_3"));
+
+    sandbox.warlock(&["unpact", "playground"]).succeeds();
+    sandbox.pact();
+    sandbox.assert_all_fresh();
+    assert!(sandbox.read("WARLOCK.md").contains("- `playground/` — Examples: `case_0`"));
+    assert!(!sandbox.all_pages().contains_key("playground"));
+}
+
+#[test]
+fn a_directory_of_over_a_thousand_files_is_folded_and_still_watched() {
+    let sandbox = Sandbox::new();
+    (0..1001).for_each(|number| sandbox.write(format!("jobs/job_{number}.py"), CODE));
+    sandbox.pact();
+    assert_eq!(sandbox.all_pages().into_keys().collect::<Vec<_>>(), ["."]);
+    sandbox.replace("jobs/job_7.py", "pass", "return");
+    sandbox.warlock(&["check"]).exits(3);
+}

@@ -2,4 +2,5 @@
 
 mod commands;
 mod folds;
+mod lines;
 mod rules;

@@ -1,269 +1,229 @@
-//! A directory's purpose, from the lines below it. Its subjects are in backticks, so that the purpose
-//! fails its check, and is written again, when one of them leaves.
+//! A directory's purpose: what its manifest says, its role and language, and the few declarations that
+//! it is built around. Those are in backticks, so that the purpose fails its check, and is written
+//! again, when one of them leaves.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use super::folded::is_folded_line;
-use super::known;
-use super::program::DEALS_WITH;
-use super::prose::{Prose, code, codes, commonest, distinct};
+use foldhash::HashMap;
+
+use super::census::{Census, is_benchmark};
+use super::names::is_servant;
+use super::prose::{Prose, codes, sentences, some_of};
+use super::spelling::kinship;
 use super::support::MANIFEST;
-use super::vocabulary::{spoken, words_of};
-use crate::base::{RepoPath, text};
-use crate::map::describe::check::{holds_name, names_in};
+use crate::base::text;
+use crate::map::describe::check::names_in;
 use crate::map::describe::{Entry, Listing};
 use crate::source::outline::part::{self, Part};
 use crate::source::outline::{Language, Role};
 
-const BUILT_AROUND: &str = ", built around";
-const COMES_WITH: &str = "Comes with";
+const AROUND: &str = " around";
+const MOST_NAMED: usize = 5;
+/// Among so few, even a function that its file is not named for says what the directory is about.
+const FEW_MEMBERS: usize = 3;
+/// A declaration is named only if it scores this part of the best one's score.
+const LEAST_SHARE: u64 = 5;
 /// Directories whose names say only that the code is inside.
-const CONTAINERS: [&str; 4] = ["crates", "lib", "packages", "src"];
-/// Directories that serve a project and are not what it is for.
-const TOOLING: [&str; 5] = ["build", "ci", "hack", "scripts", "xtask"];
+const CONTAINERS: [&str; 11] =
+    ["com", "crates", "java", "kotlin", "lib", "main", "org", "packages", "pkg", "scala", "src"];
+/// What the rest is built from, and not what it is for.
+const HELPERS: [&str; 10] =
+    ["common", "helper", "helpers", "impl", "internal", "macros", "private", "types", "util", "utils"];
 
-/// An entry that holds code.
+/// An entry that holds code in the directory's role.
 struct Member<'a> {
     entry: &'a Entry,
-    path: RepoPath,
     is_directory: bool,
-    part: Part,
-    language: Option<&'a str>,
+    bytes: u64,
 }
 
-impl<'a> Member<'a> {
-    fn file(directory: &RepoPath, entry: &'a Entry) -> Option<Self> {
-        let path = directory.join(&entry.name);
-        let language = Language::of_path(&path).filter(|language| language.role == Role::Program);
-        let is_script =
-            entry.prose.split([',', '.', ':']).next().is_some_and(|lead| lead.ends_with(" script"));
-        let is_setting = ["Configuration for", "Build script", "Packaging script"]
-            .iter()
-            .any(|lead| entry.prose.starts_with(lead))
-            || known::file(&path).is_some();
-        let says_nothing = entry.names.is_empty() && !entry.prose.contains(['`', '“']) && !is_script;
-        let is_index = ["__init__.py", "package-info.java", "doc.go"].contains(&entry.name.as_str());
-        if language.is_none() && !is_script || is_setting || says_nothing && is_index {
-            return None;
-        }
-        // A header may belong to C or to C++.
-        let language = language.filter(|_| !entry.name.ends_with(".h"));
-        let language =
-            language.map(|language| if language.name == "TSX" { "TypeScript" } else { language.name });
-        Some(Self { entry, is_directory: false, part: Part::of_script(&path), path, language })
-    }
-
-    fn directory(directory: &RepoPath, entry: &'a Entry) -> Option<Self> {
-        let path = directory.join(&entry.name);
-        let is_for_tests = entry.name.split(['-', '_']).any(|word| ["test", "tests"].contains(&word));
-        let part = match Part::of_script(&path.join("code")) {
-            _ if is_for_tests => Part::Test,
-            Part::Product if directory.is_root() && entry.name.starts_with("bench") => Part::Example,
-            Part::Product if directory.is_root() && TOOLING.contains(&entry.name.as_str()) => Part::Support,
-            part => part,
-        };
-        let language = entry.prose.split_once(" code for").and_then(|(before, _)| before.rsplit(' ').next());
-        let language = language.filter(|name| !["Example", "Benchmark"].contains(name));
-        let is_folded = entry.name.starts_with('.') || is_folded_line(&entry.prose);
-        (!is_folded).then_some(Self { entry, path, is_directory: true, part, language })
-    }
-
-    /// A guess at how much it holds, since a listing has no sizes.
-    fn weight(&self) -> usize {
-        let Entry { prose, names, .. } = self.entry;
-        if self.part == Part::Test && !prose.starts_with("Tests") {
-            return 0;
-        }
-        if self.part == Part::Product && self.entry.name.starts_with("test") {
-            return 1;
-        }
-        if self.is_directory {
-            return 4 + names_in(prose).len() + 8 * usize::from(prose.contains(" and more"));
-        }
-
-        1 + names.len() + prose.len() / 40 + 8 * usize::from(self.is_namesake() && names.len() > 1)
-    }
-
-    /// What it is called, without an extension or a word such as `test`. An index file goes by its directory.
-    fn subject(&self) -> &str {
-        if self.is_directory { &self.entry.name } else { part::subject(&self.path) }
-    }
-
-    /// The directory that it is in, or for `src` the one above.
-    fn home(&self) -> &str {
-        self.path.directory().rsplit('/').find(|folder| !["src", "lib"].contains(folder)).unwrap_or_default()
-    }
-
-    fn is_namesake(&self) -> bool {
-        self.subject() == self.home() || self.entry.name == "lib.rs"
-    }
-
-    fn only_hands_on(&self) -> bool {
-        !self.is_directory
-            && ["Re-exports", "Gathers"].iter().any(|opening| self.entry.prose.starts_with(opening))
-    }
-
-    /// The type that its line opens with, if that is named like it or like its directory.
-    fn centre(&self) -> Option<&'a str> {
-        let lead = match self.entry.prose.split_once(BUILT_AROUND) {
-            Some((_, centres)) => centres,
-            None => sentences(&self.entry.prose).next().filter(|lead| {
-                lead.contains("he `") || lead.contains("s of `") || lead.contains(" like `")
-            })?,
-        };
-        let kin = [self.subject(), self.home()].map(|name| words_of(name).concat());
-        let is_akin = |name: &&str| {
-            let plain = words_of(name).concat();
-            let is_type = name.starts_with(char::is_uppercase)
-                && !name.contains('_')
-                && (name.len() <= 4 || name.contains(char::is_lowercase));
-            is_type && kin.iter().any(|kin| kin.len() > 1 && plain.contains(kin.trim_end_matches('s')))
-        };
-        names_in(lead).into_iter().take(3).find(is_akin)
-    }
-}
-
-/// Without their full stops. One inside backticks or quotation marks ends nothing.
-fn sentences(prose: &str) -> impl Iterator<Item = &str> {
-    let mut rest = prose.strip_suffix('.').unwrap_or(prose);
-    std::iter::from_fn(move || {
-        let is_outside_marks = |at: &usize| {
-            let count = |mark| rest[..*at].matches(mark).count();
-            count('`').is_multiple_of(2) && count('“') == count('”')
-        };
-        let end = rest.match_indices(". ").map(|(at, _)| at).find(is_outside_marks).unwrap_or(rest.len());
-        let sentence = &rest[..end];
-        rest = rest.get(end + 2..).unwrap_or_default();
-        (!sentence.is_empty()).then_some(sentence)
-    })
-}
-
-pub fn purpose(listing: &Listing) -> String {
-    let own_part = Part::of_script(&listing.path.join("code"));
-    let files = listing.files.iter().filter_map(|entry| Member::file(&listing.path, entry));
-    let directories = listing.directories.iter().filter_map(|entry| Member::directory(&listing.path, entry));
-    let mut members: Vec<Member> = files.chain(directories).collect();
-    members.sort_by_cached_key(|member| {
-        (member.part != own_part, member.part, member.only_hands_on(), Reverse(member.weight()))
-    });
-    let part = members.first().map_or(own_part, |member| member.part);
-    let (main, others) = members.split_at(members.partition_point(|member| member.part == part));
+/// `censuses` has the code in each entry of the listing, by its name.
+pub fn purpose(listing: &Listing, censuses: &BTreeMap<String, Census>) -> String {
+    let files = listing.files.iter().map(|entry| (entry, false));
+    let entries = files.chain(listing.directories.iter().map(|entry| (entry, true)));
+    let weighed: Vec<_> = entries
+        .filter_map(|(entry, is_directory)| Some((entry, is_directory, censuses.get(&entry.name)?)))
+        .collect();
+    let mut whole = Census::default();
+    weighed.iter().for_each(|(.., census)| whole.add(census));
 
     let mut prose = Prose::default();
-    let packages =
-        listing.files.iter().filter_map(|entry| sentences(&entry.prose).next()?.strip_prefix(MANIFEST));
-    if let Some(package) = packages.max_by_key(|package| package.len()) {
-        prose.say(&format!("the {package}"));
-    }
-    let is_document = |entry: &&Entry| {
-        Language::of_path(&listing.path.join(&entry.name))
-            .is_some_and(|language| language.role == Role::Document)
+    let manifests =
+        listing.files.iter().filter_map(|file| sentences(&file.prose).next()?.strip_prefix(MANIFEST));
+    let package = manifests.max_by_key(|package| package.len());
+    let package_name = package.and_then(|package| names_in(package).first().copied());
+    let is_news = |package: &&str| package.contains('“') || package_name != Some(listing.path.name());
+    package.filter(is_news).inspect(|package| _ = prose.say(&format!("the {package}")));
+    let Some(role) = whole.role().filter(|role| *role != Part::Docs) else {
+        say_without_code(listing, &mut prose);
+        return prose.finish();
     };
-    let documents = listing.files.iter().filter(is_document);
-    if own_part == Part::Docs && documents.clone().count() > main.len() {
-        prose.say_with(
-            "documentation",
-            ", such as",
-            &codes(documents.filter_map(|entry| entry.name.split('.').next()), 8),
-        );
-    } else if main.is_empty() {
-        let entries = listing.files.iter().chain(&listing.directories);
-        prose.say_with("supporting files", ":", &codes(entries.map(|entry| entry.name.as_str()), 5));
-    } else if !representative(main).is_some_and(|member| repeat(member, &mut prose)) {
-        summarise(&listing.path, main, &mut prose);
-    }
-    let also = |member: &Member| match member.part {
-        Part::Test => Some("tests".to_owned()),
-        Part::Example if member.entry.name.contains("bench") => Some("benchmarks".to_owned()),
-        Part::Example => Some("examples".to_owned()),
-        Part::Support if member.is_directory => Some("scripts".to_owned()),
-        _ => None,
+    let member = |&(entry, is_directory, census): &(_, bool, &Census)| Member {
+        entry,
+        is_directory,
+        bytes: census.bytes(role),
     };
-    prose.say_list(COMES_WITH, &distinct(others.iter().filter_map(also), 4));
+    let mut members: Vec<Member> = weighed.iter().map(member).filter(|member| member.bytes > 0).collect();
+    members.sort_by_key(|member| Reverse(member.bytes));
+    // A chain such as `src/main/kotlin` says what its end says.
+    if let [Member { entry, is_directory: true, .. }] = members[..] {
+        if prose.is_empty() {
+            return entry.prose.clone();
+        }
+        if role != Part::Product && sentences(&entry.prose).last().is_some_and(|last| prose.say(last)) {
+            return prose.finish();
+        }
+    }
+    let language = text::list(&whole.main_languages(role));
+    let kind = |noun: &str| format!("{language} {noun}").trim_start().to_owned();
+    let (lead, link, names) = match role {
+        Part::Test => (kind("tests"), " of", tested(&members)),
+        Part::Example if is_benchmark(listing.path.as_str()) => (kind("benchmarks"), "", Vec::new()),
+        Part::Example => (kind("examples"), "", Vec::new()),
+        Part::Support => (kind("tooling"), "", Vec::new()),
+        Part::Foreign => ("other projects' code".to_owned(), "", Vec::new()),
+        _ if listing.path.name() == "migrations" => ("database migrations".to_owned(), "", Vec::new()),
+        _ => (kind("code"), AROUND, centres(listing, package_name, &members)),
+    };
+    if !prose.say_list(&format!("{lead}{link}"), &names) {
+        let lead = match role {
+            Part::Test if !mostly(&members, says_tests) => kind("test code"),
+            Part::Product if mostly(&members, says_program) => kind("program"),
+            _ => lead,
+        };
+        say_entries(&lead, members.iter().map(|member| member.entry), &mut prose);
+    }
     prose.finish()
 }
 
-/// The one member that a directory comes down to: its only one, its `src`, or the file that the few others serve.
-fn representative<'a>(members: &'a [Member<'a>]) -> Option<&'a Member<'a>> {
-    let substantial: Vec<&Member> = members.iter().filter(|member| !member.only_hands_on()).collect();
-    let directories = substantial.iter().filter(|member| member.is_directory).count();
-
-    let stands_for_all = |member: &&&Member| match member.is_directory {
-        true => directories <= 3 && CONTAINERS.contains(&member.subject()),
-        false => directories == 0 && substantial.len() <= 2 && member.is_namesake(),
+fn say_without_code(listing: &Listing, prose: &mut Prose) {
+    let is_document = |entry: &&Entry| {
+        let language = Language::of_path(&listing.path.join(&entry.name));
+        language.is_some_and(|language| language.role == Role::Document)
     };
-    match (members, substantial.as_slice()) {
-        ([only], _) => Some(only),
-        (_, [only]) => Some(only),
-        _ => substantial.iter().find(stands_for_all).copied(),
+    if Part::of_script(&listing.path.join("code")) == Part::Docs {
+        say_entries(
+            "documentation",
+            listing.directories.iter().chain(listing.files.iter().filter(is_document)),
+            prose,
+        );
+    } else {
+        say_entries("supporting files", listing.files.iter().chain(&listing.directories), prose);
     }
 }
 
-fn repeat(member: &Member, prose: &mut Prose) -> bool {
-    let kept = sentences(&member.entry.prose).filter(|sentence| !sentence.starts_with(COMES_WITH));
-    // A long list is cut short, so that it still fits after a package's name.
-    let shortened = |sentence: &str| {
-        let list = sentence.split(BUILT_AROUND).next().unwrap_or(sentence);
-        let cuts = list.rmatch_indices("`, `").map(|(at, _)| format!("{} and more", &list[..=at]));
-        [list.to_owned()].into_iter().chain(cuts).collect::<Vec<_>>()
-    };
-    kept.take_while(|sentence| prose.say(sentence)).count() > 0
-        || sentences(&member.entry.prose).take(1).flat_map(shortened).any(|shorter| prose.say(&shorter))
+/// For want of declarations, as among examples, only the names of the entries tell.
+fn say_entries<'a>(lead: &str, entries: impl Iterator<Item = &'a Entry>, prose: &mut Prose) {
+    let names: Vec<&str> = entries.map(|entry| entry.name.as_str()).collect();
+    let listed = codes(names.iter().copied().filter(|name| !is_generic(name)), 3);
+    if listed.is_empty() || !prose.say(&format!("{lead}: {}", some_of(&listed, names.len()))) {
+        prose.say(lead);
+    }
 }
 
-fn summarise(path: &RepoPath, members: &[Member], prose: &mut Prose) {
-    const MOST_SUBJECTS: usize = 12;
-    let Some(first) = members.first() else { return };
-    let languages = commonest(members.iter().filter_map(|member| member.language));
-    let lead = match (first.part, languages.first()) {
-        (Part::Test, _) if members.iter().all(|member| member.weight() == 0) => "test support:".to_owned(),
-        (Part::Test, _) => "tests of".to_owned(),
-        (Part::Example, _) if path.as_str().contains("bench") => "benchmark code for".to_owned(),
-        (Part::Example, _) => "example code for".to_owned(),
-        _ if path.name() == "migrations" => "database migrations:".to_owned(),
-        (_, Some((language, _))) => format!("{language} code for"),
-        _ if first.entry.name.ends_with(".h") => "headers for".to_owned(),
-        _ => "code for".to_owned(),
-    };
-    let named = |member: &Member| match member.subject() {
-        _ if member.weight() == 0 && first.weight() > 0 || member.only_hands_on() => None,
-        "lib" | "src" if !member.is_directory && members.len() > 1 => None,
-        subject if holds_name(&member.entry.name, subject) || holds_name(path.as_str(), subject) => {
-            code(subject)
+/// A name that so many entries have that it tells nothing.
+fn is_generic(name: &str) -> bool {
+    const STEMS: [&str; 9] =
+        ["__init__", "androidTest", "conftest", "index", "lib", "main", "mod", "test", "tests"];
+    CONTAINERS.contains(&name) || name.split('.').next().is_some_and(|stem| STEMS.contains(&stem))
+}
+
+/// Of a file's line or a directory's purpose, in lower case.
+fn says_tests(prose: &str) -> bool {
+    prose.starts_with("tests") || prose.contains(" tests")
+}
+
+fn says_program(prose: &str) -> bool {
+    prose.starts_with("entry point") || prose.contains(" program")
+}
+
+/// Whether it is so of the lines for half of the code.
+fn mostly(members: &[Member], is_so: fn(&str) -> bool) -> bool {
+    let (such, others): (Vec<&Member>, Vec<&Member>) =
+        members.iter().partition(|member| is_so(&member.entry.prose.to_lowercase()));
+    let bytes = |members: Vec<&Member>| members.iter().map(|member| member.bytes).sum::<u64>();
+    bytes(such) >= bytes(others)
+}
+
+/// What the heaviest suites test, if most of them say.
+fn tested(members: &[Member]) -> Vec<String> {
+    const OPENING: &str = "tests of `";
+    // What is only a part of one file is too little to stand for a directory.
+    let says_what = |prose: &str| prose.contains(OPENING) && !prose.ends_with(" and more.");
+    let mut scores = Scores::default();
+    for member in members.iter().filter(|member| says_what(&member.entry.prose.to_lowercase())) {
+        let prose = &member.entry.prose;
+        let mut names = prose
+            .to_ascii_lowercase()
+            .find(OPENING)
+            .map(|start| names_in(&prose[start..]))
+            .unwrap_or_default();
+        names.truncate(if member.is_directory { MOST_NAMED } else { 1 });
+        scores.add_ranked(names, member.bytes.isqrt());
+    }
+    if mostly(members, says_what) { scores.best() } else { Vec::new() }
+}
+
+/// The lead declarations of the heaviest members, above all those that the directory is named for, and
+/// those that other lines extend, re-export or test.
+fn centres(listing: &Listing, package: Option<&str>, members: &[Member]) -> Vec<String> {
+    let mut scores = Scores::default();
+    for member in members {
+        let path = listing.path.join(&member.entry.name);
+        let place = if member.is_directory { path.name() } else { part::subject(&path) };
+        let is_helper = HELPERS.contains(&place.trim_matches('_').to_lowercase().as_str());
+        let weight = 12 * member.bytes.isqrt() / if is_helper { 4 } else { 1 };
+        if member.is_directory {
+            let prose = &member.entry.prose;
+            let names =
+                prose.rsplit_once(&format!("{AROUND} `")).map(|(before, _)| names_in(&prose[before.len()..]));
+            scores.add_ranked(names.unwrap_or_default(), weight / 2);
+        } else if let Some(lead) = member.entry.names.first() {
+            // One that its file is not named for may be only the first of many.
+            let is_type = lead.starts_with(char::is_uppercase) && lead.contains(char::is_lowercase);
+            match kinship(lead, place) {
+                _ if lead == "main" => {}
+                0 if is_type => scores.add_ranked(vec![lead], weight / 2),
+                0 if members.len() > FEW_MEMBERS || !lead.contains(char::is_lowercase) => {}
+                0 => scores.add_ranked(vec![lead], weight / 4),
+                _ => scores.add_ranked(vec![lead], weight),
+            }
         }
-        subject => Some(spoken(&words_of(subject))).filter(|said| said.is_ascii() && !said.is_empty()),
-    };
-    let subjects = distinct(members.iter().filter_map(named), MOST_SUBJECTS + 1);
-    let centres = members.iter().filter(|_| first.part == Part::Product).filter_map(Member::centre);
-    let centres = codes(centres.take(4).filter(|name| !subjects.contains(&format!("`{name}`"))), 3);
-    let room = prose.room().min(if centres.is_empty() { 230 } else { 170 });
-    let opening = |count: usize| match count < subjects.len() {
-        true => format!("{lead} {} and more", subjects[..count].join(", ")),
-        false => format!("{lead} {}", text::list(&subjects)),
-    };
-    match (1..=subjects.len().min(MOST_SUBJECTS)).rev().map(opening).find(|sentence| sentence.len() <= room) {
-        Some(sentence) => prose.say_with(&sentence, BUILT_AROUND, &centres),
-        None => _ = repeat(first, prose) || prose.say("source code"),
     }
-    if subjects.len() <= 5 && first.part == Part::Product {
-        let unsaid = shared_topics(members)
-            .into_iter()
-            .filter(|topic| !subjects.iter().any(|said| said.contains(topic)));
-        prose.say_list(DEALS_WITH, &distinct(unsaid.map(str::to_owned), 4));
+    let mut mentions: HashMap<&str, u64> = HashMap::default();
+    for name in listing.files.iter().flat_map(|file| names_in(&file.prose)) {
+        *mentions.entry(name).or_default() += 1;
     }
+    let home = listing.path.as_str().rsplit('/').find(|folder| !CONTAINERS.contains(folder));
+    for (name, score) in &mut scores.0 {
+        let places = [home, package.and_then(|package| package.rsplit('/').next())];
+        let kin = places.into_iter().flatten().map(|place| kinship(name, place)).max().unwrap_or(0);
+        let leaned_on = 2 + mentions.get(name).copied().unwrap_or(0).min(3);
+        *score = *score * [2, 3, 8][kin as usize] * leaned_on / if is_servant(name) { 2 } else { 1 };
+    }
+    scores.best()
 }
 
-/// What the members deal with: first what several share, then what each puts first.
-fn shared_topics<'a>(members: &[Member<'a>]) -> Vec<&'a str> {
-    let topics_of = |member: &Member<'a>| {
-        let listed = sentences(&member.entry.prose).filter_map(|sentence| sentence.strip_prefix(DEALS_WITH));
-        listed.flat_map(|list| list.split(',')).flat_map(|topics| topics.split(" and ")).map(str::trim)
-    };
-    let shared = commonest(members.iter().flat_map(topics_of)).into_iter().filter(|(_, count)| *count > 1);
-    let foremost = members.iter().filter_map(|member| topics_of(member).next());
-    shared
-        .map(|(topic, _)| topic)
-        .chain(foremost)
-        .filter(|topic| !topic.is_empty() && !topic.contains('`'))
-        .collect()
+#[derive(Default)]
+struct Scores<'a>(HashMap<&'a str, u64>);
+
+impl<'a> Scores<'a> {
+    /// Later names count for much less, so that one member does not crowd out its siblings.
+    fn add_ranked(&mut self, names: Vec<&'a str>, weight: u64) {
+        for (place, name) in (0..).zip(names) {
+            let score = self.0.entry(name).or_default();
+            *score = (*score).max(2 * weight / (2 + 2 * place));
+        }
+    }
+
+    fn best(self) -> Vec<String> {
+        let mut ranked: Vec<(&str, u64)> = self.0.into_iter().collect();
+        ranked.sort_by_key(|(name, score)| (Reverse(*score), *name));
+        let best = ranked.first().map_or(0, |(_, score)| *score);
+        // Three are named wherever there are three.
+        let count =
+            ranked.iter().filter(|(_, score)| LEAST_SHARE * score >= best).count().clamp(3, MOST_NAMED);
+        codes(ranked.into_iter().map(|(name, _)| name), count)
+    }
 }

@@ -1,219 +1,188 @@
-//! How a program meets the world: its routes, flags, variables, headers, errors and packages.
+//! What a program offers the outside: the routes that it serves, and the flags and settings that it reads.
 
-use super::prose::{Prose, code, distinct};
-use super::vocabulary::COMMON_PACKAGES;
+use super::prose::{Prose, code, distinct, plural, some_of};
 use crate::base::words::{self, is_identifier_char};
-use crate::base::{RepoPath, text};
-use crate::map::describe::check::holds_name;
 use crate::source::outline::{Literal, Outline};
 
-/// The characters that the names of one fact may take.
-const ROOM: usize = 56;
+const MOST_NAMED: usize = 4;
+const MOST_FACTS: usize = 2;
+/// How far back from a literal the call that it is given to may open.
+const CALL_REACH: usize = 120;
+const VERBS: [&str; 6] = ["delete", "get", "patch", "post", "put", "websocket"];
+/// A client has the same verbs as a server, so only the last word of its name tells them apart.
+const SERVERS: [&str; 12] =
+    ["app", "blueprint", "bp", "e", "fastify", "group", "mux", "r", "route", "router", "routes", "server"];
+const ROUTERS: [&str; 4] = ["handle", "handlefunc", "nest", "route"];
+/// A web server's request is also called `env`, and holds variables that start like this.
+const OF_A_REQUEST: [&str; 8] =
+    ["CONTENT_", "HTTP_", "PATH_INFO", "QUERY_", "REMOTE_", "REQUEST_", "SCRIPT_", "SERVER_"];
 
-/// What opens a sentence about one name, what opens one about several, and the names.
-pub struct Fact(&'static str, &'static str, pub Vec<String>);
-
-impl Fact {
-    fn new<'a>(one: &'static str, many: &'static str, names: impl Iterator<Item = &'a str>) -> Self {
-        let mut kept: Vec<String> = Vec::new();
-        for name in names.filter_map(code) {
-            if kept.len() == 4 || !kept.is_empty() && kept.concat().len() + name.len() > ROOM {
-                break;
-            }
-            if !kept.iter().any(|known| known.eq_ignore_ascii_case(&name)) {
-                kept.push(name);
-            }
-        }
-        Self(one, many, kept)
-    }
-
-    pub fn say(&self, prose: &mut Prose) -> bool {
-        let Self(one, many, names) = self;
-        (2..=names.len()).rev().any(|count| prose.say(&format!("{many} {}", text::list(&names[..count]))))
-            || prose.say_list(one, &names[..names.len().min(1)])
-    }
-}
-
-/// The most telling first. None is empty.
-pub fn of(path: &RepoPath, text: &str, code: &str, outline: &Outline) -> Vec<Fact> {
-    let literals: Vec<Literal> =
-        outline.literals(text).filter(|literal| (2..=48).contains(&literal.text.len())).collect();
-    let those = |wanted: fn(&Literal) -> bool| {
-        literals.iter().filter(move |literal| wanted(literal)).map(|literal| literal.text)
+pub fn say(text: &str, source: &str, outline: &Outline, prose: &mut Prose) {
+    let literals = outline.literals(text).filter(|literal| (2..=48).contains(&literal.text.len()));
+    let arguments: Vec<Argument> = literals.map(Argument::of).collect();
+    let those = |wanted: fn(&Argument) -> bool| {
+        arguments.iter().filter(move |argument| wanted(argument)).map(|argument| argument.text)
     };
-    let properties = names_after(code, &["process.env.", "import.meta.env."]).filter(|name| is_shouted(name));
-    let mut facts = vec![
-        Fact::new("has the route", "has the routes", those(is_route)),
-        match those(declares_flag).next() {
-            Some(_) => Fact::new("has the flag", "has the flags", those(is_flag)),
-            // They may as well be passed to another program.
-            None => Fact::new("names the flag", "names the flags", those(is_flag)),
-        },
-        Fact::new(
-            "uses the environment variable",
-            "uses the environment variables",
-            those(is_variable).chain(properties),
-        ),
-        Fact::new("handles the header", "handles the headers", those(is_header)),
-        Fact::new("raises", "raises", errors(code).take(2)),
-        Fact::new(
-            "imports",
-            "imports",
-            packages(path, outline).filter(|package| holds_name(code, package)).take(3),
-        ),
+    let variables = those(is_variable).chain(properties(source, &["process.env.", "import.meta.env."]));
+    let facts = [
+        ("serves the route", those(is_route).collect::<Vec<_>>()),
+        ("takes the flag", those(is_flag).collect()),
+        ("reads the environment variable", variables.collect()),
+        ("reads the setting", those(is_setting).chain(properties(source, &["settings."])).collect()),
     ];
-    facts.retain(|Fact(_, _, names)| !names.is_empty());
-    facts
-}
-
-/// The name that is called or indexed with this literal first, and the code before that name.
-fn callee<'a>(literal: &Literal<'a>) -> (&'a str, &'a str) {
-    let before = literal.before.trim_end().trim_end_matches(['(', '[', '!']);
-    let start = before.trim_end_matches(is_identifier_char);
-    (&before[start.len()..], start)
-}
-
-fn is_route(literal: &Literal) -> bool {
-    let (name, before) = callee(literal);
-    let is_any = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
-    if is_any(&["path", "re_path"]) && before.ends_with(' ') {
-        return literal.text.ends_with('/') && literal.text != "/";
+    let is_news = |name: &&str| !outline.symbols.iter().any(|symbol| symbol.name == *name);
+    let mut said = 0;
+    for (opening, names) in facts {
+        let names = distinct(names.into_iter().filter(is_news).filter_map(code), MOST_NAMED + 1);
+        if names.is_empty() || said == MOST_FACTS {
+            continue;
+        }
+        let listed = some_of(&names[..names.len().min(MOST_NAMED)], names.len());
+        said += usize::from(prose.say(&format!("{} {listed}", plural(opening, names.len()))));
     }
-    let receiver = words::split(before.get(before.len().saturating_sub(20)..).unwrap_or_default()).last();
-    let is_client = before.ends_with('.')
-        && receiver.is_some_and(|receiver| {
-            ["client", "axios", "http", "requests", "session", "api"].contains(&&*receiver.to_lowercase())
-        });
-    let verbs =
-        ["get", "post", "put", "patch", "delete", "route", "handle", "handlefunc", "websocket", "nest"];
-    let is_annotation = name.ends_with("Mapping") || name.starts_with("Map") || name.starts_with("Http");
-    literal.text.starts_with('/') && (is_any(&verbs) && !is_client || is_annotation)
+    // clap spells a flag from the name of a field, so the code holds no literal to quote.
+    if source.lines().any(|line| ["#[arg(", "#[clap("].iter().any(|mark| line.trim_start().starts_with(mark)))
+    {
+        prose.say("takes command-line options");
+    }
 }
 
-fn is_flag(literal: &Literal) -> bool {
-    let is_option = |name: &str| {
-        name.starts_with(char::is_lowercase) && name.chars().all(|c| c.is_alphanumeric() || c == '-')
+/// A string literal, and the call or the index that it is given to.
+struct Argument<'a> {
+    text: &'a str,
+    /// The name before the bracket, or before the literal itself in a language that needs none.
+    callee: &'a str,
+    /// The code before that name.
+    before: &'a str,
+    /// The arguments before this one.
+    earlier: &'a str,
+    after: &'a str,
+}
+
+impl<'a> Argument<'a> {
+    fn of(Literal { text, before, after }: Literal<'a>) -> Self {
+        let near = &before[before.ceil_char_boundary(before.len().saturating_sub(CALL_REACH))..];
+        let open =
+            near.rfind(['(', '[', ')', ']', '{', '}', ';']).filter(|at| near[*at..].starts_with(['(', '[']));
+        let (call, earlier) =
+            open.map_or((near.trim_end_matches(' '), ""), |at| (&near[..at], &near[at + 1..]));
+        let call = call.trim_end_matches('(');
+        let before = call.trim_end_matches(is_identifier_char);
+        Self {
+            text,
+            callee: &call[before.len()..],
+            before,
+            earlier: earlier.trim(),
+            after: after.trim_start(),
+        }
+    }
+
+    fn is_first(&self) -> bool {
+        self.earlier.is_empty()
+    }
+
+    fn calls(&self, names: &[&str]) -> bool {
+        is_among(self.callee, names)
+    }
+
+    /// What the callee is a member of. It is empty in a chain of calls.
+    fn receiver(&self) -> Option<&'a str> {
+        let owner = ["?.", ".", "::", "->"].iter().find_map(|mark| self.before.strip_suffix(mark))?;
+        Some(&owner[owner.trim_end_matches(is_identifier_char).len()..])
+    }
+
+    fn is_in_annotation(&self) -> bool {
+        let line = self.before.rsplit('\n').next().unwrap_or_default().trim_start();
+        line.starts_with('@') && !line.contains(' ') || ["#[", "["].contains(&line)
+    }
+
+    /// Not the target of an assignment, as in `environ["TZ"] = zone`.
+    fn is_read(&self) -> bool {
+        self.is_first() && !is_assigned(self.after.trim_start_matches(']'))
+    }
+}
+
+fn is_among(name: &str, known: &[&str]) -> bool {
+    known.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+fn is_assigned(after: &str) -> bool {
+    after.trim_start().strip_prefix('=').is_some_and(|rest| !rest.starts_with(['=', '>']))
+}
+
+fn is_route(argument: &Argument) -> bool {
+    let Argument { text, callee, after, .. } = argument;
+    if !argument.is_first() {
+        return false;
+    }
+    let has_handler = after.starts_with(',') || after.starts_with("do");
+    if argument.calls(&["path", "re_path"]) && argument.receiver().is_none() {
+        return has_handler && text.ends_with('/');
+    }
+    let names_a_method = argument.calls(&VERBS) || argument.calls(&ROUTERS);
+    let is_served = if argument.is_in_annotation() {
+        names_a_method || callee.ends_with("Mapping") || callee.starts_with("Http")
+    } else {
+        let last_word = argument.receiver().and_then(|receiver| words::split(receiver).last());
+        let is_server = last_word.is_none_or(|word| is_among(word, &SERVERS));
+        has_handler && (argument.calls(&ROUTERS) || names_a_method && is_server || callee.starts_with("Map"))
     };
-    let (name, before) = callee(literal);
-    literal.text.strip_prefix("--").is_some_and(is_option)
-        || is_option(literal.text)
-            && (name == "long" || before.ends_with("flag.") || before.ends_with("Flags()."))
+    text.starts_with('/') && is_served
 }
 
-fn declares_flag(literal: &Literal) -> bool {
-    let (name, _) = callee(literal);
-    let is_declaring = ["add_argument", "add_option", "addoption", "option"]
-        .iter()
-        .any(|known| known.eq_ignore_ascii_case(name));
-    is_flag(literal) && (is_declaring || !literal.text.starts_with('-'))
+/// Only where a parser is told of it: the same text is as likely to be passed to another program.
+fn is_flag(argument: &Argument) -> bool {
+    let name = argument.text.trim_start_matches("--");
+    if !name.starts_with(char::is_lowercase) || !name.chars().all(|c| c.is_alphanumeric() || c == '-') {
+        return false;
+    }
+    if name != argument.text {
+        return argument.calls(&["add_argument", "add_option", "addoption", "option"]);
+    }
+    let is_of_flag_set = ["flag.", "Flags()."].iter().any(|set| argument.before.ends_with(set));
+    let is_name = !argument.earlier.contains('"') && !argument.calls(&["set", "lookup", "changed"]);
+    is_of_flag_set && is_name || argument.callee == "long" && argument.is_first()
 }
 
 fn is_shouted(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_uppercase())
-        && name.bytes().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b'_')
+        && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
 }
 
-fn is_variable(literal: &Literal) -> bool {
-    let (name, before) = callee(literal);
-    let is_environment = |name: &str| {
-        words::split(name)
-            .any(|word| ["env", "environ", "getenv", "environment"].contains(&&*word.to_lowercase()))
-    };
-    let receiver = before.strip_suffix('.').or_else(|| before.strip_suffix("::"));
-    let receiver = receiver.and_then(|before| before.rsplit(|c| !is_identifier_char(c)).next());
-    // A web server's request is also called `env`, and holds these.
-    let is_request =
-        ["HTTP_", "REQUEST_", "SERVER_", "CONTENT_", "PATH_INFO", "SCRIPT_", "QUERY_", "REMOTE_"];
-    is_shouted(literal.text)
-        && (is_environment(name) || receiver.is_some_and(is_environment))
-        && !is_request.iter().any(|start| literal.text.starts_with(start) && !literal.text.ends_with("PROXY"))
+fn is_variable(argument: &Argument) -> bool {
+    let Argument { text, callee, .. } = argument;
+    if !is_shouted(text) || !argument.is_read() {
+        return false;
+    }
+    let is_environment = |name| is_among(name, &["env", "environ", "_ENV"]);
+    // With a receiver, `env(…)` sets a variable for a child process.
+    let is_indexed =
+        is_environment(callee) && (argument.receiver().is_none() || argument.after.starts_with(']'));
+    let reads = is_indexed
+        || argument.calls(&["getenv", "get_env", "fetch_env", "LookupEnv", "GetEnvironmentVariable"])
+        || argument.calls(&["fetch", "get", "var", "var_os"])
+            && argument.receiver().is_some_and(is_environment);
+    reads && (text.ends_with("PROXY") || !OF_A_REQUEST.iter().any(|start| text.starts_with(start)))
 }
 
-fn is_header(literal: &Literal) -> bool {
-    const STARTS: [&str; 9] = [
-        "content-",
-        "accept-",
-        "access-control-",
-        "if-",
-        "x-forwarded",
-        "x-real",
-        "x-request",
-        "sec-",
-        "cross-origin-",
-    ];
-    const WHOLE: [&str; 11] = [
-        "authorization",
-        "cache-control",
-        "etag",
-        "last-modified",
-        "retry-after",
-        "set-cookie",
-        "transfer-encoding",
-        "user-agent",
-        "vary",
-        "www-authenticate",
-        "strict-transport-security",
-    ];
-    let lower = literal.text.to_ascii_lowercase();
-    lower.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-')
-        && (WHOLE.contains(&&*lower) || STARTS.iter().any(|start| lower.starts_with(start)))
+fn is_setting(argument: &Argument) -> bool {
+    let is_store = |name| is_among(name, &["config", "settings"]);
+    let is_indexed =
+        is_store(argument.callee) && (argument.receiver().is_none() || argument.after.starts_with(']'));
+    let reads = is_indexed || argument.calls(&["get"]) && argument.receiver().is_some_and(is_store);
+    // A plain word is more often the key of some local table that is called `config`.
+    let is_global = is_shouted(argument.text) || argument.text.trim_end_matches('.').contains('.');
+    let is_whole =
+        !argument.text.ends_with('.') && argument.text.chars().all(|c| is_identifier_char(c) || c == '.');
+    reads && is_global && is_whole && argument.is_read()
 }
 
-/// The identifier after each place where one of the marks stands.
-fn names_after<'a>(code: &'a str, marks: &'a [&str]) -> impl Iterator<Item = &'a str> {
-    let ends = marks
-        .iter()
-        .flat_map(|mark| memchr::memmem::find_iter(code.as_bytes(), mark).map(|at| at + mark.len()));
-    ends.filter_map(|end| code[end..].split(|c| !is_identifier_char(c)).next())
-}
-
-/// Errors of the project's own, since every file can raise the language's.
-fn errors(code: &str) -> impl Iterator<Item = &str> {
-    const STANDARD: [&str; 24] = [
-        "",
-        "Argument",
-        "ArgumentNull",
-        "ArgumentOutOfRange",
-        "Assertion",
-        "Attribute",
-        "IO",
-        "IllegalArgument",
-        "IllegalState",
-        "Import",
-        "Index",
-        "InvalidOperation",
-        "Key",
-        "NotImplemented",
-        "NotSupported",
-        "NullPointer",
-        "OS",
-        "Range",
-        "Runtime",
-        "Standard",
-        "StopIteration",
-        "Type",
-        "UnsupportedOperation",
-        "Value",
-    ];
-    names_after(code, &["raise ", "throw new "]).filter(|name| {
-        let cause = name.trim_end_matches("Error").trim_end_matches("Exception");
-        name.starts_with(char::is_uppercase)
-            && name.contains(char::is_lowercase)
-            && !STANDARD.contains(&cause)
+/// The names in capitals that are read after one of the marks.
+fn properties<'a>(source: &'a str, marks: &'a [&str]) -> impl Iterator<Item = &'a str> {
+    let ends = |mark: &'a &str| memchr::memmem::find_iter(source.as_bytes(), mark).map(|at| at + mark.len());
+    marks.iter().flat_map(ends).filter_map(|end| {
+        let after = source[end..].trim_start_matches(is_identifier_char);
+        let name = &source[end..source.len() - after.len()];
+        (is_shouted(name) && !is_assigned(after)).then_some(name)
     })
-}
-
-/// What is imported from outside, as far as one file can tell.
-fn packages<'a>(path: &'a RepoPath, outline: &'a Outline) -> impl Iterator<Item = &'a str> {
-    let is_own = move |name: &str| {
-        let is_folder =
-            path.as_str().split(['/', '.']).any(|part| part.replace('-', "_").eq_ignore_ascii_case(name));
-        is_folder || outline.symbols.iter().any(|symbol| symbol.name == name)
-    };
-    let package = move |import: &'a String| outline.language?.package_of(import);
-    let is_common = |name: &str| {
-        name.starts_with('_') || COMMON_PACKAGES.contains(&*name.trim_start_matches("node:").to_lowercase())
-    };
-    let found = outline.imports.iter().take(100).filter_map(package);
-    distinct(found.filter(|name| !is_common(name) && !is_own(name)), 6).into_iter()
 }

@@ -1,6 +1,8 @@
 //! Files and folders whose names alone say what they are.
 
+use super::manifest;
 use crate::base::RepoPath;
+use crate::source::outline::{self, Outline, Role};
 
 /// In lower case. A pattern that ends in `*` is a prefix, and one that starts with it a suffix.
 #[rustfmt::skip]
@@ -45,6 +47,7 @@ const FILES: &[(&str, &str)] = &[
     ("configure.ac", "build configuration for Autoconf"),
     ("pom.xml", "the Maven build and its dependencies"),
     ("*.gradle *.gradle.kts", "the Gradle build"),
+    ("gradlew gradlew.bat mvnw mvnw.cmd", "fetches and runs the build tool"),
     ("*.csproj *.fsproj *.vbproj *.vcxproj", "the project file, with its dependencies"),
     ("*.sln *.slnx", "the solution, which lists the projects"),
     ("cartfile gemfile pipfile podfile requirements*.txt requirements.txt", "the dependencies"),
@@ -59,7 +62,7 @@ const FILES: &[(&str, &str)] = &[
 ];
 
 /// The files above that are written in a programming language or in JSON.
-const BUILD_FILES: &str = "gemfile podfile biome.json renovate.json mix.exs .formatter.exs .credo.exs package.swift \
+const BUILD_FILES: &str = "gradlew.bat mvnw.cmd gemfile podfile biome.json renovate.json mix.exs .formatter.exs .credo.exs package.swift \
     package@swift-*.swift *.gemspec *.gradle.kts *.podspec *.sbt";
 
 #[rustfmt::skip]
@@ -74,6 +77,7 @@ const FOLDERS: &[(&str, &str)] = &[
     ("doc docs documentation man", "documentation"),
     ("locale locales i18n l10n translations", "translations"),
     ("templates", "templates"),
+    ("demo demos example examples playground playgrounds sample samples", "examples"),
     ("fixtures testdata __fixtures__", "test data"),
     ("__snapshots__ snapshots", "test snapshots"),
     ("public static", "files that are served as they are"),
@@ -108,11 +112,29 @@ pub fn file(path: &RepoPath) -> Option<&'static str> {
     let name = path.name().to_lowercase();
     // `history.py` and `license.json` are code and data like any other.
     let is_named_by_chance = !name.starts_with('.') && !name.contains("config") && name.ends_with(".json")
-        || crate::source::outline::is_source(path);
+        || outline::is_source(path);
     if is_named_by_chance && !fits(BUILD_FILES, &name) {
         return None;
     }
     look_up(FILES, &name)
+}
+
+/// Whether it is described as source code, and not by its name or as data.
+pub fn is_program(path: &RepoPath, outline: &Outline) -> bool {
+    outline.language.is_some_and(|language| language.role == Role::Program) && file(path).is_none()
+}
+
+/// Whether its keys are the same in every project, as those of a manifest or a linter's settings are.
+pub fn is_routine(path: &RepoPath) -> bool {
+    file(path).is_some() || manifest::is_manifest(path)
+}
+
+/// `vite` for `vite.config.ts`, and `eslintrc` for `.eslintrc.js`.
+pub fn configured_tool(path: &RepoPath) -> Option<&str> {
+    let name = path.name();
+    name.split('.')
+        .find(|part| !part.is_empty())
+        .filter(|_| name.contains(".config.") || name.starts_with('.'))
 }
 
 pub fn folder(path: &RepoPath) -> Option<&'static str> {

@@ -33,9 +33,20 @@ impl Manifest {
             },
             "mix.exs" => by_labels("Elixir", "app:", Some("description:")),
             "Package.swift" => by_labels("Swift", "name:", None),
+            "go.mod" => Self { ecosystem: "Go", name: go_module(&outline.code(text)), description: None },
+            "pom.xml" => Self::of_pom(&outline.code(text)),
             name if name.ends_with(".rockspec") => by_labels("Lua", "package =", Some("summary =")),
             _ => return None,
         })
+    }
+
+    /// The project's own elements come before those of its dependencies, and after those of its parent.
+    fn of_pom(xml: &str) -> Self {
+        let own = xml.split_once("</parent>").map_or(xml, |(_, after)| after);
+        let own = own.split("<dependenc").next().unwrap_or(own).split("<build>").next().unwrap_or(own);
+        let element =
+            |name: &str| Some(own.split_once(&format!("<{name}>"))?.1.split('<').next()?.trim().to_owned());
+        Self { ecosystem: "Maven", name: element("artifactId"), description: element("description") }
     }
 
     fn of_document(ecosystem: &'static str, document: &Value, tables: &[&str]) -> Self {
@@ -45,6 +56,17 @@ impl Manifest {
         };
         Self { ecosystem, name: value("name"), description: value("description") }
     }
+}
+
+pub fn is_manifest(path: &RepoPath) -> bool {
+    Manifest::read(path, "", &Outline::default()).is_some()
+}
+
+/// `chi` for `module github.com/go-chi/chi/v5`.
+fn go_module(code: &str) -> Option<String> {
+    let path = code.lines().find_map(|line| line.strip_prefix("module "))?;
+    let is_version = |part: &str| part.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok());
+    path.trim().rsplit('/').find(|part| !is_version(part)).map(str::to_owned)
 }
 
 /// The string or the atom after the first `label`. Anything else is computed, and says nothing.

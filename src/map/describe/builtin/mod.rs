@@ -1,24 +1,27 @@
 //! The describer that needs no model. It says only what the names and literals of the comment-free
 //! code show, and says it the same way on every machine.
 
+mod census;
 mod directory;
 mod facts;
 mod folded;
 mod known;
 mod manifest;
+mod names;
 mod program;
 mod prose;
-mod subject;
+mod spelling;
 mod support;
-mod topics;
-mod vocabulary;
+mod tested;
 
+pub use census::Census;
 pub use directory::purpose;
 pub use folded::folded_line;
-use prose::Prose;
+pub use names::names_per_line;
+use prose::{Prose, article};
 
 use crate::base::RepoPath;
-use crate::source::outline::{Outline, Parse, Role};
+use crate::source::outline::{Outline, Parse};
 use crate::source::repo::Unread;
 
 pub fn file_line(path: &RepoPath, text: &str, outline: &Outline) -> String {
@@ -26,8 +29,7 @@ pub fn file_line(path: &RepoPath, text: &str, outline: &Outline) -> String {
     if let Parse::Limited(limit) = outline.parse {
         prose.say(&format!("not parsed, because {limit}"));
     }
-    let is_program = outline.language.is_some_and(|language| language.role == Role::Program);
-    if is_program && known::file(path).is_none() {
+    if known::is_program(path, outline) {
         program::describe(path, text, outline, &mut prose);
     } else {
         support::describe(path, text, outline, &mut prose);
@@ -41,13 +43,10 @@ pub fn file_line(path: &RepoPath, text: &str, outline: &Outline) -> String {
 pub fn unread_line(path: &RepoPath, reason: Unread) -> String {
     let mut prose = Prose::default();
     prose.say(&match (reason, known::format(path)) {
-        (Unread::Binary, Some(format)) => format!("{} {format}", vocabulary::article(format)),
+        (Unread::Binary, Some(format)) => format!("{} {format}", article(format)),
         (Unread::Binary, None) => "a binary file".to_owned(),
-        (Unread::Empty, _) if path.name() == "__init__.py" => {
-            "an empty file that marks a Python package".to_owned()
-        }
         (Unread::Empty, _) => "an empty file".to_owned(),
-        (Unread::Lock, _) => "a lock file, which pins the versions of dependencies".to_owned(),
+        (Unread::Lock, _) => "a lock file".to_owned(),
         (Unread::Link, _) => "a symbolic link, which is not followed".to_owned(),
         (Unread::Secret, _) => "a secret file, which is never read".to_owned(),
         (Unread::Submodule, _) => "a submodule, which is a repository of its own".to_owned(),

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::base::text;
+use crate::base::{text, words};
 use crate::map::describe::PROSE_LIMIT;
 use crate::map::describe::check::names_in;
 
@@ -14,7 +14,7 @@ pub struct Prose(String);
 
 impl Prose {
     /// The characters left for another sentence.
-    pub fn room(&self) -> usize {
+    fn room(&self) -> usize {
         PROSE_LIMIT.saturating_sub(self.0.chars().count() + 2)
     }
 
@@ -100,4 +100,42 @@ pub fn commonest<T: Ord>(items: impl Iterator<Item = T>) -> Vec<(T, usize)> {
     let mut counts: Vec<(T, usize)> = counts.into_iter().collect();
     counts.sort_by_key(|(_, count)| Reverse(*count));
     counts
+}
+
+pub fn plural(noun: &str, count: usize) -> String {
+    text::count(count, noun).split_once(' ').map(|(_, noun)| noun.to_owned()).unwrap_or_default()
+}
+
+/// `a and b` if those are all `total` of them, and else `a, b and more`.
+pub fn some_of(items: &[String], total: usize) -> String {
+    if items.len() < total { format!("{} and more", items.join(", ")) } else { text::list(items) }
+}
+
+/// Without their full stops. One inside backticks or quotation marks ends nothing.
+pub fn sentences(prose: &str) -> impl Iterator<Item = &str> {
+    let mut rest = prose.strip_suffix('.').unwrap_or(prose);
+    std::iter::from_fn(move || {
+        let is_outside_marks = |at: &usize| {
+            let count = |mark| rest[..*at].matches(mark).count();
+            count('`').is_multiple_of(2) && count('“') == count('”')
+        };
+        let end = rest.match_indices(". ").map(|(at, _)| at).find(is_outside_marks).unwrap_or(rest.len());
+        let sentence = &rest[..end];
+        rest = rest.get(end + 2..).unwrap_or_default();
+        (!sentence.is_empty()).then_some(sentence)
+    })
+}
+
+/// `a` or `an`, as the name is pronounced.
+pub fn article(name: &str) -> &'static str {
+    let first = words::split(name).next().unwrap_or_default();
+    let is_spelled_out =
+        first.len() > 1 && !first.contains(char::is_lowercase) && !["JSON", "YAML", "TOML"].contains(&first);
+    let vowels = if is_spelled_out { "aefhilmnorsx" } else { "aeio" };
+    let lower = first.to_lowercase();
+    if lower.starts_with(|c| vowels.contains(c)) || lower.starts_with("un") && !lower.starts_with("uni") {
+        "an"
+    } else {
+        "a"
+    }
 }

@@ -2,9 +2,7 @@
 
 use super::known;
 use super::manifest::Manifest;
-use super::prose::{Prose, code, codes, distinct, quotation};
-use super::topics::Topics;
-use super::vocabulary::article;
+use super::prose::{Prose, article, code, codes, distinct, quotation};
 use crate::base::{RepoPath, text, words};
 use crate::source::outline::{Kind, Outline, Role, Symbol};
 
@@ -14,29 +12,21 @@ pub fn describe(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Pros
     let (language, role) =
         outline.language.map_or(("plain text", Role::Data), |language| (language.name, language.role));
     let known = known::file(path);
-    let under = |parents: &[&str], most| {
-        let is_under = |symbol: &&Symbol| parents.contains(&symbol.parent.as_deref().unwrap_or(""));
-        codes(outline.symbols.iter().filter(is_under).map(|symbol| symbol.name.as_str()), most)
+    let under = |parent: &str, most| {
+        let members = outline.symbols.iter().filter(|symbol| symbol.parent.as_deref() == Some(parent));
+        codes(members.map(|symbol| symbol.name.as_str()), most)
     };
     if manifest(path, text, outline, prose) {
-        prose.say_list("has the scripts", &under(&["scripts"], 4));
-        prose.say_list("depends on", &under(&["dependencies", "require"], 5));
+        prose.say_list("has the scripts", &under("scripts", 4));
         return;
     }
-    let some_keys = || if role == Role::Build { codes(outline.declared_names(), 5) } else { under(&[""], 5) };
     match (role, known) {
         (Role::Document, _) => document(path, outline, known, prose),
-        (_, Some(known)) if !under(&["services"], 1).is_empty() => {
-            prose.say_with(known, ":", &under(&["services"], 6))
-        }
-        (Role::Build, Some(known)) => prose.say_with(known, ", such as", &some_keys()),
-        (_, Some(known)) => _ = prose.say(known),
-        _ if !under(&["jobs"], 1).is_empty() => {
-            prose.say_with("a CI workflow", " that runs", &under(&["jobs"], 6))
-        }
-        (Role::Style, _) => prose.say_with("styles", " for", &codes(outline.declared_names(), 5)),
+        (_, Some(known)) => prose.say_with(known, ":", &under("services", 6)),
+        _ if !under("jobs", 1).is_empty() => prose.say_with("a CI workflow", " that runs", &under("jobs", 6)),
+        (Role::Style, _) => _ = prose.say("styles"),
         (Role::Template, _) => template(&outline.code(text), prose),
-        (Role::Build, _) => prose.say_with("build rules", ", such as", &some_keys()),
+        (Role::Build, _) => _ = prose.say("build rules"),
         _ if language == "table" => {
             let header = text
                 .lines()
@@ -60,8 +50,7 @@ pub fn describe(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Pros
         }
         _ => {
             let is_data = outline.symbols.len() > 300 || text.starts_with('[') && language == "JSON";
-            let (what, link) = if is_data { ("data", " with the keys") } else { ("settings", " for") };
-            prose.say_with(&format!("{language} {what}"), link, &some_keys());
+            prose.say(&format!("{language} {}", if is_data { "data" } else { "settings" }));
         }
     }
 }
@@ -82,8 +71,14 @@ fn manifest(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Prose) -
         ));
     };
     let summary = description.as_deref().filter(is_written).map(text::one_line);
-    let summary = summary.and_then(|summary| quotation(summary.split(". ").next()?, 130));
-    prose.say_with(&format!("{MANIFEST}{ecosystem} package {name}"), ":", summary.as_slice());
+    let summary = summary.and_then(|summary| quotation(summary.split(". ").next()?, 160));
+    let is_news = |word: &str| {
+        let is_in_name = words::split(&name).any(|own| own.eq_ignore_ascii_case(word));
+        !is_in_name && !words::is_stop_word(word) && word != "package"
+    };
+    let summary = summary.filter(|summary| words::split(summary).any(is_news));
+    let noun = if ["Go", "Maven"].contains(&ecosystem) { "module" } else { "package" };
+    prose.say_with(&format!("{MANIFEST}{ecosystem} {noun} {name}"), ":", summary.as_slice());
     true
 }
 
@@ -97,17 +92,15 @@ fn document(path: &RepoPath, outline: &Outline, known: Option<&str>, prose: &mut
     let lead = match (known, title.and_then(|title| quotation(title, 70))) {
         (Some(known), _) => known.to_owned(),
         (None, Some(title)) => format!("{kind} {} {title}", if is_readme { "to" } else { "on" }),
-        (None, None) if headings.is_empty() => format!("{kind}, without headings"),
         (None, None) => kind.to_owned(),
     };
-    // The sections of a change log are versions, and those of a licence are the same everywhere.
-    let is_routine = known.is_some_and(|known| known.starts_with("the "));
-    let sections = headings.iter().filter(|heading| !is_routine && heading.parent.as_deref() == title);
-    let sections = distinct(sections.filter_map(|heading| quotation(&heading.name, 50)), 7);
+    // The sections of a change log are versions, and those of a licence or a README are much the same everywhere.
+    let is_told = known.is_some() || is_readme;
+    let sections = headings.iter().filter(|heading| !is_told && heading.parent.as_deref() == title);
     prose.say_with(
         &lead,
-        if sections.len() == 1 { ", with the section" } else { ", with the sections" },
-        &sections,
+        ", with",
+        &distinct(sections.filter_map(|heading| quotation(&heading.name, 50)), 3),
     );
 }
 
@@ -117,14 +110,7 @@ fn template(markup: &str, prose: &mut Prose) {
     let is_template = ["{{", "{%", "<%"].iter().any(|mark| markup.contains(mark));
     prose.say_with(if is_template { "a template" } else { "a web page" }, " titled", title.as_slice());
     let blocks = markup.split("{% block ").skip(1).filter_map(|rest| words::identifiers(rest).next());
-    if !prose.say_list("has the blocks", &codes(blocks, 5)) {
-        // The words of the tags themselves say nothing.
-        let shown: Vec<&str> =
-            markup.split('<').filter_map(|piece| piece.split_once('>')).map(|(_, shown)| shown).collect();
-        let shown = shown.join(" ");
-        let mut topics = Topics::of(&shown);
-        prose.say_list("mentions", &topics.choose(topics.things(), 4, 80));
-    }
+    prose.say_list("has the blocks", &codes(blocks, 5));
 }
 
 fn elements(xml: &str) -> impl Iterator<Item = &str> {

@@ -251,8 +251,8 @@ mod tests {
         };
         let names: [&[u8]; 5] =
             [b"lease.rs", b"caf\xe9.py", b"two\nlines `x` \\x41", b" a --> b", "血条.py".as_bytes()];
-        let files =
-            names.map(|name| line(name, Author::Model).with_facts(Some(4300), &["Lease", "a`b", "renew"]));
+        let listed = crate::map::describe::ListedNames { names: vec!["Lease", "a`b", "renew"], declared: 3 };
+        let files = names.map(|name| line(name, Author::Model).with_facts(Some(4300), &listed));
         let mut page = Page::new(
             RepoPath::from_stored("src/__a__"),
             files.into(),

@@ -12,8 +12,8 @@ pub use receipt::{Author, Stamp};
 
 use crate::base::{Digest, Hasher, RepoPath, directory_order, text};
 use crate::map::describe::check::Checked;
-use crate::map::describe::{Entry, Listing};
-use crate::source::outline::{Feature, LISTED_NAMES, Language};
+use crate::map::describe::{Entry, ListedNames, Listing};
+use crate::source::outline::{Feature, Language};
 
 const NAME_LIMIT: usize = 60;
 
@@ -150,16 +150,15 @@ impl Line {
     }
 
     /// Adds what was measured about a file. A secret one has no size.
-    pub fn with_facts(self, size: Option<u64>, declared: &[&str]) -> Self {
+    pub fn with_facts(self, size: Option<u64>, listed: &ListedNames<'_>) -> Self {
         let fits = |name: &&&str| {
             name.len() <= NAME_LIMIT
                 && !name.is_empty()
                 && !["`", "<!--", "-->", "·"].iter().any(|mark| name.contains(mark))
                 && text::one_line(name) == **name
         };
-        let names: Vec<String> =
-            declared.iter().filter(fits).take(LISTED_NAMES).map(|name| (*name).to_owned()).collect();
-        let more = if names.is_empty() { 0 } else { declared.len() - names.len() };
+        let names: Vec<String> = listed.names.iter().filter(fits).map(|name| (*name).to_owned()).collect();
+        let more = if names.is_empty() { 0 } else { listed.declared - names.len() };
         let size = Some(size.map_or_else(|| "secret".to_owned(), text::size));
         let line = Self { size, names, more, ..self };
         Self { language: line.language_to_name(), ..line }

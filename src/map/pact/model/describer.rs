@@ -224,7 +224,7 @@ impl Describer for ModelDescriber<'_> {
         let purpose = match standing {
             // Better than a repair, since it passed once and its names still check.
             Some(standing) if purpose.is_none() => standing.clone(),
-            _ => or_repaired(purpose, || builtin::purpose(&question.listing, &self.plan.warnings)),
+            _ => or_repaired(purpose, || builtin::purpose(question, &self.plan.warnings)),
         };
         Ok(DirectoryAnswer { purpose, children })
     }

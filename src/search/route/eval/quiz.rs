@@ -11,7 +11,7 @@ use super::past::Past;
 use super::questions::Question;
 use crate::base::stats::Interval;
 use crate::base::{Error, RepoPath, Result, Warnings, runtime, text, tokens, words};
-use crate::map::describe::builtin;
+use crate::map::describe::{ListedNames, builtin};
 use crate::map::index::Snapshot;
 use crate::map::index::page::{self, Author, Line, Stamp};
 use crate::model::{self, Client, Failure, Pass, Request, Settings, Spent};
@@ -88,7 +88,7 @@ impl Quiz {
                     author: Author::Builtin,
                     stamp: Stamp::of(content.digest),
                 }
-                .with_facts(Some(content.size), &outline.declared_names()),
+                .with_facts(Some(content.size), &ListedNames::of(path, &outline)),
             };
             names.push(format!("- `{}`", path.name()));
             lines.push(line.text());

@@ -1,6 +1,5 @@
 //! What is known of a language.
 
-use super::packages::{self, PackageRule};
 use crate::source::outline::grammar::Grammar;
 use crate::source::outline::lexical::syntax::Syntax;
 
@@ -58,8 +57,6 @@ pub enum Feature {
     FewBuiltins,
     /// Indentation is code.
     Offside,
-    /// With no namespaces, a function's name opens with that of its library.
-    PrefixedNames,
     /// Its files are run as scripts.
     Scripting,
     /// The first release misread it. A built-in line names the language, to be told from one of that release.
@@ -79,7 +76,6 @@ pub struct Language {
     pub struct_word: &'static str,
     features: &'static [Feature],
     family: Option<Family>,
-    package: PackageRule,
     /// How the names of its test files end, apart from the words that all languages use.
     test_endings: &'static [&'static str],
 }
@@ -92,12 +88,6 @@ impl Language {
     /// Whether a name in this language can refer to a declaration in the other.
     pub fn can_refer_to(&self, other: &Self) -> bool {
         std::ptr::eq(self, other) || self.family.is_some() && self.family == other.family
-    }
-
-    /// The outside package that an import names.
-    pub fn package_of<'a>(&self, import: &'a str) -> Option<&'a str> {
-        let is_local = import.starts_with(['.', '/', '~', '#', '$']) || import.starts_with("@/");
-        (self.package)(import).filter(|_| !is_local)
     }
 
     /// `Cart` for Scala's `CartSpec.scala`.
@@ -124,7 +114,6 @@ pub(super) const fn row(
         struct_word: "struct",
         features: &[],
         family: None,
-        package: packages::unknown,
         test_endings: &[],
     }
 }
@@ -144,10 +133,6 @@ impl Language {
 
     pub(super) const fn family(self, family: Family) -> Self {
         Self { family: Some(family), ..self }
-    }
-
-    pub(super) const fn packages(self, package: PackageRule) -> Self {
-        Self { package, ..self }
     }
 
     pub(super) const fn tests(self, test_endings: &'static [&'static str]) -> Self {

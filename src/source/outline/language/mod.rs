@@ -2,7 +2,6 @@
 
 mod definition;
 mod detect;
-mod packages;
 mod table;
 
 pub use definition::{Feature, Language, Role, Structure};

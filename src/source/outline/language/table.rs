@@ -4,60 +4,58 @@ use super::definition::Feature::*;
 use super::definition::Role::{Build, Data, Document, Program, Style, Template};
 use super::definition::Structure::*;
 use super::definition::{Family, Language, row};
-use super::packages;
 use crate::source::outline::grammar::table as grammar;
 use crate::source::outline::lexical::syntax::*;
 
 #[rustfmt::skip]
 pub static LANGUAGES: &[Language] = &[
     row("Rust", Program, RUST, Parsed(&grammar::RUST), ".rs !rust-script !cargo !rust")
-        .fenced("rust").packages(packages::of_crate).with(&[FewBuiltins, NamedImports]),
+        .fenced("rust").with(&[FewBuiltins, NamedImports]),
     row("Python", Program, PYTHON, Parsed(&grammar::PYTHON),
         ".py .pyi .pyw sconstruct sconscript !python !pypy !uv !ipython")
-        .fenced("python").family(Family::Python).packages(packages::first_part)
+        .fenced("python").family(Family::Python)
         .with(&[FewBuiltins, ImportsBindPackage, NamedImports, Offside]),
     row("TypeScript", Program, JAVASCRIPT, Parsed(&grammar::TYPESCRIPT),
         ".ts .mts .cts !deno !bun !ts-node !tsx !typescript")
-        .fenced("typescript").family(Family::JavaScript).packages(packages::of_path).with(&[NamedImports]),
+        .fenced("typescript").family(Family::JavaScript).with(&[NamedImports]),
     row("TSX", Program, JAVASCRIPT, Parsed(&grammar::TSX), ".tsx")
-        .family(Family::JavaScript).packages(packages::of_path).with(&[NamedImports]),
+        .family(Family::JavaScript).with(&[NamedImports]),
     row("JavaScript", Program, JAVASCRIPT, Parsed(&grammar::JAVASCRIPT),
         ".js .jsx .mjs .cjs !node !nodejs !zx !javascript")
-        .fenced("javascript").family(Family::JavaScript).packages(packages::of_path).with(&[NamedImports]),
-    row("Go", Program, GO, Parsed(&grammar::GO), ".go !gorun").packages(packages::of_go_module),
+        .fenced("javascript").family(Family::JavaScript).with(&[NamedImports]),
+    row("Go", Program, GO, Parsed(&grammar::GO), ".go !gorun"),
     row("Java", Program, JAVA, Parsed(&grammar::JAVA), ".java !java !jbang")
-        .family(Family::Jvm).packages(packages::of_jvm_package).with(&[NamedImports]),
-    row("C", Program, C, Parsed(&grammar::C), ".c .h").fenced("c").family(Family::C).with(&[PrefixedNames]),
+        .family(Family::Jvm).with(&[NamedImports]),
+    row("C", Program, C, Parsed(&grammar::C), ".c .h").fenced("c").family(Family::C),
     row("C++", Program, C, Parsed(&grammar::CPP),
         ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .cppm .ixx .cu .cuh .ino")
         .fenced("cpp").family(Family::C),
     row("C#", Program, C_SHARP, Parsed(&grammar::C_SHARP), ".cs .csx !dotnet !dotnet-script !c#")
-        .fenced("csharp").packages(packages::first_part),
+        .fenced("csharp"),
     row("Ruby", Program, RUBY, Parsed(&grammar::RUBY),
         ".rb .rake .gemspec .ru .podspec .jbuilder rakefile gemfile podfile vagrantfile fastfile !ruby !jruby")
-        .fenced("ruby").packages(packages::of_path),
+        .fenced("ruby"),
     row("Kotlin", Program, KOTLIN, Parsed(&grammar::KOTLIN), ".kt .kts !kotlin")
-        .fenced("kotlin").family(Family::Jvm).packages(packages::of_jvm_package).with(&[NamedOnLines]),
+        .fenced("kotlin").family(Family::Jvm).with(&[NamedOnLines]),
     row("Swift", Program, KOTLIN, Parsed(&grammar::SWIFT), ".swift !swift")
-        .packages(packages::first_part).with(&[NamedOnLines]),
+        .with(&[NamedOnLines]),
     row("Scala", Program, KOTLIN, Parsed(&grammar::SCALA), ".scala .sc .sbt !scala")
-        .fenced("scala").family(Family::Jvm).packages(packages::of_jvm_package).with(&[NamedOnLines])
+        .fenced("scala").family(Family::Jvm).with(&[NamedOnLines])
         .tests(&["Spec.scala", "Suite.scala"]),
     row("Dart", Program, KOTLIN, Parsed(&grammar::DART), ".dart !dart")
-        .packages(packages::of_dart_uri).with(&[NamedOnLines]),
+        .with(&[NamedOnLines]),
     row("PHP", Program, PHP, Parsed(&grammar::PHP), ".php .phtml !php")
-        .packages(packages::of_namespace).tests(&["Cest.php"]).with(&[NamedOnLines]),
+        .tests(&["Cest.php"]).with(&[NamedOnLines]),
     row("shell", Program, SHELL, Parsed(&grammar::BASH),
         ".sh .bash .zsh .ksh .bats .bashrc .zshrc !sh !bash !zsh !dash !ksh")
         .tests(&[".bats"]).with(&[NamedOnLines, Scripting]),
-    row("Lua", Program, LUA, Parsed(&grammar::LUA), ".lua !lua !luajit")
-        .packages(packages::first_part).with(&[NamedOnLines]),
+    row("Lua", Program, LUA, Parsed(&grammar::LUA), ".lua !lua !luajit").with(&[NamedOnLines]),
     row("Elixir", Program, ELIXIR, Parsed(&grammar::ELIXIR), ".ex .exs !elixir")
-        .fenced("elixir").packages(packages::first_part).with(&[NamedOnLines]),
+        .fenced("elixir").with(&[NamedOnLines]),
 
-    row("notebook", Program, NONE, Notebook, ".ipynb").fenced("json").packages(packages::first_part),
-    row("Vue", Program, XML, Markup, ".vue").family(Family::JavaScript).packages(packages::of_path),
-    row("Svelte", Program, XML, Markup, ".svelte").family(Family::JavaScript).packages(packages::of_path),
+    row("notebook", Program, NONE, Notebook, ".ipynb").fenced("json"),
+    row("Vue", Program, XML, Markup, ".vue").family(Family::JavaScript),
+    row("Svelte", Program, XML, Markup, ".svelte").family(Family::JavaScript),
     row("Astro", Program, XML, Markup, ".astro"),
     row("Groovy", Program, BRACES, Keywords, ".groovy !groovy").family(Family::Jvm),
     row("Objective-C", Program, C, Keywords, ".m .mm"),
