@@ -15,7 +15,7 @@ use super::pacing::Pacing;
 use super::prompt::Prompt;
 use super::providers::{Transport, anthropic};
 use super::reply::Reply;
-use super::retry::Retries;
+use super::retry::{Retries, Tell};
 use super::{Failure, Pass, Request, Settings, Spent, Usage, reply};
 use crate::base::{Hasher, Result, Warnings, text};
 
@@ -25,7 +25,7 @@ pub struct Client {
     pub(super) pacing: Pacing,
     pub(super) meter: Meter,
     pub(super) warnings: Warnings,
-    transport: Transport,
+    pub(super) transport: Transport,
     /// Models that turned out to think though no effort was set.
     thinkers: Mutex<HashSet<String>>,
 }
@@ -51,13 +51,18 @@ impl Client {
     /// Answers with an object that has at least one of the schema's properties, each of the right type.
     /// Dropping the future abandons the call.
     pub async fn ask(&self, request: &Request) -> Result<Value, Failure> {
+        self.ask_and_tell(request, &|_| {}).await
+    }
+
+    /// As [`Self::ask`], and `tell` hears of each pause that the provider asks for.
+    pub async fn ask_and_tell(&self, request: &Request, tell: Tell<'_>) -> Result<Value, Failure> {
         let model = &self.settings.tier(request.pass).model;
         let mut lead = None;
         if self.transport.caches_prefixes() {
             lead = self.pacing.lead(Hasher::new("prefix").add(model).add(&request.system).finish()).await;
         }
         let mut entry = self.meter.entry(request.pass, model);
-        let answer = self.converse(request, &mut entry).await;
+        let answer = self.converse(request, &mut entry, tell).await;
         entry.conclude(&answer);
         if let Some(seen) = &mut lead {
             **seen = entry.call.outcome != Outcome::Failed;
@@ -77,8 +82,13 @@ impl Client {
         }
     }
 
-    async fn converse(&self, request: &Request, entry: &mut Entry<'_>) -> Result<Value, Failure> {
-        let mut retries = self.retries();
+    async fn converse(
+        &self,
+        request: &Request,
+        entry: &mut Entry<'_>,
+        tell: Tell<'_>,
+    ) -> Result<Value, Failure> {
+        let mut retries = self.retries().telling(tell);
         loop {
             let prompt = self.prompt(request);
             let reply = match self.attempt(&prompt, entry).await? {

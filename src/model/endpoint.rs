@@ -10,7 +10,7 @@ use crate::base::{Error, Exit, Result};
 
 const OLLAMA_PORT: u16 = 11434;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Endpoint {
     base: Url,
     /// The name alone: the key is read when a client is made, and kept nowhere else.
@@ -65,11 +65,13 @@ impl Endpoint {
         }
         let base = parse_base(provider, flags.base_url.as_deref().unwrap_or(&usual_url))?;
         let is_usual_host = Url::parse(&usual_url).is_ok_and(|usual| usual.host() == base.host());
+        let named = flags.key_variable.as_deref();
         let mut endpoint = Self {
             base,
-            is_key_borrowed: flags.key_variable.is_none() && !is_usual_host,
-            key_variable: flags.key_variable.clone().or(usual_variable.map(str::to_owned)),
-            needs_key: flags.key_variable.is_some(),
+            is_key_borrowed: named.is_none() && !is_usual_host,
+            // An empty name sends no key at all.
+            key_variable: named.or(usual_variable).filter(|name| !name.is_empty()).map(str::to_owned),
+            needs_key: named.is_some(),
         };
         endpoint.needs_key |= endpoint.is_vendor();
         Ok(Some(endpoint))
@@ -122,6 +124,10 @@ impl Endpoint {
     /// Whether this is OpenAI or Anthropic itself, and not a server that speaks its dialect.
     pub fn is_vendor(&self) -> bool {
         matches!(self.base.host_str(), Some("api.openai.com" | "api.anthropic.com"))
+    }
+
+    pub fn is_ollama_cloud(&self) -> bool {
+        self.base.host_str() == Some("ollama.com")
     }
 
     pub fn is_encrypted(&self) -> bool {

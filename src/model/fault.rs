@@ -11,6 +11,8 @@ pub struct Fault {
     pub may_be_billed: bool,
     /// Where an HTTP server answered.
     pub status: Option<u16>,
+    /// What the model had said, where a server refuses its reply for not fitting the schema.
+    pub failed_generation: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,11 +32,11 @@ pub enum Next {
 
 impl Fault {
     pub fn unbilled(next: Next, message: String) -> Self {
-        Self { message, next, may_be_billed: false, status: None }
+        Self { message, next, may_be_billed: false, status: None, failed_generation: None }
     }
 
     pub fn maybe_billed(next: Next, message: String) -> Self {
-        Self { message, next, may_be_billed: true, status: None }
+        Self { message, next, may_be_billed: true, status: None, failed_generation: None }
     }
 
     pub fn fatal(message: String) -> Self {

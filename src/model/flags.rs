@@ -86,7 +86,7 @@ pub struct Flags {
     /// The provider's address, such as http://127.0.0.1:8080/v1
     #[arg(long, value_name = "URL")]
     pub base_url: Option<String>,
-    /// The environment variable that holds the key [default: OPENAI_API_KEY or ANTHROPIC_API_KEY]
+    /// The environment variable that holds the key, or "" for none [default: OPENAI_API_KEY or ANTHROPIC_API_KEY]
     #[arg(long, value_name = "NAME")]
     pub key_variable: Option<String>,
     /// The program and arguments for --provider command, or where `claude` is
@@ -233,6 +233,12 @@ pub(super) struct Configured {
 }
 
 impl Configured {
+    /// Whether `[model]` itself says who answers, and does not just set limits or name a profile.
+    pub fn spells_out_a_describer(&self) -> bool {
+        let provider = self.default.provider;
+        provider.is_some() || !self.default.unread_by(Provider::Builtin).is_empty()
+    }
+
     pub fn read(config: &Config) -> Result<Self> {
         let mut table: toml::Table = config.section("model")?;
         let fault = |section, cause| config.fault(&format!("in [{section}]: {cause}"));

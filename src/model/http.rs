@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::endpoint::Endpoint;
 use super::fault::{self, Fault, Next};
 use super::reply::REPLY_LIMIT;
-use super::{Provider, Settings};
+use super::{Provider, Settings, certificate};
 use crate::base::{Error, Result, Warnings, secrets, text};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -132,7 +132,9 @@ impl Http {
 
     fn broken(&self, cause: &reqwest::Error) -> Fault {
         let address = self.endpoint.address();
-        if cause.is_connect() {
+        if let Some(problem) = certificate::problem(cause) {
+            Fault::fatal(format!("the TLS certificate of {address} {problem}"))
+        } else if cause.is_connect() {
             Fault::unbilled(
                 Next::Reconnect,
                 format!("cannot reach {address}: {}; start the server or check --base-url", root(cause)),
@@ -145,7 +147,9 @@ impl Http {
     }
 
     fn refusal(&self, status: u16, wait: Option<Duration>, body: &str) -> Fault {
-        let body = self.without_key(body);
+        let mut body = self.without_key(body);
+        // It is the model's own text, so its words say nothing of what went wrong.
+        let failed_generation = take_failed_generation(&mut body);
         let said = format!("{} answered {status}: {}", self.endpoint.address(), fault::quote(&reason(&body)));
         let mentions = |phrases: &[&str]| fault::mentions(&body, phrases);
         let spend_limit =
@@ -153,7 +157,9 @@ impl Http {
         let no_model =
             ["model_not_found", "invalid model", "unknown model", "not a valid model", "model not found"];
         let too_long = ["context length", "context size", "context_length", "context window", "too long"];
-        let fault = match status {
+        // Google answers a bad key with a 400.
+        let bad_key = ["api_key_invalid", "api key not valid", "api key expired", "valid api key"];
+        let fault = match if status == 400 && mentions(&bad_key) { 401 } else { status } {
             _ if status == 402 || mentions(&spend_limit) => {
                 Fault::fatal(format!("{said}; a spend limit is reached, so raise it with the provider"))
             }
@@ -172,8 +178,20 @@ impl Http {
             _ => Fault::unbilled(Next::FailCall, said),
         };
         // A gateway that gives up on the model does not stop it.
-        Fault { status: Some(status), may_be_billed: matches!(status, 408 | 504 | 524), ..fault }
+        Fault {
+            status: Some(status),
+            may_be_billed: matches!(status, 408 | 504 | 524),
+            failed_generation,
+            ..fault
+        }
     }
+}
+
+fn take_failed_generation(body: &mut String) -> Option<String> {
+    let mut parsed: Value = serde_json::from_str(body).ok()?;
+    let generation = parsed.get_mut("error")?.as_object_mut()?.remove("failed_generation")?;
+    *body = parsed.to_string();
+    generation.as_str().map(str::to_owned)
 }
 
 /// What an error's body says, with what a gateway passes on from the provider behind it.

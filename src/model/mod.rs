@@ -2,6 +2,7 @@
 
 mod batch;
 mod budget;
+mod certificate;
 mod client;
 mod detours;
 mod endpoint;
@@ -10,7 +11,9 @@ mod fault;
 mod flags;
 mod http;
 mod ledger;
+mod listing;
 mod meter;
+mod offers;
 mod pacing;
 mod prices;
 mod probe;
@@ -28,9 +31,12 @@ pub use endpoint::BadAddress;
 pub use failure::{CapReached, Failure};
 pub use flags::{Effort, Flags, Provider};
 pub use ledger::{Call, Spent, Usage, dollars};
+pub use listing::ListedModel;
+pub use offers::{Offer, setup_help};
 pub use prices::Prices;
 pub use providers::anthropic::usage as anthropic_usage;
-pub use settings::{Describer, Settings, Tier, setup_help};
+pub use retry::Throttle;
+pub use settings::{Describer, Settings, Tier};
 
 /// What a call is for. It chooses the tier, and is recorded in the ledger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

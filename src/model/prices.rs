@@ -10,7 +10,7 @@ use crate::base::Result;
 use crate::base::config::{Config, parse_toml};
 
 /// Dollars per million tokens. A cache rate that is left out is the input rate.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Price {
     input: f64,
@@ -22,7 +22,7 @@ pub struct Price {
 }
 
 /// The surcharge on a whole request whose prompt is over `above` tokens.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct LongContext {
     above: u64,
@@ -31,6 +31,11 @@ struct LongContext {
 }
 
 impl Price {
+    /// For a million tokens in, and out.
+    pub fn rates(&self) -> (f64, f64) {
+        (self.input, self.output)
+    }
+
     /// The cost of one request.
     pub fn cost(&self, usage: &Usage) -> f64 {
         let (prompt, output) = self.parts(usage);
@@ -64,7 +69,7 @@ impl Price {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Prices {
     /// The day on which the built-in prices were right.
     pub as_of: String,

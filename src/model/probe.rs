@@ -2,10 +2,12 @@
 
 use std::env;
 use std::path::Path;
+use std::time::Instant;
 
 use serde_json::json;
 
 use super::{Client, Failure, Pass, Request, Settings};
+use crate::base::{Error, Result};
 
 impl Settings {
     /// One kind of pass for each distinct tier.
@@ -28,26 +30,31 @@ impl Settings {
 
     /// The provider's program, if it is nowhere to be found. Nothing is run.
     pub fn missing_program(&self) -> Option<&str> {
-        let program = self.program.first()?;
-        let exists =
-            |path: &Path| path.is_file() || path.with_extension(env::consts::EXE_EXTENSION).is_file();
-        let is_there = match Path::new(program) {
-            path if path.is_absolute() => exists(path),
-            path if path.components().count() > 1 => false,
-            name => env::split_paths(&env::var_os("PATH")?).any(|folder| exists(&folder.join(name))),
-        };
-        (!is_there).then_some(program)
+        self.program.first().map(String::as_str).filter(|program| !is_installed(program))
     }
 
-    /// The same provider and limits, with the tier of `pass` for [`Client::probe`] and no patience for retries.
+    /// The same provider and limits, with the tier of `pass` for [`Client::report_on_probe`] and no patience for retries.
     pub fn for_probe(&self, pass: Pass) -> Self {
         Self { file: self.tier(pass).clone(), retries: 0, ..self.clone() }
     }
 }
 
+/// Nothing is run.
+pub(super) fn is_installed(program: &str) -> bool {
+    let exists = |path: &Path| path.is_file() || path.with_extension(env::consts::EXE_EXTENSION).is_file();
+    match Path::new(program) {
+        path if path.is_absolute() => exists(path),
+        path if path.components().count() > 1 => false,
+        name => {
+            let folders = env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
+            env::split_paths(&folders).any(|folder| folder.is_absolute() && exists(&folder.join(name)))
+        }
+    }
+}
+
 impl Client {
     /// Sends nothing from any repository.
-    pub async fn probe(&self) -> Result<(), Failure> {
+    async fn probe(&self) -> Result<(), Failure> {
         let request = Request {
             pass: Pass::Other,
             system: "You answer with one JSON object and nothing else.".to_owned(),
@@ -61,5 +68,24 @@ impl Client {
             max_output_tokens: 100,
         };
         self.ask(&request).await.map(drop)
+    }
+
+    /// Makes that call, and says how it went in a sentence.
+    pub async fn report_on_probe(&self) -> Result<String> {
+        let (model, started) = (&self.settings.tier(Pass::Other).model, Instant::now());
+        match self.probe().await {
+            Ok(()) => {
+                let (spent, seconds) = (self.spent(), started.elapsed().as_secs_f64());
+                Ok(format!(
+                    "{model} answered in {seconds:.1} s ({} tokens, {})",
+                    spent.usage.total(),
+                    spent.cost_label()
+                ))
+            }
+            Err(Failure::Unusable(problem)) => {
+                Err(Error::incomplete(format!("{model} answered, but {problem}; try a larger model")))
+            }
+            Err(failure) => Err(Error::incomplete(format!("{model}: {failure}"))),
+        }
     }
 }

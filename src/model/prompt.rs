@@ -1,5 +1,6 @@
 //! A request as it is sent, and how many tokens it can take.
 
+use super::endpoint::Endpoint;
 use super::{Effort, Request, Tier, Usage};
 use crate::base::tokens;
 
@@ -29,6 +30,15 @@ impl<'a> Prompt<'a> {
         format!(
             "{user}\n\nReply with one JSON object and nothing else. It must fit this JSON schema: {schema}"
         )
+    }
+
+    /// Ollama's cloud takes a schema, and ignores it.
+    pub fn user_for(&self, endpoint: &Endpoint) -> String {
+        if self.tier.is_in_ollama_cloud() || endpoint.is_ollama_cloud() {
+            self.user_with_schema()
+        } else {
+            self.request.user.clone()
+        }
     }
 
     /// A token for every two bytes, written to the cache, and a reply that fills its limit.

@@ -25,6 +25,8 @@ pub struct Reply {
     pub thought: bool,
     /// Why the model, or the provider's filter, would not answer. It is empty if they did not say.
     pub declined: Option<String>,
+    /// Why the provider says to discard it, however sound it looks.
+    pub flaw: Option<&'static str>,
 }
 
 impl Reply {
@@ -36,6 +38,9 @@ impl Reply {
     pub fn answer(&self, schema: &Value) -> Result<Value, Failure> {
         if let Some(why) = &self.declined {
             return Err(Failure::Declined(format!("the model declined to answer: {}", quote(why))));
+        }
+        if let Some(flaw) = self.flaw {
+            return Err(Failure::Unusable(flaw.to_owned()));
         }
         let whole = serde_json::from_str(&self.text).ok().filter(|value| fits(value, schema));
         whole.or_else(|| first_object(after_thinking(&self.text), schema)).ok_or_else(|| {

@@ -15,7 +15,18 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 const COSTLY_RETRIES: u32 = 2;
 const GIVE_UP_AFTER_FAILURES: usize = 12;
 
+/// A provider has asked for a pause, which every call of the run keeps.
+#[derive(Clone, Debug)]
+pub struct Throttle {
+    /// What the provider said.
+    pub reason: String,
+    pub pause: Duration,
+}
+
+pub type Tell<'a> = &'a (dyn Fn(Throttle) + Sync);
+
 pub struct Retries<'a> {
+    tell: Tell<'a>,
     settings: &'a Settings,
     pacing: &'a Pacing,
     warnings: &'a Warnings,
@@ -24,7 +35,11 @@ pub struct Retries<'a> {
 
 impl<'a> Retries<'a> {
     pub fn new(settings: &'a Settings, pacing: &'a Pacing, warnings: &'a Warnings) -> Self {
-        Self { settings, pacing, warnings, failures: 0 }
+        Self { tell: &|_| {}, settings, pacing, warnings, failures: 0 }
+    }
+
+    pub fn telling(self, tell: Tell<'a>) -> Self {
+        Self { tell, ..self }
     }
 
     /// Waits until the request is worth sending again, or says why it is not.
@@ -39,7 +54,7 @@ impl<'a> Retries<'a> {
                 let minutes = text::count(wait.as_secs().div_ceil(60) as usize, "minute");
                 end_run(format!("{message}; run it again in {minutes}, as it asks"))
             }
-            Next::Pause(wait) if may_retry => self.pause_all(wait.unwrap_or(self.backoff())).await,
+            Next::Pause(wait) if may_retry => self.pause_all(message, wait.unwrap_or(self.backoff())).await,
             Next::Retry | Next::Reconnect if may_retry => self.pacing.sleep(self.backoff()).await,
             Next::Reconnect | Next::EndRun => end_run(message),
             Next::FailPrompt => Err(Failure::Call(message)),
@@ -60,7 +75,8 @@ impl<'a> Retries<'a> {
         }
     }
 
-    async fn pause_all(&self, pause: Duration) -> Result<(), Failure> {
+    async fn pause_all(&self, reason: String, pause: Duration) -> Result<(), Failure> {
+        (self.tell)(Throttle { reason, pause });
         if pause.as_secs() >= 5 {
             let address = self.settings.address();
             self.warnings.add(format!("{address} is limiting the rate of calls, so the run waits"));

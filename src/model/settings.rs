@@ -32,7 +32,7 @@ impl Tier {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub provider: Provider,
     pub jobs: usize,
@@ -52,9 +52,10 @@ pub struct Settings {
 }
 
 /// One of the describers that the user can switch between.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Describer {
     pub label: String,
+    pub profile: Option<String>,
     /// `Ok(None)` is the built-in describer. An error says what to mend before this one can be used.
     pub settings: Result<Option<Settings>>,
 }
@@ -77,9 +78,19 @@ impl Settings {
         if provider == Provider::Builtin {
             return Ok(None);
         }
-        let endpoint = Endpoint::resolve(provider, &flags)?;
-        let program = program(provider, flags.provider_command.as_deref(), typed.provider_command.is_some())?;
-        let file = Tier { model: file_model(provider, &flags, &program)?, effort: flags.effort };
+        Self::of_flags(provider, &flags, typed.provider_command.is_some(), config).map(Some)
+    }
+
+    /// From these flags alone. `is_command_typed` lets the program's path be a relative one.
+    pub(super) fn of_flags(
+        provider: Provider,
+        flags: &Flags,
+        is_command_typed: bool,
+        config: &Config,
+    ) -> Result<Self> {
+        let endpoint = Endpoint::resolve(provider, flags)?;
+        let program = program(provider, flags.provider_command.as_deref(), is_command_typed)?;
+        let file = Tier { model: file_model(provider, flags, &program)?, effort: flags.effort };
         // An effort that suits one model may be refused by another, so it goes no further than its model.
         let tier = |model: &Option<String>, effort: Option<Effort>| match model {
             Some(model) => Some(Tier { model: model.trim().to_owned(), effort }),
@@ -115,7 +126,7 @@ impl Settings {
                  `\"{model}\" = {{ input = USD, output = USD }}` (per million tokens) under [prices] in {}",
                 folders::shown(config.path())
             ))),
-            _ => Ok(Some(settings)),
+            _ => Ok(settings),
         }
     }
 
@@ -136,21 +147,37 @@ impl Settings {
     pub fn describers(config: &Config, warnings: &Warnings) -> Vec<Describer> {
         let describer = |flags: Flags| {
             let settings = Self::resolve(&flags, config, warnings);
-            let label = match (&settings, flags.profile) {
+            let label = match (&settings, flags.profile.clone()) {
                 (Ok(Some(settings)), Some(name)) => format!("{name}: {}", settings.label()),
                 (Ok(Some(settings)), None) => settings.label(),
                 (_, Some(name)) => name,
                 (Ok(None), None) => "built-in".to_owned(),
                 (Err(_), None) => "the configured model".to_owned(),
             };
-            Describer { label, settings }
+            Describer { label, profile: flags.profile, settings }
         };
         let mut describers = vec![describer(Flags::default())];
         if !matches!(describers[0].settings, Ok(None)) {
-            describers.push(Describer { label: "built-in".to_owned(), settings: Ok(None) });
+            describers.push(Describer { label: "built-in".to_owned(), profile: None, settings: Ok(None) });
         }
         let profiles = Self::profiles(config).into_iter();
         describers.extend(profiles.map(|name| describer(Flags { profile: Some(name), ..Flags::default() })));
+        // The profile that is the default is listed once, and first.
+        let default = Flags::default().merged(config).ok().and_then(|flags| flags.profile);
+        let route = |describer: &Describer| {
+            let settings = describer.settings.as_ref().ok()?.as_ref()?;
+            Some((settings.label(), settings.address()))
+        };
+        let is_default = |it: &Describer| {
+            it.profile.is_some()
+                && it.profile == default
+                && route(it).is_some()
+                && route(it) == route(&describers[0])
+        };
+        if let Some(at) = describers.iter().position(is_default) {
+            let Describer { label, profile, .. } = describers.remove(at);
+            (describers[0].label, describers[0].profile) = (label, profile);
+        }
         describers
     }
 
@@ -235,15 +262,6 @@ impl Settings {
             [Pass::File, Pass::Directory, Pass::Escalation].map(|pass| self.tier(pass).model.as_str());
         models.into_iter().find(|model| self.prices.of(model).is_none())
     }
-}
-
-/// A few short lines for someone who has no model set up.
-pub fn setup_help(config: &Config) -> String {
-    format!(
-        "To use a model, put this in {}:\n  [model]\n  provider = \"ollama\"  # or anthropic, openai, claude, command\n  \
-         model = \"qwen3:4b\"\nThen `warlock doctor` tests it.",
-        folders::shown(config.path())
-    )
 }
 
 fn check_ranges(flags: &Flags) -> Result<()> {

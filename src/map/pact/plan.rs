@@ -18,6 +18,8 @@ pub struct Options {
     pub scope: RepoPath,
     /// Write every line again, though the built-in describer still keeps a model's.
     pub force: bool,
+    /// With a model, leave the built-in lines that are not stale.
+    pub stale_only: bool,
     /// Describe what is about to be committed, and stage the pages.
     pub staged: bool,
     /// `None` is the built-in describer.
@@ -100,7 +102,7 @@ impl Plan {
                 continue;
             }
             let status = &map.directories()[at];
-            let rewrites = options.force || options.model.is_some() && status.lines.builtin > 0;
+            let rewrites = options.force || options.replaces_builtin_lines() && status.lines.builtin > 0;
             if wanted[at] || rewrites || status.state != Freshness::Fresh {
                 snapshot.holder_of(directory).inspect(|holder| wanted[*holder] = true);
                 let mut job = PageJob::new(index, &map, at, &options, rewrites);
@@ -193,10 +195,14 @@ impl Plan {
 }
 
 impl Options {
+    fn replaces_builtin_lines(&self) -> bool {
+        self.model.is_some() && !self.stale_only
+    }
+
     /// Whether this run leaves a line as it is, given that the line still stands for what it did.
     pub(super) fn keeps(&self, line: &Line) -> bool {
         match (line.author, &self.model) {
-            (Author::Builtin, Some(_)) => false,
+            (Author::Builtin, _) if self.replaces_builtin_lines() => false,
             (Author::Model | Author::Repaired, None) => true,
             _ => !self.force,
         }

@@ -6,13 +6,19 @@ use serde::Serialize;
 
 use crate::base::{Error, RepoPath, text};
 use crate::map::index::Way;
-use crate::model::Spent;
+use crate::model::{Spent, Throttle};
 
 #[derive(Clone, Debug)]
 pub enum JobEvent {
     Progress(Progress),
     /// The run is held up, by another pact or by a batch.
     Waiting(String),
+    Throttled(Throttle),
+    /// A model's line for a file has passed its checks.
+    Accepted {
+        path: RepoPath,
+        prose: String,
+    },
     SentBack(Trouble),
     Repaired(Trouble),
     Failed(Trouble),
@@ -104,7 +110,7 @@ impl<'a> Journal<'a> {
             JobEvent::SentBack(_) => self.report().sent_back += 1,
             JobEvent::Repaired(_) => self.report().repaired += 1,
             JobEvent::Failed(trouble) => self.report().failed.push(trouble.clone()),
-            JobEvent::Progress(_) | JobEvent::Waiting(_) | JobEvent::Granted(_) => {}
+            _ => {}
         }
         (self.on_event)(event);
     }

@@ -42,6 +42,8 @@ pub fn read(message: &Value) -> Option<Reply> {
             Some("max_tokens" | "model_context_window_exceeded")
         ),
         declined: refusal(message),
+        flaw: (message["stop_reason"] == "schema_enforcement_failed")
+            .then_some("the provider could not hold the reply to its schema"),
         thought: blocks
             .iter()
             .any(|block| block["type"] == "thinking" || block["type"] == "redacted_thinking"),

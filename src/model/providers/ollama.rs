@@ -15,7 +15,7 @@ pub async fn ask(http: &Http, settings: &Settings, prompt: &Prompt<'_>) -> Resul
         tier.effort.filter(|effort| *effort != Effort::None).map_or(json!(false), |effort| json!(effort));
     let body = json!({
         "model": tier.model,
-        "messages": [{"role": "system", "content": request.system}, {"role": "user", "content": request.user}],
+        "messages": [{"role": "system", "content": request.system}, {"role": "user", "content": prompt.user_for(&http.endpoint)}],
         "format": request.schema,
         "stream": false,
         "think": think,
@@ -37,6 +37,6 @@ pub async fn ask(http: &Http, settings: &Settings, prompt: &Prompt<'_>) -> Resul
         cost: None,
         cut_off: answer["done_reason"] == "length",
         thought: has_text(&message["thinking"]),
-        declined: None,
+        ..Reply::default()
     })
 }

@@ -20,7 +20,7 @@ pub struct Quirks {
 pub async fn ask(http: &Http, quirks: &Quirks, prompt: &Prompt<'_>) -> Result<Reply, Fault> {
     let new_limit_name = http.endpoint.is_vendor() || quirks.max_tokens.load(Relaxed);
     let takes_schema = !quirks.schema.load(Relaxed);
-    let user = if takes_schema { prompt.request.user.clone() } else { prompt.user_with_schema() };
+    let user = if takes_schema { prompt.user_for(&http.endpoint) } else { prompt.user_with_schema() };
     let mut body = json!({
         "model": prompt.tier.model,
         "messages": [{"role": "system", "content": prompt.request.system}, {"role": "user", "content": user}],
@@ -34,6 +34,11 @@ pub async fn ask(http: &Http, quirks: &Quirks, prompt: &Prompt<'_>) -> Result<Re
         body["reasoning_effort"] = json!(effort);
     }
     match http.post("chat/completions", &body).await {
+        // Groq refuses a reply that does not fit the schema, as none does that thinking left no room for.
+        Err(Fault { failed_generation: Some(text), .. }) => {
+            let is_whole = serde_json::from_str::<Value>(&text).is_ok();
+            Ok(Reply { text, cut_off: !is_whole, thought: !is_whole, ..Reply::default() })
+        }
         // A model that spends the whole limit on thinking can get a 400 in place of a reply that is cut off.
         Err(fault) if fault.objects_to(&["output limit was reached", "max_tokens was reached"]) => {
             Ok(Reply { cut_off: true, thought: true, ..Reply::default() })
@@ -67,15 +72,35 @@ fn read(answer: &Value) -> Option<Reply> {
     });
     let refusal = message["refusal"].as_str().filter(|why| !why.is_empty());
     let filter = (choice["finish_reason"] == "content_filter").then_some("its content filter stopped it");
+    let cut_off = choice["finish_reason"] == "length";
+    let chunks = message["content"].as_array().map(Vec::as_slice).unwrap_or_default();
     Some(Reply {
-        text: message["content"].as_str().unwrap_or_default().to_owned(),
+        text: text_of(message, cut_off),
         usage,
         cost: None,
-        cut_off: choice["finish_reason"] == "length",
+        cut_off,
         declined: refusal.or(filter).map(str::to_owned),
         thought: count(&counts["completion_tokens_details"]["reasoning_tokens"]) > 0
             || usage.is_some_and(|usage| usage.output > completion)
             || has_text(&message["reasoning"])
-            || has_text(&message["reasoning_content"]),
+            || has_text(&message["reasoning_content"])
+            || chunks.iter().any(|chunk| chunk["type"] == "thinking"),
+        flaw: None,
     })
+}
+
+fn text_of(message: &Value, cut_off: bool) -> String {
+    let content = match &message["content"] {
+        // Mistral's reasoning models answer in chunks.
+        Value::Array(chunks) => chunks
+            .iter()
+            .filter(|chunk| chunk["type"] == "text")
+            .filter_map(|chunk| chunk["text"].as_str())
+            .collect(),
+        content => content.as_str().unwrap_or_default().to_owned(),
+    };
+    // LM Studio holds a model's thinking to the schema, and then leaves the answer there. Thinking that was
+    // cut off holds a draft at best.
+    let thinking = ["reasoning_content", "reasoning"].into_iter().find_map(|key| message[key].as_str());
+    thinking.filter(|_| content.trim().is_empty() && !cut_off).map_or(content, str::to_owned)
 }

@@ -49,7 +49,9 @@ fn admit(repo: &Repo, unmapped: &Unmapped, request: &Request) -> (Vec<Source>, V
     paths.retain(|path| noise::holder(&noisy, path).is_none());
     let read = |path: &&RepoPath| match repo.read(path) {
         _ if secrets::is_secret_file(path.as_str()) => Err(Excluded::file(path, Reason::Secret)),
-        Ok(content) => Ok(Source { path: (*path).clone(), digest: content.digest, size: content.size }),
+        Ok(content) => {
+            Ok(Source { path: (*path).clone(), digest: content.digest, size: content.size, model_line: None })
+        }
         Err(_) => Err(Excluded::file(path, Reason::Unreadable)),
     };
     let (admitted, mut refused): (Vec<Source>, Vec<Excluded>) =

@@ -220,7 +220,7 @@ impl<'a> Packer<'a> {
                 Choice::Line => (
                     Form::Line,
                     "text".to_owned(),
-                    format!("{}\n{}", explanation.line, lines.marker(0..lines.count())),
+                    format!("{}\n{}", explanation.synopsis, lines.marker(0..lines.count())),
                 ),
                 Choice::Text(excerpt) => (excerpt.form(), render::language(&shown), excerpt.render()),
             };

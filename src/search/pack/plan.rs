@@ -294,5 +294,5 @@ impl Plan<'_> {
 }
 
 fn line_cost(candidate: &Candidate) -> usize {
-    candidate.overhead + candidate.explanation.line.chars().count() + GAP_COST
+    candidate.overhead + candidate.explanation.synopsis.chars().count() + GAP_COST
 }

@@ -76,7 +76,7 @@ impl Catalog {
                 read(&sources[*file]).map_err(|cause| warnings.add(format!("{cause}; not searched")));
             let lexicon = &lexicons[rayon::current_thread_index().unwrap_or(0) % lexicons.len()];
             let mut lexicon = lexicon.lock().unwrap_or_else(PoisonError::into_inner);
-            Some((*file, Document::prepare(&sources[*file].path, &content.ok()?, &mut lexicon)))
+            Some((*file, Document::prepare(&sources[*file], &content.ok()?, &mut lexicon)))
         };
         let mut readable = keys.len() - missing.len();
         let mut batches = batches(&missing, sources).peekable();

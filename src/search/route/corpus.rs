@@ -46,8 +46,8 @@ impl<'a> Corpus<'a> {
 
     /// The symbols and comments of `content`, without a parse, if that is what the index holds for the file.
     pub fn outline(&self, file: usize, content: &Content) -> Result<Option<Outline>> {
-        let as_read = Source { digest: content.digest, ..self.sources[file].clone() };
-        if self.member(file).is_none_or(|member| member.key != as_read.key()) {
+        let key = self.sources[file].key_with(content.digest);
+        if self.member(file).is_none_or(|member| member.key != key) {
             return Ok(None);
         }
         let Document { symbols, comments, .. } = self.document(file)?;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::terms::{Counts, FIELD_COUNT, Field, Lexicon, PREFIX_LENGTHS, Term, stable_hash, telling_words};
 use crate::base::{Digest, RepoPath};
-use crate::map::describe::builtin;
+use crate::map::describe::{ListedNames, builtin};
 use crate::source::outline::part::{self, Part};
 use crate::source::outline::{self, LISTED_NAMES, Outline, Symbol};
 use crate::source::repo::{Body, Content, Unread};
@@ -16,7 +16,8 @@ use crate::source::repo::{Body, Content, Unread};
 pub const PACK_TITLE: &str = "# Context Bundle\n";
 
 /// Part of every key. It changes with the layout of [`Document`].
-const LAYOUT: u64 = 3;
+const LAYOUT: u64 = 4;
+const LEADING_NAMES: usize = 8;
 
 /// A file to be searched.
 #[derive(Clone, Debug)]
@@ -24,17 +25,27 @@ pub struct Source {
     pub path: RepoPath,
     pub digest: Digest,
     pub size: u64,
+    pub model_line: Option<ModelLine>,
+}
+
+/// What a model wrote of a file on its page. Its words help to find the file even after an edit.
+#[derive(Clone, Debug)]
+pub struct ModelLine {
+    pub prose: String,
+    /// It was written for the file as it is now.
+    pub is_current: bool,
 }
 
 impl Source {
     pub(super) fn key(&self) -> u64 {
-        key(&self.path, self.digest)
+        self.key_with(self.digest)
     }
-}
 
-/// Another release may read the same content differently, so it indexes it anew.
-fn key(path: &RepoPath, digest: Digest) -> u64 {
-    stable_hash(path.as_str()) ^ digest.prefix() ^ LAYOUT ^ stable_hash(outline::EDITION)
+    /// Another release may read the same content differently, so it indexes it anew.
+    pub(super) fn key_with(&self, digest: Digest) -> u64 {
+        let line = self.model_line.as_ref().map_or(0, |line| stable_hash(&line.prose));
+        stable_hash(self.path.as_str()) ^ digest.prefix() ^ line ^ LAYOUT ^ stable_hash(outline::EDITION)
+    }
 }
 
 /// Why a file is found by its path alone.
@@ -92,6 +103,8 @@ pub struct Document {
     pub symbols: Vec<Symbol>,
     /// Its built-in routing line.
     pub line: String,
+    /// The first names that its line lists.
+    pub leading_names: Vec<String>,
     /// In bytes. `None` where they alone do not give the code, as in a notebook.
     pub comments: Option<Vec<Range<usize>>>,
 }
@@ -178,7 +191,8 @@ impl Tally {
 }
 
 impl Document {
-    pub(super) fn prepare(path: &RepoPath, content: &Content, lexicon: &mut Lexicon) -> Prepared {
+    pub(super) fn prepare(source: &Source, content: &Content, lexicon: &mut Lexicon) -> Prepared {
+        let path = &source.path;
         let (mut tally, mut document) = (Tally::default(), Self::default());
         let noise = match &content.body {
             Body::Unread(why) => {
@@ -195,9 +209,14 @@ impl Document {
             }
         };
         tally.read_path(path, lexicon);
+        // It counts as a comment at the head of the file would, and as the file's line.
+        if let Some(ModelLine { prose, .. }) = &source.model_line {
+            tally.read(prose, Field::Text, lexicon, drop);
+            tally.read(prose, Field::Line, lexicon, drop);
+        }
         document.vocabulary = tally.vocabulary;
         let member = Member {
-            key: key(path, content.digest),
+            key: source.key_with(content.digest),
             size: content.size.min(Content::SIZE_LIMIT),
             part: if content.text().is_some_and(|text| text.starts_with("#!")) {
                 Part::of_script(path)
@@ -228,6 +247,8 @@ impl Document {
         }
         self.line = builtin::file_line(path, text, &outline);
         tally.read(&self.line, Field::Line, lexicon, drop);
+        let listed = ListedNames::of(path, &outline).at_most(LEADING_NAMES);
+        self.leading_names = listed.names.into_iter().map(str::to_owned).collect();
         tally.read_outline(&outline, lexicon);
         self.comments = outline.plain_comments().map(<[_]>::to_vec);
         self.symbols = outline.symbols;

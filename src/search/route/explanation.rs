@@ -6,8 +6,8 @@ use super::passages::{self, Passage};
 use super::ranking::Ranking;
 use super::reading::Reading;
 use super::signal::Signal;
-use super::terms::Field;
-use crate::base::{Result, text};
+use super::terms::{Field, Identifier, Term};
+use crate::base::{Result, text, words};
 use crate::source::outline::{Kind, Symbol};
 
 const SYMBOLS_SHOWN: usize = 3;
@@ -18,8 +18,10 @@ const NOTABLE: f32 = 0.6;
 
 pub struct Explanation {
     pub why: String,
-    /// Its built-in routing line.
+    /// What a model wrote of it as it is now, or else its built-in line.
     pub line: String,
+    /// That line with the file's leading names, to stand in for the file.
+    pub synopsis: String,
     /// All of them, in the order of the source.
     pub symbols: Vec<Symbol>,
     pub passages: Vec<Passage>,
@@ -49,9 +51,16 @@ impl Ranking<'_> {
             }
         };
         let (passages, has_clue) = passages::weigh(self, file, reading);
+        let written = self.corpus.sources[file].model_line.as_ref().filter(|line| line.is_current);
+        let line = written.map_or(&reading.document.line, |line| &line.prose).clone();
+        let synopsis = match reading.document.leading_names.join(", ") {
+            names if names.is_empty() => line.clone(),
+            names => format!("{line} Declares {names}."),
+        };
         Ok(Explanation {
             why: self.why(file, reading),
-            line: reading.document.line.clone(),
+            line,
+            synopsis,
             symbols: reading.document.symbols.clone(),
             spans: self.spans(reading, &passages),
             passages,
@@ -106,7 +115,14 @@ impl Ranking<'_> {
         };
         cite("declares", retrieval.held(file, &weights.names, &[Field::Declared], 3));
         cite("its path has", retrieval.held(file, &weights.task, Field::PATH, 3));
-        cite("its text has", retrieval.held(file, &weights.task, &[Field::Text], 4));
+        let written = self.corpus.sources[file].model_line.as_ref().map_or("", |line| &line.prose);
+        let written: Vec<Term> = words::identifiers(written)
+            .flat_map(|word| Identifier::of(word).terms().collect::<Vec<_>>())
+            .collect();
+        let held = retrieval.held(file, &weights.task, &[Field::Text], 4);
+        let (in_line, in_text) = held.into_iter().partition(|word| written.contains(&Term::folded(word)));
+        cite("its line has", in_line);
+        cite("its text has", in_text);
         if let Some(quoted) = reading.quotations.iter().find(|run| self.quotations[run.of] > 0.0) {
             let words: Vec<&str> = self.sought.runs[quoted.of]
                 .iter()

@@ -1,5 +1,6 @@
 //! Keeps the search index and the history in step with a repository's snapshots.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::thread;
 
@@ -7,14 +8,14 @@ use rayon::prelude::*;
 
 use super::catalog::{Catalog, Shifted};
 use super::corpus::Corpus;
-use super::document::Source;
+use super::document::{ModelLine, Source};
 use super::explanation::Explanation;
 use super::history::{self, History};
 use super::hit::Hit;
 use super::rank::Ranker;
 use super::ranking::Ranked;
 use crate::base::{RepoPath, Result, Warnings};
-use crate::map::index::{FileKind, Freshness, Index, Map, Snapshot};
+use crate::map::index::{Author, Directory, File, FileKind, Freshness, Index, Map, Page, PageFile, Snapshot};
 
 /// Each failed attempt drops one damaged or vanished segment of the index.
 const ATTEMPTS: usize = 4;
@@ -149,6 +150,7 @@ impl Router {
             !extra.is_empty()
                 || !old.snapshot.has_layout_of(snapshot)
                 || old.snapshot.hash() != snapshot.hash()
+                || may_differ_in_model_lines(&old.snapshot, snapshot)
         });
         thread::scope(|scope| -> Result<()> {
             if needs == Needs::FilesAndHistory && followed.is_none() {
@@ -179,10 +181,36 @@ impl Router {
     }
 }
 
+fn directories_with_model_lines(snapshot: &Snapshot) -> impl Iterator<Item = &Directory> {
+    let has_some = |directory: &&Directory| matches!(&directory.page, PageFile::Ours(summary) if summary.lines.model > 0);
+    snapshot.directories().iter().filter(has_some)
+}
+
+/// A pact changes pages and no file, so the snapshots' hashes do not show it.
+fn may_differ_in_model_lines(old: &Arc<Snapshot>, new: &Arc<Snapshot>) -> bool {
+    !Arc::ptr_eq(old, new)
+        && [old, new].into_iter().any(|it| directories_with_model_lines(it).next().is_some())
+}
+
 fn list_sources(snapshot: &Snapshot, extra: &[Source]) -> Vec<Source> {
+    let pages: HashMap<&str, Page> = directories_with_model_lines(snapshot)
+        .par_bridge()
+        .filter_map(|directory| Some((directory.path.as_str(), snapshot.read_page(&directory.page_path())?)))
+        .collect();
+    let model_line = |file: &File| {
+        let page = pages.get(file.path.directory())?;
+        let line = page.file(file.path.name(), file.stamp())?;
+        let is_current = snapshot.vouches(&page.path, line, file.stamp());
+        (line.author == Author::Model).then(|| ModelLine { prose: line.prose.clone(), is_current })
+    };
     let readable = snapshot.files().iter().filter(|file| file.kind == FileKind::Regular);
     let mut sources: Vec<Source> = readable
-        .map(|file| Source { path: file.path.clone(), digest: file.digest, size: file.size })
+        .map(|file| Source {
+            path: file.path.clone(),
+            digest: file.digest,
+            size: file.size,
+            model_line: model_line(file),
+        })
         .collect();
     if !extra.is_empty() {
         sources.extend_from_slice(extra);

@@ -1,5 +1,4 @@
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use serde::Serialize;
 
@@ -9,7 +8,7 @@ use crate::base::config::Config;
 use crate::base::{Error, Exit, RepoPath, Result, Warnings, files, folders, near, runtime, text};
 use crate::map::index::{Freshness, Index, Map};
 use crate::map::pact;
-use crate::model::{self, Client, Flags, Pass, Prices, Settings, dollars};
+use crate::model::{self, Client, Flags, Offer, Prices, Settings, dollars};
 use crate::tokens::usage;
 use crate::views::workbench;
 
@@ -92,6 +91,13 @@ pub fn run(args: Args) -> Result<Exit> {
                 Ok(Some(settings)) => checkup.model(&settings, prices, &root, args.yes),
                 Ok(None) => {
                     checkup.add("describer", State::Ok, "built-in: no model and no network");
+                    for offer in Offer::find_all() {
+                        checkup.add(
+                            "found",
+                            State::Note,
+                            format!("{}, which is not used; try {}", offer.evidence, offer.command_line()),
+                        );
+                    }
                     help = Some(model::setup_help(config));
                 }
             }
@@ -236,20 +242,5 @@ fn lack(settings: &Settings, project: &Path, warnings: &Warnings) -> Option<(&'s
 }
 
 fn probe(settings: &Settings, project: &Path, warnings: &Warnings) -> Result<String> {
-    let (client, model, started) =
-        (Client::new(settings, project, warnings)?, &settings.tier(Pass::Other).model, Instant::now());
-    match runtime::block_on(client.probe())? {
-        Ok(()) => {
-            let (spent, seconds) = (client.spent(), started.elapsed().as_secs_f64());
-            Ok(format!(
-                "{model} answered in {seconds:.1} s ({} tokens, {})",
-                spent.usage.total(),
-                spent.cost_label()
-            ))
-        }
-        Err(model::Failure::Unusable(problem)) => {
-            Err(Error::incomplete(format!("{model} answered, but {problem}; try a larger model")))
-        }
-        Err(failure) => Err(Error::incomplete(format!("{model}: {failure}"))),
-    }
+    runtime::block_on(Client::new(settings, project, warnings)?.report_on_probe())?
 }

@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use super::output;
 use crate::base::config::Config;
-use crate::base::{Cancel, Error, Exit, Result, Warnings, interrupt};
+use crate::base::{Cancel, Error, Exit, Result, Warnings, interrupt, text};
 use crate::live::{self, LiveRepo, Mandate, Refresher, Step};
 use crate::map::index::{Index, Map, Way};
 use crate::map::pact::{Batching, JobEvent, Options, Plan, Report, Summary};
-use crate::model::{self, Settings};
+use crate::model::{self, Offer, Settings};
 
 const OTHER_WAYS: &str = "These pages are exact: commit them, and every edit rewrites a line. `--pages shared` suits a team, \
 since its pages seldom conflict, and `--pages local` hides them from git.";
@@ -40,6 +40,9 @@ pub struct Args {
     /// Describe unchanged files too (the built-in describer still keeps a model's lines)
     #[arg(long, conflicts_with = "watch")]
     force: bool,
+    /// With a model, mend only what is stale, and leave the other built-in lines
+    #[arg(long, conflicts_with = "force")]
+    stale_only: bool,
     /// Describe what is about to be committed, and stage the pages
     #[arg(long, conflicts_with = "watch")]
     staged: bool,
@@ -83,6 +86,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let options = Options {
         scope,
         force: args.force,
+        stale_only: args.stale_only,
         staged: args.staged,
         model,
         pages: args.pages,
@@ -121,8 +125,21 @@ pub fn run(args: Args) -> Result<Exit> {
     {
         output::note(OTHER_WAYS);
     }
+    if plan.is_first() && options.model.is_none() && args.model.provider.is_none() && !args.json {
+        name_offers();
+    }
     let exit = if report.failed.is_empty() { Exit::Done } else { Exit::Incomplete };
     report.stopped.map_or(Ok(exit), Err)
+}
+
+fn name_offers() {
+    let found: Vec<String> = Offer::find_all().into_iter().map(|offer| offer.evidence).collect();
+    if !found.is_empty() {
+        let found = text::list(&found);
+        output::note(format!(
+            "A model writes better lines, and this machine has {found}. None was used; to try one, run `warlock` and press p."
+        ));
+    }
 }
 
 fn warnings_above(bars: &MultiProgress) -> Warnings {
@@ -175,7 +192,8 @@ fn carry_out(plan: &Plan, args: &Args, bars: &MultiProgress, cancel: &Cancel) ->
         JobEvent::Waiting(why) => say(why),
         JobEvent::Repaired(trouble) => say(format!("repaired {}: {}", trouble.path, trouble.reason)),
         JobEvent::Failed(trouble) => say(format!("failed {}: {}", trouble.path, trouble.reason)),
-        JobEvent::SentBack(_) | JobEvent::Granted(_) => {}
+        JobEvent::Throttled(throttle) => bar.set_message(format!("waiting: {}", throttle.reason)),
+        JobEvent::Accepted { .. } | JobEvent::SentBack(_) | JobEvent::Granted(_) => {}
     });
     bar.finish_and_clear();
     let report = report?;

@@ -19,14 +19,16 @@ use super::settings::Settings;
 use super::signals::Signal;
 use super::theme::Themes;
 use super::tree::{self, Tree};
-use crate::base::config::Config;
 use crate::base::{Error, RepoPath, Result, Warnings};
+use crate::model::Offer;
 
 pub enum Msg {
     Input(Event),
     Signal(Signal),
     Scanned(Result<Arc<FileTree>>),
     Warning(String),
+    /// The config or a theme has changed.
+    Reloaded(Box<Result<Settings>>),
     /// What came of something that was given to [`Context::perform`].
     Performed(Box<Msg>),
     /// Work has ended, with a sentence for the user.
@@ -68,14 +70,14 @@ impl App {
         root: PathBuf,
         start: RepoPath,
         settings: Settings,
-        config: &Config,
+        offers: Vec<Offer>,
         warnings: &Warnings,
     ) -> Self {
         Self {
             context: Context::new(root, start, settings.keys),
             tree: Tree::new(),
             panes: Panes::new(settings.pack_budget),
-            pacting: Pacting::new(config, settings.auto_refresh, warnings),
+            pacting: Pacting::new(settings.describers, offers, settings.auto_refresh, warnings),
             themes: settings.themes,
             scan_failure: None,
             zoomed: false,
@@ -109,6 +111,7 @@ impl App {
                 self.scan_failure = outcome.err();
             }
             Msg::Warning(warning) => context.warn(warning),
+            Msg::Reloaded(settings) => self.reload(*settings),
             Msg::Performed(outcome) => {
                 context.note_performed(&outcome);
                 self.receive(*outcome);
@@ -124,6 +127,24 @@ impl App {
             Msg::Recovery(message) => panes.recovery.receive(message, context),
             Msg::Bundle(message) => panes.bundle.receive(message, context),
             Msg::Usage(message) => panes.usage.receive(message),
+        }
+    }
+
+    /// `auto_refresh` and `pack_budget` say only how the workbench starts.
+    fn reload(&mut self, settings: Result<Settings>) {
+        match settings {
+            Ok(Settings { keys, themes, mouse, describers, .. }) => {
+                self.context.keys = keys;
+                self.themes.replace(themes);
+                self.pacting.adopt(describers, &self.context);
+                self.context.effects.push(Effect::UseMouse(mouse));
+                if self.context.dialog.is_none() {
+                    self.context.say("The settings were read again.");
+                }
+            }
+            Err(cause) => {
+                self.context.report(Err(Error::input(format!("{cause}. The settings stay as they were"))))
+            }
         }
     }
 

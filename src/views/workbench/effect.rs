@@ -28,6 +28,7 @@ pub enum Effect {
     Rescan,
     /// Scans again whenever this file changes, though it may be no part of the map.
     Follow(PathBuf),
+    UseMouse(bool),
     Suspend,
     Quit,
 }
@@ -37,6 +38,7 @@ pub enum Lane {
     Filter,
     Page,
     Plan,
+    Setup,
     Holds,
     Ask,
     Preview,

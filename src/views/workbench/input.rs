@@ -28,6 +28,7 @@ impl App {
     /// The field that is taking keys, if any.
     fn field(&mut self) -> Option<&mut Field> {
         match (&mut self.context.dialog, self.context.typing, self.context.focus) {
+            (Some(Dialog::Pact), ..) => self.pacting.field(),
             (Some(dialog), ..) => dialog.field(),
             (None, Typing::No, _) => None,
             (None, _, Focus::Tree) => Some(&mut self.tree.filter),

@@ -70,6 +70,7 @@ pub enum Action {
     No,
     Force,
     Cap,
+    Sample,
     Pages,
 }
 
@@ -201,6 +202,7 @@ const TABLE: &[(Group, &[Row])] = &[
         (Action::No, "no", "n", "no"),
         (Action::Force, "force", "f", "plan: describe all again"),
         (Action::Cap, "cap", "c", "plan: cap calls or cost"),
+        (Action::Sample, "sample", "t", "plan: try five files"),
         (Action::Pages, "pages", "v", "plan: how to keep pages"),
     ]),
 ];

@@ -15,6 +15,7 @@ mod keystroke;
 mod pacting;
 mod pane_id;
 mod panes;
+mod reload;
 mod runtime;
 mod screen;
 mod settings;

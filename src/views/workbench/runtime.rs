@@ -11,6 +11,7 @@ use crossterm::event;
 use super::app::{App, Msg};
 use super::effect::{self, Effect, Lane, Tools};
 use super::file_tree::FileTree;
+use super::reload::Reloader;
 use super::screen::{self, Screen};
 use super::settings::Settings;
 use super::signals::{self, Signal};
@@ -19,6 +20,7 @@ use crate::base::config::Config;
 use crate::base::{Exit, RepoPath, Result};
 use crate::live::{LiveRepo, Worker};
 use crate::map::index::Index;
+use crate::model::Offer;
 
 /// Progress is drawn no more often than this. A key is answered at once.
 const FRAME: Duration = Duration::from_millis(16);
@@ -33,10 +35,14 @@ pub fn run(index: Index, start: RepoPath) -> Result<Exit> {
     };
     let (signal, scanned) = (post(&inbox), post(&inbox));
     let warnings = effect::shown_as_they_arise(&inbox);
-    let config = Config::load()?;
-    let settings = Settings::read(&config, &warnings)?;
+    let (reloaded, to_warn) = (post(&inbox), inbox.clone());
+    let reloader = Reloader::start(
+        move || effect::shown_as_they_arise(&to_warn),
+        move |settings| reloaded(Msg::Reloaded(Box::new(settings))),
+    );
+    let settings = Settings::read(&Config::load()?, &warnings)?;
     let mouse = settings.mouse;
-    let app = App::new(index.repo().root().to_owned(), start, settings, &config, &warnings);
+    let app = App::new(index.repo().root().to_owned(), start, settings, Offer::find_all(), &warnings);
 
     signals::listen(move |received| signal(Msg::Signal(received)))?;
     let screen = Screen::open(mouse)?;
@@ -49,6 +55,7 @@ pub fn run(index: Index, start: RepoPath) -> Result<Exit> {
     let mut runtime = Runtime {
         app,
         screen,
+        reloader,
         read_on: read_input(inbox.clone()),
         tools: Arc::new(Tools::new(live, inbox)),
         lanes: BTreeMap::new(),
@@ -80,6 +87,7 @@ fn read_input(inbox: Sender<Msg>) -> Sender<()> {
 struct Runtime {
     app: App,
     screen: Screen,
+    reloader: Reloader,
     read_on: Sender<()>,
     tools: Arc<Tools>,
     lanes: BTreeMap<Lane, Worker>,
@@ -166,7 +174,11 @@ impl Runtime {
                 // The file may lie outside the repository, where nothing watches it.
                 self.tools.live.rescan();
             }
-            Effect::Rescan => self.tools.live.rescan(),
+            Effect::Rescan => {
+                self.tools.live.rescan();
+                self.reloader.look();
+            }
+            Effect::UseMouse(mouse) => self.screen.use_mouse(mouse)?,
             Effect::Follow(file) => self.tools.live.follow(file),
             Effect::Suspend => signals::suspend(),
             Effect::Quit => self.exit = Some(Exit::Done),

@@ -85,6 +85,10 @@ impl Screen {
         self.terminal.resize(area).map_err(lost)
     }
 
+    pub fn use_mouse(&mut self, mouse: bool) -> Result<()> {
+        if std::mem::replace(&mut self.mouse, mouse) == mouse { Ok(()) } else { self.take() }
+    }
+
     pub fn draw(&mut self, paint: impl FnOnce(&mut Frame)) -> Result<()> {
         if !is_taken() {
             return Ok(());

@@ -1,6 +1,7 @@
 //! The `[workbench]` and `[keys]` sections of the user's config.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use serde::Deserialize;
 
@@ -8,6 +9,7 @@ use super::keymap::Keymap;
 use super::theme::{Depth, Theme, Themes};
 use crate::base::config::Config;
 use crate::base::{Result, Warnings, folders};
+use crate::model::{self, Describer};
 
 const PACK_BUDGET: usize = 8000;
 
@@ -26,6 +28,11 @@ pub struct Settings {
     pub mouse: bool,
     pub auto_refresh: bool,
     pub pack_budget: usize,
+    pub describers: Vec<Describer>,
+}
+
+pub fn themes_folder() -> Result<PathBuf> {
+    Ok(folders::config()?.join("themes"))
 }
 
 impl Settings {
@@ -34,7 +41,7 @@ impl Settings {
         let keys = Keymap::new(&config.section("keys")?, warnings);
         let keys = keys.map_err(|fault| config.fault(&format!("in [keys]: {fault}")))?;
 
-        let mut themes = Theme::load_all(&folders::config()?.join("themes"), Depth::detect());
+        let mut themes = Theme::load_all(&themes_folder()?, Depth::detect());
         let wanted = section.theme.as_deref().unwrap_or("dark");
         let Some(position) = themes.iter().position(|(name, _)| name.eq_ignore_ascii_case(wanted)) else {
             let names: Vec<&str> = themes.iter().map(|(name, _)| name.as_str()).collect();
@@ -48,7 +55,8 @@ impl Settings {
             .collect();
         Ok(Self {
             keys,
-            themes: Themes { current, others },
+            themes: Themes { configured: current.name.clone(), current, others },
+            describers: model::Settings::describers(config, warnings),
             mouse: section.mouse.unwrap_or(true),
             auto_refresh: section.auto_refresh.unwrap_or(false),
             pack_budget: section.pack_budget.map_or(PACK_BUDGET, NonZeroUsize::get),

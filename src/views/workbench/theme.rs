@@ -220,12 +220,23 @@ impl Theme {
 }
 
 pub struct Themes {
+    /// The name that the config gives.
+    pub configured: String,
     pub current: Theme,
     /// In the order in which the theme key goes through them.
     pub others: Vec<Theme>,
 }
 
 impl Themes {
+    /// Stays on the theme that the user has stepped to, unless the config now names another.
+    pub fn replace(&mut self, mut reloaded: Self) {
+        let stepped_to = reloaded.others.iter().position(|theme| theme.name == self.current.name);
+        if let Some(steps) = stepped_to.filter(|_| reloaded.configured == self.configured) {
+            (0..=steps).for_each(|_| _ = reloaded.advance());
+        }
+        *self = reloaded;
+    }
+
     pub fn advance(&mut self) -> &Theme {
         self.others.push(self.current.clone());
         self.current = self.others.remove(0);

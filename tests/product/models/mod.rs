@@ -2,11 +2,13 @@
 
 mod batches;
 mod choosing;
+mod dialects;
 mod doctor;
 mod faults;
 mod keeping;
 mod losses;
 mod programs;
+mod prompts;
 mod providers;
 mod spending;
 

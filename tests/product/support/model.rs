@@ -248,6 +248,9 @@ impl Server {
             "/v1/chat/completions" | "/api/chat" | "/v1/messages" | "/v1/messages/count_tokens" => {
                 self.ask(path, headers, body)
             }
+            "/v1/models" => {
+                ok(json!({"data": [{"id": "stand-in"}, {"id": "stand-in-embed"}, {"id": "gpt-5-nano"}]}))
+            }
             _ => Reply::error(404, "no such path"),
         }
     }

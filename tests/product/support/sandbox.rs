@@ -17,6 +17,17 @@ pub struct Sandbox {
     pub env: BTreeMap<String, OsString>,
 }
 
+/// This machine's own agents and Ollama would be found, and offered.
+fn path_without_models() -> OsString {
+    let holds_a_model = |folder: &PathBuf| {
+        ["claude", "codex", "gemini", "ollama"].iter().any(|name| folder.join(name).exists())
+    };
+    let path = std::env::var_os("PATH").unwrap();
+    let folders =
+        std::env::split_paths(&path).filter(|folder| folder.join("git").exists() || !holds_a_model(folder));
+    std::env::join_paths(folders).unwrap()
+}
+
 impl Sandbox {
     pub const BINARY: &str = env!("CARGO_BIN_EXE_warlock");
 
@@ -32,7 +43,7 @@ impl Sandbox {
         let repo = scratch.path().canonicalize().unwrap().join("repo");
         fs::create_dir(&repo).unwrap();
         let mut sandbox = Self { scratch, repo, env: BTreeMap::new() };
-        sandbox.set_env("PATH", std::env::var_os("PATH").unwrap());
+        sandbox.set_env("PATH", path_without_models());
         sandbox.set_env("LANG", "C.UTF-8");
         sandbox.set_env("TERM", "xterm-256color");
         sandbox.set_env("GIT_CONFIG_NOSYSTEM", "1");

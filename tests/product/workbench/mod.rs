@@ -5,6 +5,7 @@ mod ask;
 mod bundle;
 mod capture;
 mod export;
+mod models;
 mod pack;
 mod pacting;
 mod recovery;

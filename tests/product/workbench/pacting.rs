@@ -26,7 +26,7 @@ fn pact_edit_see_yellow_refresh_see_green() {
         "Pact plan",
         "Pages to write        5",
         "Files to describe     4",
-        "[model]",
+        "◉ built-in",
     ]);
     terminal.press(ENTER).sees_all(&["5 fresh", "✓ Pacted", "● mail/"]);
     let green = terminal.cell("● mail/").fgcolor();
@@ -83,7 +83,7 @@ fn the_dialog_switches_to_a_model_and_shows_who_wrote_what() {
     assert!(model.asked().is_empty());
     terminal.press(ENTER).sees_all(&["✓ Pacted", "9 calls", "100% of lines accepted", "✦"]);
     terminal.press("1").sees("by a model");
-    terminal.press("p").press(TAB).press(ESC).press("a").sees_all(&["Pact plan", "◉ built-in"]);
+    terminal.press("p").press("k").press(ESC).press("a").sees_all(&["Pact plan", "◉ built-in"]);
     sandbox.write_config("[workbench]\nauto_refresh = true\n");
     assert!(!Terminal::workbench(&sandbox).sees("never replaces a model's lines").contains("↻ auto"));
 }

@@ -4,6 +4,7 @@ mod names;
 mod tidy;
 
 use std::fmt;
+use std::sync::LazyLock;
 
 pub use names::{holds_name, names_in};
 
@@ -11,6 +12,13 @@ use super::{Listing, PROSE_LIMIT};
 use crate::base::{RepoPath, secrets, text, words};
 
 use crate::source::outline::Outline;
+
+/// A shorter word stands inside many others by chance.
+const SHORTEST_INNER_WORD: usize = 5;
+const PLAIN_WORDS: &str = "application artifacts binary build command compiler configures crate dependencies empty entry \
+    excludes executable exports formatter generated git ignores imports launches library licence license line linter \
+    marks modules options output package point program project public re root rules runs script settings starts \
+    submodules version";
 
 /// Prose that has passed the checks. Only this can be written on a page.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -142,16 +150,27 @@ impl<'a> Checker<'a> {
         let own_name = mention.last_part();
         let owner_is_known =
             mention.parts().all(|part| declared.contains(&part) || holds_name(&self.text, part));
-        declared.iter().any(|name| mention.is_spelled(name, mention.name))
+        declared.iter().any(|name| mention.is_spelled(name, mention.name) || mention.is_a_word_of(name))
             || (owner_is_known || own_name == mention.name)
                 && declared.iter().any(|name| mention.is_spelled(name, own_name))
     }
 
     fn shares_a_word_with(&self, prose: &str) -> bool {
         let said: Vec<String> = words::content_stems(prose).collect();
-        let read = words::content_stems(self.path.as_str()).chain(words::content_stems(&self.text));
-        read.into_iter().any(|stem| said.contains(&stem))
+        // As "limiter" is in `ratelimiter`.
+        let is_inside = |stem: &str| {
+            said.iter().any(|word| word.len() >= SHORTEST_INNER_WORD && stem.contains(word.as_str()))
+        };
+        let mut read = words::content_stems(self.path.as_str()).chain(words::content_stems(&self.text));
+        is_plain(&said) || read.any(|stem| said.contains(&stem) || is_inside(&stem))
     }
+}
+
+/// Whether a line is mostly made of the words for what kind of file it is, which no file has to contain.
+fn is_plain(stems: &[String]) -> bool {
+    static PLAIN: LazyLock<Vec<String>> = LazyLock::new(|| words::content_stems(PLAIN_WORDS).collect());
+    let plain = stems.iter().filter(|stem| PLAIN.contains(stem)).count();
+    plain >= 2 && 2 * plain >= stems.len()
 }
 
 #[cfg(test)]
@@ -178,6 +197,9 @@ mod tests {
             "The leases of `lease_book.rs`, behind tokio::sync::Mutex.",
             "Defines how long a lease may exceed `MAX_AGE`.",
             "Renews the lease(s) of TypeScript and GitHub clients.",
+            "Defines RenewAll, which keeps to a MaxAge.",
+            "Writes to sockets.",
+            "Starts the program.",
         ] {
             assert_eq!(faults(prose), [], "{prose}");
         }

@@ -2,7 +2,10 @@
 
 use memchr::memmem;
 
-use crate::base::words::{identifiers, is_identifier_char};
+use crate::base::words::{identifiers, is_identifier_char, split};
+
+/// In one bare word, such as XMLHttpRequest.
+const MOST_WORDS: usize = 4;
 
 /// Proper nouns with a capital inside, which are English and claim nothing about the code.
 const PROPER_NOUNS: &[&str] = &[
@@ -85,14 +88,26 @@ impl Mention<'_> {
         one == other || self.any_case && one.eq_ignore_ascii_case(other)
     }
 
+    /// Whether a bare word such as WebSocket is all or part of a name such as `open_web_socket`. What is in
+    /// backticks, or opens in lower case as only code does, claims to be a whole name.
+    pub fn is_a_word_of(&self, identifier: &str) -> bool {
+        let singular = self.name.strip_suffix('s').unwrap_or(self.name);
+        let is_it = |run: &str| self.is_spelled(run, self.name) || self.is_spelled(run, singular);
+        if !self.any_case || identifier.len() < singular.len() {
+            return false;
+        }
+        let words: Vec<&str> =
+            split(identifier).filter(|_| self.name.starts_with(char::is_uppercase)).collect();
+        let mut runs = (1..=words.len().min(MOST_WORDS)).flat_map(|length| words.windows(length));
+        is_it(identifier) || runs.any(|run| is_it(&run.concat()))
+    }
+
     pub fn stands_in(&self, text: &str) -> bool {
         if holds_name(text, self.name) {
             return true;
         }
         if self.any_case {
-            let singular = self.name.strip_suffix('s').unwrap_or(self.name);
-            let spelled = |word: &str| self.is_spelled(word, self.name) || self.is_spelled(word, singular);
-            return identifiers(text).any(spelled);
+            return identifiers(text).any(|identifier| self.is_a_word_of(identifier));
         }
         // Code spells `a::b` as `a::{b, c}` or as a method in `impl a`, and `a.b` as `self.b`.
         let is_qualified = self.name.chars().all(|c| is_identifier_char(c) || ":.#".contains(c));

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use serde_json::Value;
 
 use super::batch::{Lane, Missed};
-use super::prompt;
+use super::prompt::{self, Refusal};
 use super::replies::{self, Replies};
 use crate::base::runtime::Runtime;
 use crate::base::{Cancel, Error, RepoPath, Result, Stop};
@@ -62,10 +62,16 @@ impl<'a> ModelDescriber<'a> {
         })
     }
 
-    pub fn prepare(&self) -> Result<()> {
+    /// What has to be settled before any call.
+    pub fn begin(&self) -> Result<()> {
         self.plan.answers.probe();
         self.check_answers_can_be_kept()?;
         self.replies.begin();
+        Ok(())
+    }
+
+    pub fn prepare(&self) -> Result<()> {
+        self.begin()?;
         let Self { plan, replies, journal, cancel, client, runtime, .. } = self;
         let missed = Lane::new(plan, replies, journal, cancel, client, runtime).settle()?;
         self.missed_by_batch.get_or_init(|| missed);
@@ -97,7 +103,8 @@ impl<'a> ModelDescriber<'a> {
 
     fn call(&self, request: &Request) -> Result<Result<Value, Failure>> {
         self.check_answers_can_be_kept()?;
-        self.runtime.block_on_unless(self.cancel, self.client.ask(request))
+        let tell = |throttle| self.journal.tell(JobEvent::Throttled(throttle));
+        self.runtime.block_on_unless(self.cancel, self.client.ask_and_tell(request, &tell))
     }
 
     /// The inner error is a reply that could not be read.
@@ -125,24 +132,26 @@ impl<'a> ModelDescriber<'a> {
         &self,
         path: &RepoPath,
         first: &Request,
-        mut judge: impl FnMut(&Value) -> Vec<String>,
+        mut judge: impl FnMut(&Value) -> Vec<Refusal>,
     ) -> Result<Option<String>, Setback> {
         let (mut request, mut readable) = (first.clone(), false);
         let mut tried = 0;
         let faults = loop {
-            let faults = match self.ask(&request)? {
+            let refusals = match self.ask(&request)? {
                 Ok(reply) => {
                     readable = true;
                     judge(&reply)
                 }
-                Err(why) => vec![why],
+                Err(faults) => vec![Refusal { faults, draft: String::new() }],
             };
+            let faults =
+                refusals.iter().map(|refusal| refusal.faults.as_str()).collect::<Vec<_>>().join("; ");
             tried += 1;
-            if faults.is_empty() || tried == TRIES {
-                break faults.join("; ");
+            if refusals.is_empty() || tried == TRIES {
+                break faults;
             }
-            self.journal.trouble(JobEvent::SentBack, path, faults.join("; "));
-            request = prompt::sent_back(first, tried, &faults);
+            self.journal.trouble(JobEvent::SentBack, path, faults);
+            request = prompt::sent_back(first, tried, &refusals);
             if tried + 1 == TRIES && self.settings.can_escalate() {
                 request.pass = Pass::Escalation;
             }
@@ -161,10 +170,9 @@ impl<'a> ModelDescriber<'a> {
             )))
         }
     }
-}
 
-impl Describer for ModelDescriber<'_> {
-    fn file(&self, reading: &Reading) -> Result<Written, Setback> {
+    /// Only the replies are saved, so that another model can still be asked.
+    pub fn ask_for_line(&self, reading: &Reading) -> Result<Written, Setback> {
         let request = prompt::file(reading, self.settings);
         if self.replies.saved(&request).is_none() {
             let files = self.files_paid_for.fetch_add(1, Relaxed) + 1;
@@ -181,7 +189,17 @@ impl Describer for ModelDescriber<'_> {
         if let Some(faults) = self.converse(&reading.path, &request, judge)? {
             self.journal.trouble(JobEvent::Repaired, &reading.path, faults);
         }
-        let written = or_repaired(accepted, || builtin::file(reading, &self.plan.warnings));
+        Ok(or_repaired(accepted, || builtin::file(reading, &self.plan.warnings)))
+    }
+}
+
+impl Describer for ModelDescriber<'_> {
+    fn file(&self, reading: &Reading) -> Result<Written, Setback> {
+        let written = self.ask_for_line(reading)?;
+        if written.author == Author::Model {
+            let (path, prose) = (reading.path.clone(), written.prose.as_str().to_owned());
+            self.journal.tell(JobEvent::Accepted { path, prose });
+        }
         let line = PaidLine { prose: written.prose.as_str().to_owned(), author: written.author };
         let answers = &self.plan.answers;
         answers.tolerate(answers.save_lines(&[(reading.subject(), reading.path.clone(), line)]));
@@ -231,7 +249,7 @@ impl Describer for ModelDescriber<'_> {
 }
 
 /// Fills `accepted` if the draft passes, and else names its faults. What was accepted earlier stays.
-fn review(checker: &Checker<'_>, draft: &Value, what: &str, accepted: &mut Option<Checked>) -> Vec<String> {
+fn review(checker: &Checker<'_>, draft: &Value, what: &str, accepted: &mut Option<Checked>) -> Vec<Refusal> {
     if accepted.is_some() {
         return Vec::new();
     }
@@ -244,7 +262,10 @@ fn review(checker: &Checker<'_>, draft: &Value, what: &str, accepted: &mut Optio
             *accepted = Some(prose);
             Vec::new()
         }
-        Err(faults) => faults.iter().map(|fault| format!("in {what}, {fault}")).collect(),
+        Err(faults) => {
+            let faults: Vec<String> = faults.iter().map(|fault| format!("in {what}, {fault}")).collect();
+            vec![Refusal { faults: faults.join("; "), draft: draft.to_owned() }]
+        }
     }
 }
 

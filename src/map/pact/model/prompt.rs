@@ -11,19 +11,27 @@ use crate::map::describe::{Entry, Listing, PROSE_LIMIT};
 use crate::map::index::Author;
 use crate::map::pact::describer::{Child, DirectoryQuestion, Reading};
 use crate::model::{Pass, Request, Settings};
+use crate::source::outline::part::Part;
 
 const FILE_INSTRUCTIONS: &str = include_str!("../../../../assets/prompts/file.txt");
 const STANDING_INSTRUCTIONS: &str = include_str!("../../../../assets/prompts/standing.txt");
 const DIRECTORY_INSTRUCTIONS: &str = include_str!("../../../../assets/prompts/directory.txt");
 /// With the instructions, the schema and any faults, a directory's request stays under 16,000 characters.
 const LISTING_LIMIT: usize = 11_000;
-const FAULTS_LIMIT: usize = 800;
+const FAULTS_LIMIT: usize = 1200;
 /// Past either of these, subdirectories take their own purposes as their lines.
 const CHILDREN_ASKED: usize = 24;
 const CHILD_NAMES_LIMIT: usize = 600;
 const TOKENS_PER_ANSWER: u32 = 200;
 /// A line that shares this many words in a row with the instructions was copied from them.
 const PARROTED_RUN: usize = 6;
+
+/// What was wrong with one line of a reply, or with all of it.
+pub struct Refusal {
+    pub faults: String,
+    /// The line as the model wrote it. A call knows nothing of the one before, so it has to be shown.
+    pub draft: String,
+}
 
 pub struct DirectoryPrompt {
     pub request: Request,
@@ -34,7 +42,7 @@ pub struct DirectoryPrompt {
 }
 
 pub fn file(reading: &Reading, settings: &Settings) -> Request {
-    let content = reading.outline.pass_input(&reading.text, settings.input_limit_chars());
+    let content = content(reading, settings.input_limit_chars());
     let fence = text::fence_for(&content);
     let mut system = FILE_INSTRUCTIONS.to_owned();
     let mut user = format!("Path: {}\n\n{fence}\n{}\n{fence}", reading.path, content.trim_end());
@@ -47,6 +55,17 @@ pub fn file(reading: &Reading, settings: &Settings) -> Request {
         members.insert(0, ("keep".to_owned(), json!({"type": "boolean"})));
     }
     Request { pass: Pass::File, system, user, schema: object(members), max_output_tokens: TOKENS_PER_ANSWER }
+}
+
+/// Tests that share a file with the code that they test are the first thing to go.
+fn content(Reading { path, text, outline, .. }: &Reading, limit: usize) -> String {
+    const NOTICE: &str = "… its tests are left out\n";
+    let tests = outline.symbols.iter().filter(|symbol| symbol.test).count();
+    let is_mixed = (1..outline.symbols.len()).contains(&tests) && Part::of_script(path) != Part::Test;
+    if is_mixed && outline.code(text).chars().count() > limit {
+        return outline.without_tests().pass_input(text, limit - NOTICE.chars().count()) + NOTICE;
+    }
+    outline.pass_input(text, limit)
 }
 
 pub fn directory(question: &DirectoryQuestion, settings: &Settings) -> DirectoryPrompt {
@@ -91,11 +110,17 @@ pub fn directory_tokens(files: usize, children: usize) -> u64 {
 }
 
 /// The try's number is part of the text, so that the same faults twice do not find the same saved reply.
-pub fn sent_back(first: &Request, tried: usize, faults: &[String]) -> Request {
-    let faults = faults.join("; ").replace(['"', '\\'], "'");
+pub fn sent_back(first: &Request, tried: usize, refusals: &[Refusal]) -> Request {
+    let shown = |Refusal { faults, draft }: &Refusal| match text::one_line(draft) {
+        draft if draft.is_empty() => faults.clone(),
+        draft => format!("{faults}, where you wrote “{}”", text::clip(&draft, PROSE_LIMIT)),
+    };
+    let faults = refusals.iter().map(shown).collect::<Vec<_>>().join("; ").replace(['"', '\\'], "'");
     let faults = text::clip(&faults, FAULTS_LIMIT);
-    let user =
-        format!("{}\n\nReply {tried} was refused: {faults}. Reply again, without those faults.", first.user);
+    let user = format!(
+        "{}\n\nReply {tried} was refused: {faults}. Reply again, keeping what was right and mending those faults.",
+        first.user
+    );
     Request { user, ..first.clone() }
 }
 

@@ -37,6 +37,7 @@ impl Past {
         for (path, blob) in rows.split(|byte| *byte == 0).filter_map(regular_file) {
             if path.name() != PAGE_NAME && !secrets::is_never_opened(path.name()) {
                 self.sources.push(Source {
+                    model_line: None,
                     path: path.clone(),
                     digest: Digest::of(blob),
                     size: ASSUMED_SIZE,

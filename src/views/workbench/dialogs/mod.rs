@@ -10,6 +10,8 @@ use super::theme::Tone;
 use super::widgets::{Canvas, Field, Line, List, Reader, cells, take_bottom, take_top};
 
 const WIDTH: usize = 64;
+/// The borders, the hints and the space around them.
+pub const FRAME_ROWS: usize = 5;
 
 /// Turns typed text into a message, or says what is wrong with it.
 type Submit = Box<dyn Fn(&str) -> Result<Msg, String> + Send>;
@@ -163,7 +165,8 @@ fn open_box(
     title: &str,
     hints: &[(Action, &str)],
 ) -> Rect {
-    let area = screen.centered(Constraint::Length(cells(width)), Constraint::Length(cells(rows + 5)));
+    let area =
+        screen.centered(Constraint::Length(cells(width)), Constraint::Length(cells(rows + FRAME_ROWS)));
     canvas.clear(area.outer(Margin::new(1, 0)).intersection(screen));
     let mut body = canvas.frame(area, &Line::of(Tone::Title, title), &Line::blank());
     canvas.hints(take_bottom(&mut body, 1), hints);

@@ -4,7 +4,6 @@ use super::Msg;
 use crate::live::{EDIT_PAUSE, Holds, Mandate, Refresher, Step};
 use crate::map::index::Map;
 use crate::map::pact::Options;
-use crate::model::Settings;
 use crate::views::workbench::app;
 use crate::views::workbench::context::Context;
 use crate::views::workbench::effect::{Effect, Lane, Remote};
@@ -24,9 +23,11 @@ impl Auto {
         Self::new(Refresher::new(Options::default(), Mandate::Stale))
     }
 
-    pub fn after_accepted_plan(model: Option<Settings>, map: &Map) -> Self {
+    pub fn after_accepted_plan(accepted: &Options, map: &Map) -> Self {
+        let (model, stale_only) = (accepted.model.clone(), accepted.stale_only);
         Self::new(
-            Refresher::new(Options { model, ..Options::default() }, Mandate::Stale).after_accepted_plan(map),
+            Refresher::new(Options { model, stale_only, ..Options::default() }, Mandate::Stale)
+                .after_accepted_plan(map),
         )
     }
 

@@ -2,33 +2,42 @@
 
 use ratatui::layout::Rect;
 
-use super::{Pacting, WAYS, cap};
+use super::{Detour, Pacting, WAYS, cap, has_builtin_lines};
 use crate::base::text;
 use crate::map::index::Way;
-use crate::model::Describer;
 use crate::views::workbench::context::Context;
-use crate::views::workbench::dialogs::draw_box;
+use crate::views::workbench::dialogs::{FRAME_ROWS, draw_box};
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::theme::Tone;
 use crate::views::workbench::widgets::{Canvas, Line};
 
 const WIDTH: usize = 74;
 const LABEL: usize = 22;
-const DESCRIBERS_SHOWN: usize = 4;
+const DESCRIBERS_SHOWN: usize = 5;
 const BRIEF_CHARS: usize = 26;
 
 impl Pacting {
-    pub fn draw(&self, canvas: &mut Canvas, screen: Rect, context: &Context) {
-        let (model, ready) = (self.model().ok().flatten(), self.ready());
+    pub fn draw(&mut self, canvas: &mut Canvas, screen: Rect, context: &Context) {
+        match &mut self.detour {
+            Some(Detour::Setup(setup)) => setup.draw(canvas, screen, &context.name_of(&self.proposal.scope)),
+            Some(Detour::Sampling(sampling)) => sampling.draw(canvas, screen),
+            None => self.draw_plan(canvas, screen, context),
+        }
+    }
+
+    fn draw_plan(&self, canvas: &mut Canvas, screen: Rect, context: &Context) {
+        let (model, ready) = (self.model().ok().flatten().filter(|_| self.offer_at.is_none()), self.ready());
         let scope = ready.map_or(&self.proposal.scope, |summary| &summary.scope);
         let mut lines = vec![Line::labelled("Directory", LABEL).and(Tone::Strong, context.name_of(scope))];
         if self.proposal.force {
             lines[0] = lines[0].clone().and(Tone::Stale, "  every file again");
         }
-        lines.extend(self.describer_lines());
         lines.extend(self.way_lines());
+        if model.is_some() && !self.proposal.force && has_builtin_lines(scope, context) {
+            lines.push(self.reach_line(context));
+        }
         lines.push(Line::blank());
-        lines.extend(self.plan_lines());
+        lines.extend(self.offer_at.map_or_else(|| self.plan_lines(), |at| self.offer_lines(at)));
         if let Some(model) = &model {
             let cap = Some(cap::describe(model)).filter(|cap| !cap.is_empty());
             lines.push(Line::labelled("Cap", LABEL).and(Tone::Text, cap.as_deref().unwrap_or("none")));
@@ -36,18 +45,14 @@ impl Pacting {
         }
         if self.proposes_auto && model.is_some() {
             lines.extend([Line::blank(), Line::prose(Tone::Stale, "Auto-refresh spends unattended, so it needs a cap. The cap covers this run and every refresh after it.")]);
-        } else if self.describers.len() == 1 {
-            lines.push(Line::blank());
-            let tone = |line: &str| if line.starts_with(' ') { Tone::Code } else { Tone::Muted };
-            lines.extend(
-                self.setup_help.lines().map(|line| Line::blank().and_markup(tone(line), line).wrapped(0)),
-            );
         }
         let needs_cap = self.proposes_auto && model.as_ref().is_some_and(|model| !model.has_cap());
         let hints = [
             (ready.is_some(), Action::Open, if needs_cap { "set a cap" } else { "run" }),
+            (self.offer_at.is_some(), Action::Open, "set it up"),
             (true, Action::Back, "cancel"),
-            (self.describers.len() > 1, Action::Focus, "describer"),
+            (true, Action::Focus, "describer"),
+            (self.can_sample(), Action::Sample, "try 5"),
             (model.is_some(), Action::Cap, "cap"),
             (self.proposal.pages.is_some(), Action::Pages, "pages"),
             (true, Action::Force, "force"),
@@ -57,24 +62,69 @@ impl Pacting {
             hints.into_iter().filter(|hint| hint.0).map(|(_, action, label)| (action, label)).collect();
         let title = match ready {
             Some(_) => "Pact plan",
+            None if self.offer_at.is_some() => "Pact plan",
             None if self.plan().is_none() => "Planning…",
             None => "Cannot pact",
         };
+        // On a short screen the other describers give way to what the plan costs.
+        let taken: usize = lines.iter().map(|line| line.rows(WIDTH - 4).len()).sum();
+        let room = usize::from(screen.height).saturating_sub(taken + FRAME_ROWS);
+        lines.splice(1..1, self.describer_lines(room.clamp(1, DESCRIBERS_SHOWN)));
         draw_box(canvas, screen, WIDTH, title, &lines, &hints);
     }
 
-    fn describer_lines(&self) -> Vec<Line> {
-        let chosen = self.proposal.describer;
-        let first = (chosen + 1).saturating_sub(DESCRIBERS_SHOWN);
-        let row = |(number, describer): (usize, &Describer)| {
+    fn describer_lines(&self, shown: usize) -> Vec<Line> {
+        let described = self.describers.iter().map(|describer| describer.label.clone());
+        let offered = self.offers.iter().map(|offer| format!("set up a model with {}…", offer.evidence));
+        let labels = described.chain(offered).chain(["set up another server…".to_owned()]);
+        let first = (self.cursor() + 1).saturating_sub(shown);
+        let row = |(number, label): (usize, String)| {
             let line = Line::labelled(if number == first { "Describer" } else { "" }, LABEL);
-            match self.describers.len() {
-                1 => line.and(Tone::Strong, &describer.label),
-                _ if number == chosen => line.and(Tone::Title, "◉ ").and(Tone::Strong, &describer.label),
-                _ => line.and(Tone::Muted, format!("○ {}", describer.label)),
+            let below = self.rows() - number - 1;
+            let more = if number + 1 == first + shown && below > 0 {
+                format!("  ↓ {below} more")
+            } else {
+                String::new()
+            };
+            if number == self.cursor() {
+                line.and(Tone::Title, "◉ ").and(Tone::Strong, label).and(Tone::Muted, more)
+            } else {
+                line.and(Tone::Muted, format!("○ {label}{more}"))
             }
         };
-        self.describers.iter().enumerate().skip(first).take(DESCRIBERS_SHOWN).map(row).collect()
+        labels.enumerate().skip(first).take(shown).map(row).collect()
+    }
+
+    /// Which lines a model is to write, and the key that changes that.
+    fn reach_line(&self, context: &Context) -> Line {
+        let (chosen, other) = match self.proposal.stale_only {
+            true => ("only what is stale", "all"),
+            false => ("every built-in line", "only what is stale"),
+        };
+        let switch = format!("  ({}: {other})", context.keys.spell(Action::StaleOnly));
+        Line::labelled("Rewrites", LABEL).and(Tone::Strong, chosen).and(Tone::Muted, switch)
+    }
+
+    fn offer_lines(&self, at: usize) -> Vec<Line> {
+        let (destination, steps) = match self.offers.get(at) {
+            Some(offer) if offer.has_models() => {
+                (offer.destination(), "Setting it up lists its models, tests the one that you pick")
+            }
+            Some(offer) => (
+                offer.destination(),
+                "This agent uses its own model, and keeps its tools. Setting it up makes a test call",
+            ),
+            None => (
+                "the address that you give".to_owned(),
+                "Setting it up asks where it is, lists its models, tests one",
+            ),
+        };
+        let promise = format!("{steps} and shows the cost. That sends none of your code.");
+        vec![
+            Line::labelled("Code would go to", LABEL).and(Tone::Text, destination),
+            Line::blank(),
+            Line::prose(Tone::Muted, promise),
+        ]
     }
 
     fn way_lines(&self) -> Vec<Line> {

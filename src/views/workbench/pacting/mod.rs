@@ -4,10 +4,14 @@ mod auto;
 mod cap;
 mod draw;
 mod order;
+mod sampling;
+mod setup;
 
 use self::auto::Auto;
 use self::cap::Cap;
 pub use self::order::{Ending, Order};
+use self::sampling::Sampling;
+use self::setup::{Outcome, Setup};
 use super::app;
 use super::context::{Context, Focus};
 use super::dialogs::Dialog;
@@ -16,12 +20,12 @@ use super::keymap::Action;
 use super::panes::PaneId;
 use super::panes::run::RunPane;
 use super::theme::Tone;
-use crate::base::config::Config;
+use super::widgets::Field;
 use crate::base::{RepoPath, Result, Warnings, text};
 use crate::live::Holds;
-use crate::map::index::{PageFile, Snapshot, Way};
-use crate::map::pact::{self, JobEvent, Options, Plan, Summary};
-use crate::model::{self, Describer, Settings};
+use crate::map::index::{Freshness, PageFile, Snapshot, Way};
+use crate::map::pact::{self, JobEvent, Options, Plan, Sample, Summary};
+use crate::model::{Describer, Offer, Settings};
 
 const WAYS: [(Way, &str); 3] = [
     (Way::Local, "hidden from git; nothing to commit"),
@@ -34,8 +38,12 @@ const WAYS: [(Way, &str); 3] = [
 pub struct Proposal {
     scope: RepoPath,
     force: bool,
+    /// A model leaves the built-in lines that are not stale.
+    stale_only: bool,
     /// A position among the describers.
     describer: usize,
+    /// Counts what makes a plan out of date though nothing else here changes: a new config, or a sample.
+    edition: u64,
     /// Replaces the caps in the config.
     cap: Option<Cap>,
     /// Offered only in a git repository that has no page yet.
@@ -48,6 +56,9 @@ type Planning = (Proposal, u64);
 pub enum Msg {
     Planned(Box<Reply<Planning, Summary>>),
     Capped(Option<Cap>),
+    Setup(setup::Msg),
+    Saved(Result<setup::Saved>),
+    Sampled(Reply<u64, Sample>),
     Holds(Reply<u64, Holds>),
     Event(JobEvent),
     /// Keeps a run's clock going between its events.
@@ -62,7 +73,12 @@ pub enum Msg {
 
 pub struct Pacting {
     describers: Vec<Describer>,
-    setup_help: String,
+    offers: Vec<Offer>,
+    /// Where the cursor is past the describers: on an offer or, after those, on another server.
+    offer_at: Option<usize>,
+    /// What the dialog shows in place of the plan.
+    detour: Option<Detour>,
+    samplings: u64,
     proposal: Proposal,
     planned: Remote<Planning, Summary>,
     /// Accepting the open dialog also turns auto-refresh on.
@@ -74,6 +90,11 @@ pub struct Pacting {
     asking: Option<Question>,
 }
 
+enum Detour {
+    Setup(Box<Setup>),
+    Sampling(Sampling),
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Question {
     Quit,
@@ -82,10 +103,18 @@ enum Question {
 }
 
 impl Pacting {
-    pub fn new(config: &Config, auto_refresh: bool, warnings: &Warnings) -> Self {
+    pub fn new(
+        describers: Vec<Describer>,
+        offers: Vec<Offer>,
+        auto_refresh: bool,
+        warnings: &Warnings,
+    ) -> Self {
         let mut pacting = Self {
-            describers: Settings::describers(config, warnings),
-            setup_help: model::setup_help(config),
+            describers,
+            offers,
+            offer_at: None,
+            detour: None,
+            samplings: 0,
             proposal: Proposal::default(),
             planned: Remote::new(Lane::Plan),
             proposes_auto: false,
@@ -101,6 +130,31 @@ impl Pacting {
         pacting
     }
 
+    /// Takes the describers of a config that has changed. An open plan never moves to another by itself.
+    pub fn adopt(&mut self, describers: Vec<Describer>, context: &Context) {
+        if describers == self.describers {
+            return;
+        }
+        let chosen = &self.describers[self.proposal.describer];
+        let same = describers.iter().position(|it| it.label == chosen.label);
+        let builtin = describers.iter().position(|it| matches!(it.settings, Ok(None)));
+        let is_open = matches!(context.dialog, Some(Dialog::Pact)) || self.asking == Some(Question::Cap);
+        self.proposal.describer = match (is_open, self.proposal.describer) {
+            (true, _) => same.or(builtin).unwrap_or(0),
+            (false, 0) => 0,
+            (false, _) => same.unwrap_or(0),
+        };
+        self.describers = describers;
+        self.proposal.edition += 1;
+    }
+
+    pub fn field(&mut self) -> Option<&mut Field> {
+        match &mut self.detour {
+            Some(Detour::Setup(setup)) => setup.field(),
+            _ => None,
+        }
+    }
+
     /// The chosen describer's settings, under the chosen cap. `None` is the built-in describer.
     fn model(&self) -> Result<Option<Settings>> {
         let settings = self.describers[self.proposal.describer].settings.clone()?;
@@ -111,10 +165,11 @@ impl Pacting {
     }
 
     fn options(&self) -> Result<Options> {
-        let Proposal { scope, force, pages, .. } = self.proposal.clone();
+        let Proposal { scope, force, stale_only, pages, .. } = self.proposal.clone();
         Ok(Options {
             scope,
             force,
+            stale_only: stale_only && !force,
             pages,
             model: self.model()?.map(cap::checked).transpose()?,
             ..Options::default()
@@ -129,7 +184,7 @@ impl Pacting {
     }
 
     fn ready(&self) -> Option<&Summary> {
-        self.plan()?.as_ref().ok()
+        self.plan().filter(|_| self.offer_at.is_none())?.as_ref().ok()
     }
 
     pub fn sync(&mut self, context: &mut Context, run: &mut RunPane) {
@@ -143,7 +198,12 @@ impl Pacting {
         if context.dialog.is_none() && self.asking.take() == Some(Question::Cap) {
             context.dialog = Some(Dialog::Pact);
         }
-        if matches!(context.dialog, Some(Dialog::Pact)) {
+        if let Some(Detour::Setup(setup)) = &mut self.detour {
+            setup.sync(context);
+        }
+        if !matches!(context.dialog, Some(Dialog::Pact)) {
+            self.detour = None;
+        } else {
             self.offer_ways(context);
             let options = self.options();
             let deliver = |reply| app::Msg::Pacting(Msg::Planned(Box::new(reply)));
@@ -199,9 +259,17 @@ impl Pacting {
                     context.keys.spell(Action::Back)
                 ));
             }
-            Action::Pact => self.propose(context.selected_directory(), false, context),
-            Action::PactAll => self.propose(RepoPath::root(), false, context),
-            Action::AutoRefresh => self.propose(RepoPath::root(), true, context),
+            Action::Pact | Action::PactAll => {
+                let scope =
+                    if action == Action::Pact { context.selected_directory() } else { RepoPath::root() };
+                let is_partly_paid = is_stale_and_partly_paid(&scope, context);
+                self.propose(scope, false, context);
+                self.proposal.stale_only = is_partly_paid;
+            }
+            Action::AutoRefresh => {
+                self.propose(RepoPath::root(), true, context);
+                self.proposal.stale_only = false;
+            }
             Action::Retry => match run.unfinished() {
                 Some(scope) if context.showing == PaneId::Run => self.propose(scope, false, context),
                 _ => return false,
@@ -214,7 +282,7 @@ impl Pacting {
 
     fn propose(&mut self, scope: RepoPath, with_auto: bool, context: &mut Context) {
         (self.proposal.scope, self.proposal.force, self.proposes_auto) = (scope, false, with_auto);
-        self.proposal.pages = None;
+        (self.proposal.pages, self.offer_at) = (None, None);
         self.planned.forget();
         context.dialog = Some(Dialog::Pact);
     }
@@ -222,22 +290,86 @@ impl Pacting {
     /// A key in the plan dialog, which stays open unless this closes it.
     pub fn answer(&mut self, action: Action, context: &mut Context, run: &mut RunPane) {
         context.dialog = Some(Dialog::Pact);
-        let (proposal, describers) = (&mut self.proposal, self.describers.len());
+        if self.detour.is_some() {
+            return self.answer_detour(action, context);
+        }
+        let proposal = &mut self.proposal;
         match action {
+            Action::Open | Action::Yes if self.offer_at.is_some() => self.set_up(context),
             Action::Back | Action::No | Action::Quit => context.dialog = None,
             Action::Open | Action::Yes => self.accept(context, run),
-            Action::Down | Action::Right | Action::Focus => {
-                proposal.describer = (proposal.describer + 1) % describers
-            }
-            Action::Up | Action::Left => {
-                proposal.describer = (proposal.describer + describers - 1) % describers
-            }
+            Action::Down | Action::Right | Action::Focus => self.move_cursor(1),
+            Action::Up | Action::Left => self.move_cursor(self.rows() - 1),
+            Action::StaleOnly => proposal.stale_only = !proposal.stale_only,
+            Action::Sample => self.try_a_sample(context),
             Action::Pages => proposal.pages = proposal.pages.map(next_way),
             Action::Force => proposal.force = !proposal.force,
             Action::PactAll => proposal.scope = RepoPath::root(),
             Action::Retry => self.planned.forget(),
-            Action::Cap if matches!(self.model(), Ok(Some(_))) => self.ask_for_cap(context),
+            Action::Cap if self.offer_at.is_none() && matches!(self.model(), Ok(Some(_))) => {
+                self.ask_for_cap(context)
+            }
             _ => {}
+        }
+    }
+
+    /// The describers, then the offers, then another server.
+    fn rows(&self) -> usize {
+        self.describers.len() + self.offers.len() + 1
+    }
+
+    fn cursor(&self) -> usize {
+        self.offer_at.map_or(self.proposal.describer, |at| self.describers.len() + at)
+    }
+
+    fn move_cursor(&mut self, rows_down: usize) {
+        let row = (self.cursor() + rows_down) % self.rows();
+        self.offer_at = row.checked_sub(self.describers.len());
+        if self.offer_at.is_none() {
+            self.proposal.describer = row;
+        }
+    }
+
+    fn set_up(&mut self, context: &Context) {
+        let Proposal { scope, force, stale_only, pages, .. } = self.proposal.clone();
+        let options = Options { scope, force, stale_only, pages, ..Options::default() };
+        let offer = self.offer_at.and_then(|at| self.offers.get(at)).cloned();
+        self.detour = Some(Detour::Setup(Box::new(Setup::new(offer, options, context))));
+    }
+
+    fn can_sample(&self) -> bool {
+        self.ready().is_some_and(|summary| summary.estimate.is_some() && summary.file_passes > 0)
+    }
+
+    fn try_a_sample(&mut self, context: &mut Context) {
+        if let Some(options) = self.options().ok().filter(|_| self.can_sample()) {
+            self.samplings += 1;
+            self.detour = Some(Detour::Sampling(Sampling::start(options, self.samplings, context)));
+        }
+    }
+
+    fn answer_detour(&mut self, action: Action, context: &mut Context) {
+        let stays = match &mut self.detour {
+            Some(Detour::Setup(setup)) => matches!(setup.act(action, context), Outcome::Stay),
+            Some(Detour::Sampling(sampling)) => sampling.act(action),
+            None => false,
+        };
+        if !stays {
+            self.detour = None;
+            self.proposal.edition += 1;
+        }
+    }
+
+    fn take_saved(&mut self, saved: Result<setup::Saved>, context: &mut Context) {
+        match (saved, &mut self.detour) {
+            (Ok((describers, name)), _) => {
+                let at = describers.iter().position(|it| it.profile.as_ref() == Some(&name));
+                self.adopt(describers, context);
+                (self.proposal.describer, self.offer_at, self.detour) = (at.unwrap_or(0), None, None);
+                context.report(Ok(format!("Saved as the profile {name}.")));
+            }
+            (Err(cause), Some(Detour::Setup(setup))) => setup.fail_to_save(cause),
+            (Err(cause), _) => context.report(Err(cause)),
         }
     }
 
@@ -264,7 +396,7 @@ impl Pacting {
         };
         if self.proposes_auto {
             let Some(file_tree) = &context.file_tree else { return };
-            self.auto = Some(Auto::after_accepted_plan(options.model.clone(), &file_tree.map));
+            self.auto = Some(Auto::after_accepted_plan(&options, &file_tree.map));
         }
         let scope = self.ready().map_or(options.scope.clone(), |summary| summary.scope.clone());
         let order = Order { options: Options { scope, ..options }, agreed, is_unasked: false };
@@ -278,7 +410,18 @@ impl Pacting {
             Msg::Planned(reply) => _ = self.planned.receive(*reply),
             Msg::Holds(reply) => _ = self.auto.as_mut().map(|auto| auto.holds.receive(reply)),
             Msg::Capped(cap) => self.proposal.cap = cap,
-            Msg::Event(event) => run.note(event),
+            Msg::Setup(message) => {
+                if let Some(Detour::Setup(setup)) = &mut self.detour {
+                    setup.receive(message);
+                }
+            }
+            Msg::Saved(saved) => self.take_saved(saved, context),
+            Msg::Sampled(reply) => {
+                if let Some(Detour::Sampling(sampling)) = &mut self.detour {
+                    sampling.receive(reply);
+                }
+            }
+            Msg::Event(event) => run.note(event, context.now),
             Msg::Second(number) => run.tick(number, context),
             Msg::Finished(ending) => self.finish(*ending, context, run),
             Msg::Wake => {}
@@ -327,6 +470,20 @@ fn next_way(way: Way) -> Way {
 
 fn has_paid_lines(context: &Context) -> bool {
     context.file_tree.as_ref().is_none_or(|file_tree| file_tree.nodes.iter().any(|node| node.by_model))
+}
+
+/// Then a model has been kept to a part on purpose, and what is wanted is more likely green than more of it.
+fn is_stale_and_partly_paid(scope: &RepoPath, context: &Context) -> bool {
+    let Some(map) = context.file_tree.as_ref().map(|file_tree| &file_tree.map) else { return false };
+    let is_stale = map.directory(scope).is_some_and(|directory| directory.state == Freshness::Stale);
+    is_stale
+        && has_builtin_lines(scope, context)
+        && map.directories_within(scope).any(|directory| directory.lines.model > 0)
+}
+
+fn has_builtin_lines(scope: &RepoPath, context: &Context) -> bool {
+    let mut maps = context.file_tree.iter().map(|file_tree| &file_tree.map);
+    maps.any(|map| map.directories_within(scope).any(|directory| directory.lines.builtin > 0))
 }
 
 fn ask_to_unpact(context: &mut Context) {

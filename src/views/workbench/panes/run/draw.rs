@@ -41,12 +41,16 @@ pub fn pane(pane: &mut RunPane, canvas: &mut Canvas, area: Rect, context: &Conte
     };
     let summary = summary(run, inside.width.into(), context);
     canvas.lines(&mut inside, &summary);
+    let accepted = run.accepted.iter().flat_map(|(path, prose)| {
+        [Line::blank().and_path(path), Line::of(Tone::Text, "  ").and_markup(Tone::Muted, prose).wrapped(2)]
+    });
+    let accepted = section("Lines, the latest first", accepted.collect());
     let Some((_, trouble)) = run.setbacks.get(pane.browser.list.at) else {
         let page = |directory| {
             Line::of(Tone::Muted, "✓ ").and(Tone::Text, format!("{}/", context.name_of(directory)))
         };
         let pages = section("Pages, the latest first", run.granted.iter().map(page).collect());
-        return pane.browser.reader.draw(canvas, inside, &[warnings, pages].concat());
+        return pane.browser.reader.draw(canvas, inside, &[warnings, accepted, pages].concat());
     };
     canvas.lines(&mut inside, &[Line::blank().ruled()]);
     let item = |number: usize| {
@@ -58,7 +62,8 @@ pub fn pane(pane: &mut RunPane, canvas: &mut Canvas, area: Rect, context: &Conte
         };
         [sign.and_path(&trouble.path)]
     };
-    let detail = [vec![Line::blank().and_markup(Tone::Text, &trouble.reason).wrapped(0)], warnings].concat();
+    let detail =
+        [vec![Line::blank().and_markup(Tone::Text, &trouble.reason).wrapped(0)], warnings, accepted].concat();
     pane.browser.draw(canvas, inside, (run.setbacks.len(), item), (&[Line::heading("Why")], &detail));
 }
 
@@ -120,6 +125,11 @@ fn summary(run: &Run, width: usize, context: &Context) -> Vec<Line> {
     }
     if let Some(why) = run.waiting.as_ref().filter(|_| run.ended.is_none()) {
         add("held up", Tone::Stale, why.clone());
+    }
+    if let Some((until, reason)) =
+        run.throttled.as_ref().filter(|(until, _)| run.ended.is_none() && *until > context.now)
+    {
+        add("throttled", Tone::Stale, format!("for {}, since {reason}", duration(*until - context.now)));
     }
     report.inspect(|report| add("result", Tone::Text, report.headline()));
     stopped.inspect(|cause| add("cause", tone, cause.to_string()));

@@ -1,4 +1,4 @@
-//! The Run pane: a pact's progress, and each line that was sent back, repaired or failed.
+//! The Run pane: a pact's progress, and each line that was accepted, sent back, repaired or failed.
 
 mod draw;
 
@@ -18,6 +18,7 @@ use crate::views::workbench::widgets::{Browser, Canvas, Pointer};
 use crate::views::workbench::{app, pacting};
 
 const PAGES_REMEMBERED: usize = 200;
+const LINES_REMEMBERED: usize = 50;
 const OVERTAKEN: &str = "files changed during the pact; pact again";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,6 +36,10 @@ struct Run {
     started: Instant,
     progress: Progress,
     waiting: Option<String>,
+    /// Until when the provider has asked for a pause, and what it said.
+    throttled: Option<(Instant, String)>,
+    /// A model's lines, the newest first.
+    accepted: VecDeque<(RepoPath, String)>,
     /// Failures first, since they are what needs an answer.
     setbacks: Vec<(Setback, Trouble)>,
     /// The newest first.
@@ -75,6 +80,8 @@ impl RunPane {
             started: context.now,
             progress: Progress::default(),
             waiting: None,
+            throttled: None,
+            accepted: VecDeque::new(),
             setbacks: Vec::new(),
             granted: VecDeque::new(),
             ended: None,
@@ -98,13 +105,20 @@ impl RunPane {
         }
     }
 
-    pub fn note(&mut self, event: JobEvent) {
+    pub fn note(&mut self, event: JobEvent, now: Instant) {
         let Some(run) = &mut self.run else { return };
         match event {
             // Reports come from several threads, so a later one may tell of less.
             JobEvent::Progress(progress) if progress.done < run.progress.done => {}
             JobEvent::Progress(progress) => (run.progress, run.waiting) = (progress, None),
             JobEvent::Waiting(why) => run.waiting = Some(why),
+            JobEvent::Throttled(throttle) => {
+                run.throttled = run.throttled.take().max(Some((now + throttle.pause, throttle.reason)));
+            }
+            JobEvent::Accepted { path, prose } => {
+                run.accepted.push_front((path, prose));
+                run.accepted.truncate(LINES_REMEMBERED);
+            }
             JobEvent::SentBack(trouble) => run.setbacks.push((Setback::SentBack, trouble)),
             JobEvent::Repaired(trouble) => run.setbacks.push((Setback::Repaired, trouble)),
             JobEvent::Failed(trouble) => {
