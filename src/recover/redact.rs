@@ -12,6 +12,11 @@ pub fn file(path: &RepoPath, real: &str) -> String {
     text::printable(&secrets::mask_with_entropy(Some(path.as_str()), real)).into_owned()
 }
 
+/// A lock file is full of checksums, so that looking random proves nothing.
+pub fn lock_file(path: &RepoPath, real: &str) -> String {
+    text::printable(&secrets::mask_file(path.as_str(), real)).into_owned()
+}
+
 /// For text that holds paths, branches and identifiers, which may look random and must stay as they are.
 pub fn names(foreign: &str) -> String {
     text::printable(&secrets::mask(foreign)).into_owned()

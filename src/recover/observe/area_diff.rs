@@ -27,7 +27,7 @@ struct Attempt {
 impl AreaDiff {
     /// Every diff that the file has. `branch` is the span of the branch's own commits.
     pub fn all(file: &TouchedFile, stages: &Stages, branch: Option<&str>) -> Vec<Self> {
-        let (entry, Stages { base, head, index, now, ancestor, theirs }) = (&file.entry, stages);
+        let (entry, Stages { base, head, index, now, ancestor, theirs, .. }) = (&file.entry, stages);
         let attempt = |span: Option<&str>, letter: char, sides: &[&Rc<FileVersion>]| Attempt {
             request: DiffRequest {
                 span: span.map(str::to_owned),

@@ -29,6 +29,8 @@ pub struct Stages {
     /// In a conflict: the common ancestor, and the incoming side.
     pub ancestor: Rc<FileVersion>,
     pub theirs: Rc<FileVersion>,
+    /// A partial clone lacks one of them, and git would fail for all the files that are asked about with it.
+    pub lacks_a_blob: bool,
 }
 
 impl Stages {
@@ -126,7 +128,9 @@ impl<'a> StageReader<'a> {
             (false, 'D') => Rc::new(FileVersion::absent(path)),
             _ => Rc::new(self.on_disk(file, refusal)),
         };
-        Stages { base, head, index, now, ancestor, theirs }
+        let lacks_a_blob =
+            file.blobs().any(|blob| !blob.is_submodule() && !self.sizes.contains_key(&blob.id));
+        Stages { base, head, index, now, ancestor, theirs, lacks_a_blob }
     }
 
     /// Why no version of the file may be read, under any of its names.

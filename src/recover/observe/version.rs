@@ -31,6 +31,7 @@ pub struct FileVersion {
     /// Names declared inside functions, which the outline here leaves out.
     locals: Vec<String>,
     pub syntax_error: Option<usize>,
+    is_lock: bool,
     masked: OnceCell<NumberedText>,
 }
 
@@ -136,7 +137,9 @@ impl FileVersion {
         match detect_noise(path, &text) {
             None | Some((Unread::Empty, _)) => Self { storage, ..Self::parsed(path, text) },
             Some((why @ (Unread::Binary | Unread::Minified), _)) => Self::withheld(path, why.label()),
-            Some((why, _)) => Self { storage, ..Self::unparsed(path, why.label(), text) },
+            Some((why, _)) => {
+                Self { storage, is_lock: why == Unread::Lock, ..Self::unparsed(path, why.label(), text) }
+            }
         }
     }
 
@@ -170,7 +173,8 @@ impl FileVersion {
 
     /// The file is masked whole, since a private key cannot be recognised from its middle.
     pub fn masked(&self) -> &NumberedText {
-        self.masked.get_or_init(|| NumberedText::new(redact::file(&self.path, self.text.as_str())))
+        let mask = if self.is_lock { redact::lock_file } else { redact::file };
+        self.masked.get_or_init(|| NumberedText::new(mask(&self.path, self.text.as_str())))
     }
 
     pub fn credential_lines(&self) -> Vec<usize> {

@@ -114,7 +114,8 @@ fn counting(
 ) -> Option<DiffRequest> {
     let entry = &file.entry;
     let (old, new) = stages.latest(entry);
-    if entry.is_untracked() || [old, new].iter().any(|side| side.storage == Storage::Utf16) {
+    let is_utf16 = [old, new].iter().any(|side| side.storage == Storage::Utf16);
+    if entry.is_untracked() || is_utf16 || stages.lacks_a_blob {
         return None;
     }
     if !entry.is_uncommitted() {

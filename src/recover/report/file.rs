@@ -1,7 +1,7 @@
 //! What the dossier holds about one file, as plain text.
 
-use crate::base::RepoPath;
-use crate::recover::Dossier;
+use crate::base::{RepoPath, secrets};
+use crate::recover::{Dossier, redact};
 
 impl Dossier {
     /// The claims that lead to the file or rest on it, then its diffs. None if there are neither.
@@ -17,8 +17,11 @@ impl Dossier {
             self.changes.iter().filter(|change| change.path == *path).flat_map(|change| &change.diffs);
         for record in diffs.filter_map(|diff| self.record(&diff.evidence)) {
             let cut = if record.truncated { "\n[cut at the size limit]" } else { "" };
-            let masked = if record.redacted { " [a credential is masked]" } else { "" };
-            said += &format!("\n{}{masked}\n{}{cut}\n", record.locator, record.content.trim_end());
+
+            said += &format!("\n{}\n{}{cut}\n", record.locator, record.content.trim_end());
+        }
+        if redact::has_mask(&said) {
+            said += &format!("[{}]\n", secrets::NOTICE);
         }
         (!said.is_empty()).then_some(said)
     }

@@ -2,9 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::base::text;
+use crate::base::{secrets, text};
 use crate::recover::dossier::{Recommendation, SymbolChange, Verb};
-use crate::recover::{ChangedFile, Claim, ClaimKind, Dossier};
+use crate::recover::{ChangedFile, Claim, ClaimKind, Dossier, redact};
 
 #[derive(Clone, Copy, Debug)]
 pub struct ScreenSize {
@@ -134,7 +134,9 @@ impl Dossier {
         let steps = self.recommendations.iter().zip(1..);
         let steps =
             steps.map(|(step, number)| wrap(&format!("  {number}. "), &self.labelled(step), columns, 3));
-        let warnings = self.warnings.iter().map(|warning| wrap("  ! ", warning, columns, 2));
+        let is_masked = self.claims.iter().any(|claim| redact::has_mask(&claim.text));
+        let warnings = self.warnings.iter().map(String::as_str).chain(is_masked.then_some(secrets::NOTICE));
+        let warnings = warnings.map(|warning| wrap("  ! ", warning, columns, 2));
         let width = self.changes.iter().take(20).map(|change| change.path.to_string().width()).max();
         let width = width.unwrap_or(0).min(PATH_COLUMNS).min(columns / 2);
         let rows_each = (FILE_ROWS / self.changes.len().max(1)).clamp(1, 3);

@@ -45,7 +45,12 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
                 "The work added a placeholder, or a note of something still to do.",
                 "A note may be meant to stay, and a stub may be meant for a subclass to fill.",
             );
-            claims.push(draft.claim(claim.at(path, line), signs.iter().map(|(line, _)| now.around(*line))));
+            let excerpts: Vec<_> = signs.iter().map(|(line, _)| now.around(*line)).collect();
+            let is_out_of_sight =
+                |symbol: &&Symbol| excerpts[0].line.is_some_and(|first| symbol.line < first);
+            let named = now.outline.enclosing(line).filter(is_out_of_sight);
+            let declaration = named.map(|symbol| now.excerpt(symbol.line, symbol.line));
+            claims.push(draft.claim(claim.at(path, line), declaration.into_iter().chain(excerpts)));
             places.push(place);
         }
     }

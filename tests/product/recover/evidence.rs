@@ -137,3 +137,33 @@ fn every_step_is_given_and_exported() {
     assert!(steps > 7, "{:#}", dossier.0["recommendations"]);
     assert!(sandbox.warlock(&["recover", "--report", "markdown"]).out.contains("git stash show"));
 }
+
+#[test]
+fn a_blob_that_the_clone_lacks_costs_only_its_own_file() {
+    let sandbox = project();
+    let id = sandbox.git(&["rev-parse", "HEAD:shop/queue.rs"]);
+    std::fs::remove_file(sandbox.path(format!(".git/objects/{}/{}", &id[..2], id[2..].trim()))).unwrap();
+    sandbox.replace("shop/queue.rs", "12", "150");
+    sandbox.write(CART, sandbox.read(CART).replace('\n', "\r\n"));
+    let dossier = recover(&sandbox, &[]);
+    dossier.warns("This clone lacks an earlier version of shop/queue.rs");
+    assert_eq!(dossier.changes_to(CART).next().unwrap()["added"], 11);
+}
+
+#[test]
+fn a_lock_file_shows_its_checksums() {
+    let sandbox = project();
+    let line = "example.invalid/scales v1.2.0 h1:Qm4TzR8vLp2XcW7nKd5HbJ9sYf3GaU6eNt1VoZ0iMrw=\n";
+    sandbox.write("go.sum", line);
+    assert!(recover(&sandbox, &[]).diff("go.sum", "untracked").ends_with(line));
+}
+
+#[test]
+fn a_note_far_down_a_function_is_cited_with_the_functions_name() {
+    let sandbox = project();
+    let body = "    grams = 1\n".repeat(9);
+    sandbox.write("shop/gift.py", format!("def wrap_gift():\n{body}    # TODO: ribbons\n    return grams\n"));
+    let dossier = recover(&sandbox, &[]);
+    let (_, cited) = dossier.cited_by("unfinished");
+    assert!(cited.contains("def wrap_gift") && cited.contains("ribbons"), "{cited}");
+}

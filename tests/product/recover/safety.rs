@@ -28,6 +28,7 @@ fn no_seeded_secret_is_shown() {
         let out =
             sandbox.warlock(&["recover", "--report", report, "--test-log", "../run.log"]).succeeds().out;
         assert!(!out.contains(&token[4..]) && !out.contains("plum-orchard"), "{out}");
+        assert!(out.contains(if report == "text" { "credentials are masked" } else { "redacted" }), "{out}");
     }
 }
 
