@@ -241,3 +241,37 @@ fn unpact_counts_the_pages_that_it_will_remove() {
     terminal.press("y").sees("Removed 1 page");
     assert!(!sandbox.path("shop/cart").exists() && sandbox.path("shop/mail/WARLOCK.md").exists());
 }
+
+#[test]
+fn the_first_plan_offers_three_ways_and_starts_on_local() {
+    for (presses, way) in [("", "local"), ("v", "shared"), ("vv", "exact")] {
+        let sandbox = Sandbox::with_sample();
+        sandbox.commit("Open the shop");
+        let mut terminal = Terminal::workbench(&sandbox);
+        terminal.press("p").sees_all(&["◉ local", "○ shared", "○ exact"]);
+        terminal.press(presses).sees(&format!("◉ {way}"));
+        accept_plan(&mut terminal);
+        terminal.sees("5 fresh");
+        assert_eq!(sandbox.warlock(&["status", "--json"]).json()["pages"], way);
+        assert_eq!(sandbox.git(&["status", "--porcelain"]).is_empty(), way == "local");
+        assert!(!terminal.press("P").sees("Pact plan").contains("nothing to commit"));
+    }
+}
+
+#[test]
+fn a_shared_line_that_another_process_renews_turns_green() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.warlock(&["pact", "--pages", "shared"]).succeeds();
+    let terminal = Terminal::workbench(&sandbox);
+    sandbox.replace("shop/mail/queue.rs", "12", "13");
+    terminal.sees("3 stale");
+    assert_eq!(sandbox.pact()["pages_written"], 0);
+    terminal.sees("5 fresh");
+}
+
+#[test]
+fn a_first_pact_on_a_terminal_mentions_the_other_ways() {
+    let sandbox = Sandbox::with_sample();
+    Terminal::start(&sandbox, Sandbox::BINARY, &["pact"], (200, 20))
+        .sees_all(&["--pages shared", "--pages local"]);
+}

@@ -29,7 +29,7 @@ use crate::model::{Describer, Offer, Settings};
 
 const WAYS: [(Way, &str); 3] = [
     (Way::Local, "hidden from git; nothing to commit"),
-    (Way::Shared, "committed; rewritten when a line is wrong"),
+    (Way::Shared, "committed; rewritten only when wrong"),
     (Way::Exact, "committed; rewritten for every edit"),
 ];
 
