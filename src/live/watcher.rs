@@ -12,7 +12,7 @@ use super::barrier::Cookie;
 use super::changes::Changes;
 use super::watches::Watches;
 use crate::base::{Error, Result, Warnings};
-use crate::map::index::{Index, Snapshot};
+use crate::map::index::{Index, Snapshot, Way};
 
 /// One save is several events within this time.
 const QUIET: Duration = Duration::from_millis(8);
@@ -145,9 +145,6 @@ impl Listener {
         let mut watches = Watches::new(latest.index.repo().clone(), system);
         let cookie = Cookie::new(|file| watches.add_file(file));
         let mut changes = Changes::new(watches);
-        if let Ok(renewals) = latest.index.renewals_file() {
-            changes.follow(renewals);
-        }
         changes.watch_what_was_scanned(latest.snapshot.as_deref());
         let mut listener = Self {
             latest,
@@ -285,7 +282,11 @@ impl Listener {
 
     fn scan(&mut self) -> Update {
         let update = self.latest.scan(self.changes.watches.refusal());
-        if self.changes.watch_what_was_scanned(self.latest.snapshot.as_deref()) {
+        // Another process can renew shared lines without touching the work tree.
+        let is_shared = self.latest.snapshot.as_ref().is_some_and(|snapshot| snapshot.way() == Way::Shared);
+        let renewals = self.latest.index.renewals_file().ok().filter(|_| is_shared);
+        let follows_more = renewals.is_some_and(|file| self.changes.follow(file));
+        if self.changes.watch_what_was_scanned(self.latest.snapshot.as_deref()) || follows_more {
             self.note_change();
         }
         // The snapshot from before a failure is too old to patch.
