@@ -82,3 +82,16 @@ fn a_bundle_verifies() {
     sandbox.warlock(&["bundle", "verify", "brief.json"]).succeeds();
     assert_eq!(sandbox.warlock(&["bundle", "show", "brief.json", "--level", "9"]).out, "Renew the lease.");
 }
+
+#[test]
+fn shared_pages_are_fresh_and_hold_over_an_edit() {
+    let sandbox = Sandbox::new();
+    sandbox.write("src/main/lease.py", "def renew_lease():\n    return 1\n");
+    sandbox.write("docs/guide.md", "# Guide\n");
+    sandbox.write("WARLOCK.md", include_str!("v2/root.page"));
+    sandbox.write("src/main/WARLOCK.md", include_str!("v2/main.page"));
+    sandbox.warlock(&["check", "--require-fresh"]).succeeds();
+    sandbox.replace("src/main/lease.py", "1", "2");
+    sandbox.warlock(&["check"]).succeeds();
+    assert_eq!(sandbox.pact()["pages_written"], 0);
+}

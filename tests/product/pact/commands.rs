@@ -15,12 +15,12 @@ fn check_names_what_changed_and_the_command_that_mends_it() {
     sandbox.replace("shop/mail/queue.rs", "12", "13");
     sandbox.write("shop/tax/rate.py", "RATE = 1\n");
     std::fs::remove_file(sandbox.path("shop/mail/stamp.ts")).unwrap();
-    let expected = "edited      shop/mail/queue.rs\nremoved     shop/mail/stamp.ts\nmissing     shop/tax/WARLOCK.md\n\
+    let expected = "edited      shop/mail/queue.rs  (body)\nremoved     shop/mail/stamp.ts\nmissing     shop/tax/WARLOCK.md\n\
                     added       shop/tax/rate.py\n\nTo mend this, run: warlock pact shop\n";
     assert_eq!(sandbox.warlock(&["check", "shop"]).exits(3).out, expected);
     assert_eq!(
         sandbox.warlock(&["check", "--json"]).exits(3).json()["changes"][0],
-        json!({"path": "shop/mail/queue.rs", "kind": "edited"})
+        json!({"path": "shop/mail/queue.rs", "kind": "edited", "drift": "body"})
     );
     sandbox.warlock(&["check", "site"]).succeeds();
 }
