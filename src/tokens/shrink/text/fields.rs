@@ -18,7 +18,7 @@ pub struct Numeral {
 
 /// One place in lines of one shape.
 #[derive(Default)]
-pub struct Field {
+pub struct NumberField {
     seen: usize,
     /// Boyer and Moore's vote: the value that may be in the majority, and by how many it leads all others.
     usual: (u64, usize),
@@ -27,7 +27,7 @@ pub struct Field {
     unusual_in_a_row: usize,
 }
 
-impl Field {
+impl NumberField {
     /// Whether `numeral` stands out. After `patience` such lines in a row, the field is taken to have moved on.
     pub fn watch(&mut self, numeral: &Numeral, patience: usize) -> bool {
         let dissents = self.vote(numeral.digest);

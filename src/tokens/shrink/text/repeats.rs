@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use regex::bytes::Regex;
 
-use super::fields::{Field, MOST_FIELDS, Numeral};
+use super::fields::{MOST_FIELDS, NumberField, Numeral};
 use crate::tokens::shrink::pattern::any_of;
 
 /// Lines of one shape that are shown before the rest count as repeats.
@@ -41,7 +41,7 @@ pub fn is_log_line(line: &[u8]) -> bool {
 struct Shape {
     seen: usize,
     noisy: bool,
-    fields: Vec<Field>,
+    fields: Vec<NumberField>,
 }
 
 #[derive(Default)]
@@ -94,7 +94,7 @@ impl Repeats {
         }
         let is_row = !is_copy && is_table_row(line);
         let patience = if is_row { SHOWN_OF_A_TABLE } else { SHOWN };
-        shape.fields.resize_with(self.numerals.len().min(MOST_FIELDS), Field::default);
+        shape.fields.resize_with(self.numerals.len().min(MOST_FIELDS), NumberField::default);
         let mut is_news = is_row && has_number && shape.seen <= SHOWN_OF_A_TABLE;
         for (field, numeral) in shape.fields.iter_mut().zip(&self.numerals) {
             is_news |= field.watch(numeral, patience);
