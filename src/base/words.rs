@@ -16,6 +16,11 @@ pub fn is_identifier_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
+/// `retry_limit` and `RetryLimit` are unlikely to name two things; `limit` is not.
+pub fn is_distinctive(name: &str) -> bool {
+    split(name).filter(|word| word.len() > 1).count() > 1
+}
+
 /// Whole identifiers and words, unsplit.
 pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;

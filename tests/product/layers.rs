@@ -18,9 +18,10 @@ const LAYERS: [&[&str]; 8] = [
     &["views"],
 ];
 /// The first of each must not use the second, although the layers would allow it.
-const STRANGERS: [(&str, &str); 5] = [
+const STRANGERS: [(&str, &str); 6] = [
     ("model", "source"),
     ("source::outline", "source::repo"),
+    ("source::names", "source::repo"),
     ("map::describe", "model"),
     ("map::describe", "map::index"),
     ("map::index", "map::describe::builtin"),

@@ -212,9 +212,9 @@ fn secrets_are_masked_or_refused_and_nothing_drives_the_terminal() {
 fn refs_lists_whole_names_in_code_with_the_product_first() {
     assert_eq!(
         project().warlock(&["refs", "next_delay"]).succeeds().out,
-        "next_delay: 1 declaration, 3 uses\nsrc/cache.rs:18-20 function next_delay\n\n\
+        "next_delay: 1 declaration, 3 uses (2 only possible)\nsrc/cache.rs:18-20 function next_delay\n\n\
          src/cache.rs\n  8 in Cache.get: next_delay(self.hits)\n\n\
-         src/retry.rs\n  4 in retry: next_delay(1);\n\n\
+         Possible, since the code does not settle them:\nsrc/retry.rs\n  4 in retry: next_delay(1);\n\
          a_tests/test_retry.py\n  2 in test_waits: assert next_delay(1)\n"
     );
 }
@@ -230,7 +230,7 @@ fn refs_narrows_by_type_path_and_limit() {
     );
     assert_eq!(
         refs(&["next_delay", "src/retry.rs"])["uses"],
-        json!([{"path": "src/retry.rs", "line": 4, "within": "retry", "text": "next_delay(1);"}])
+        json!([{"path": "src/retry.rs", "line": 4, "within": "retry", "text": "next_delay(1);", "certainty": "possible"}])
     );
     let limited = sandbox.warlock(&["refs", "next_delay", "--limit", "2"]).succeeds().out;
     assert!(limited.contains("3 uses") && limited.contains("[2 more;"), "{limited}");

@@ -12,6 +12,7 @@ mod lookup;
 mod mcp;
 mod memory;
 mod models;
+mod names;
 mod pack;
 mod pact;
 mod recover;

@@ -1,6 +1,6 @@
 //! Which lines and symbols the work wrote, whatever became of a file's encoding and line ends.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use similar::{DiffOp, DiffTag, TextDiff};
@@ -8,7 +8,8 @@ use similar::{DiffOp, DiffTag, TextDiff};
 use super::session::Session;
 use super::version::FileVersion;
 use crate::recover::dossier::Verb;
-use crate::source::outline::{Feature, Kind, Symbol};
+use crate::source::names::{self, Fate, Revision};
+use crate::source::outline::{Feature, Symbol};
 
 pub struct Comparison {
     pub old: Rc<FileVersion>,
@@ -94,49 +95,18 @@ pub fn line_diff<'a>(session: &Session, old: &'a FileVersion, new: &'a FileVersi
 }
 
 fn symbol_edits(old: &FileVersion, new: &FileVersion) -> Vec<SymbolEdit> {
-    let (before, after) = (own_lines(old), own_lines(new));
-    let mut edits = Vec::new();
-    let mut note = |verb, symbol: &Symbol| edits.push(SymbolEdit { verb, symbol: symbol.clone() });
-    for (path, (symbol, lines)) in &after {
-        match before.get(path) {
-            None => note(Verb::Added, symbol),
-            Some((_, old_lines)) if old_lines != lines => note(Verb::Changed, symbol),
-            Some(_) => {}
-        }
-    }
-    // A syntax error can hide a declaration that is still there.
-    let is_hidden = |symbol: &Symbol| new.syntax_error.is_some() && new.mentions(&symbol.name);
-    for (_, (symbol, _)) in before.iter().filter(|(path, _)| !after.contains_key(*path)) {
-        if !is_hidden(symbol) {
-            note(Verb::Removed, symbol);
-        }
-    }
-    // The fields of a type that came or went whole say nothing more.
-    let whole = edits.iter().filter(|edit| edit.verb != Verb::Changed);
-    let whole: BTreeSet<(Verb, String)> = whole.map(|edit| (edit.verb, edit.symbol.name.clone())).collect();
-    edits.retain(|SymbolEdit { verb, symbol }| {
-        let is_part = matches!(symbol.kind, Kind::Field | Kind::Variant | Kind::Key);
-        !(is_part && symbol.parent.clone().is_some_and(|parent| whole.contains(&(*verb, parent))))
+    let [old, new] = [old, new].map(|version| Revision {
+        symbols: version.symbols(),
+        code: version.code.as_str(),
+        has_syntax_error: version.syntax_error.is_some(),
     });
-    edits.sort_by_key(|edit| (edit.symbol.test, edit.symbol.kind.is_value(), edit.verb, edit.symbol.start));
-    edits
-}
-
-/// Each symbol's lines less those of the symbols inside it, so that editing a method leaves its class
-/// unchanged. Overloads share a path, and count as one.
-fn own_lines(version: &FileVersion) -> BTreeMap<String, (&Symbol, Vec<&str>)> {
-    let mut owned: BTreeMap<String, (&Symbol, Vec<&str>)> = BTreeMap::new();
-    for symbol in version.symbols() {
-        let is_own = |line: &usize| {
-            *line == symbol.start
-                || version
-                    .outline
-                    .enclosing(*line)
-                    .is_some_and(|inner| (inner.start, inner.end) == (symbol.start, symbol.end))
-        };
-        let lines = (symbol.start..=symbol.end).filter(is_own).map(|line| version.code.line(line).trim_end());
-        let entry = owned.entry(symbol.qualified()).or_insert((symbol, Vec::new()));
-        entry.1.extend(lines.filter(|line| !line.is_empty()));
-    }
-    owned
+    let verb = |fate| match fate {
+        Fate::Added => Verb::Added,
+        Fate::Changed => Verb::Changed,
+        Fate::Removed => Verb::Removed,
+    };
+    names::compare(old, new)
+        .into_iter()
+        .map(|(fate, symbol)| SymbolEdit { verb: verb(fate), symbol })
+        .collect()
 }

@@ -12,6 +12,7 @@ mod roles;
 mod session;
 mod stages;
 mod status;
+mod stranded;
 mod test_log;
 mod version;
 mod work;
@@ -23,7 +24,7 @@ use std::sync::Arc;
 pub use comparison::Comparison;
 pub use history::{CommitLog, GitHistory};
 pub use imports::{is_import, is_own_import};
-pub use occurrences::{Occurrence, Occurrences, is_distinctive};
+pub use occurrences::{Occurrence, Occurrences};
 pub use operation::{Operation, Stage, in_progress};
 pub use roles::{is_document, is_manifest, tells_history};
 pub use session::Session;
@@ -37,6 +38,7 @@ use super::evidence::Evidence;
 use super::limits::LIMITS;
 use crate::base::{RepoPath, Result};
 use crate::map::index::{File, Index, Map, Snapshot};
+use crate::search::impact::Stranded;
 use crate::source::outline::part::Part;
 use crate::source::outline::{self, Symbol};
 use crate::source::repo::Repo;
@@ -63,6 +65,8 @@ pub struct Scene<'a> {
     /// Changed pages that are not in conflict. They are listed, and no rule speaks of them.
     pub pages: Vec<WorkFile>,
     pub uses: Occurrences<'a>,
+    /// The uses that no longer fit what they use.
+    pub stranded: Vec<Stranded>,
     /// Those of the scope, of the directories above it and of those above the work. Outermost first.
     pub manifests: Vec<Rc<FileVersion>>,
     /// Those that changed, and those at the top of the scope or of its `docs` folder.
@@ -120,6 +124,7 @@ impl<'a> Scene<'a> {
             }),
             index_lock: repo.git().and_then(operation::index_lock),
             uses: Occurrences::search(session, repo, snapshot.clone(), &work),
+            stranded: stranded::find(session, index, &snapshot, &work),
             map: Map::new(snapshot.clone()),
             scope,
             status,

@@ -16,6 +16,8 @@ use crate::map::index::{File, FileKind, Snapshot};
 use crate::recover::dossier::Verb;
 use crate::recover::evidence::{Evidence, EvidenceSource};
 use crate::recover::limits::LIMITS;
+use crate::search::impact::Stranded;
+use crate::source::names::Mismatch;
 use crate::source::outline;
 use crate::source::outline::part;
 use crate::source::repo::Repo;
@@ -53,11 +55,6 @@ pub struct Occurrences<'a> {
     versions: RefCell<HashMap<usize, Rc<FileVersion>>>,
 }
 
-/// `retry_limit` and `RetryLimit` are unlikely to name two things; `limit` is not.
-pub fn is_distinctive(name: &str) -> bool {
-    words::split(name).filter(|word| word.len() > 1).count() > 1
-}
-
 impl<'a> Occurrences<'a> {
     pub fn search(session: &'a Session, repo: &Repo, snapshot: Arc<Snapshot>, work: &[WorkFile]) -> Self {
         let names: HashSet<&str> = work.iter().flat_map(watched_names).collect();
@@ -93,6 +90,20 @@ impl<'a> Occurrences<'a> {
         Self { session, holders, searched, complete, versions: RefCell::new(versions), snapshot }
     }
 
+    pub fn left_behind(&self, stranded: &Stranded, wanted: Mismatch) -> Vec<Occurrence> {
+        let uses = stranded.uses.iter().filter(|(.., mismatch)| *mismatch == wanted);
+        let occurrence = |(path, line, _): &(RepoPath, usize, Mismatch)| {
+            let at = self.snapshot.files().binary_search_by(|file| file.path.cmp(path)).ok()?;
+            Some(Occurrence { file: self.version(at), line: *line })
+        };
+        uses.take_while(|_| self.session.has_time_for("searching for names")).filter_map(occurrence).collect()
+    }
+
+    fn version(&self, at: usize) -> Rc<FileVersion> {
+        let read = || Rc::new(FileVersion::read(self.session, &self.snapshot, &self.snapshot.files()[at]));
+        self.versions.borrow_mut().entry(at).or_insert_with(read).clone()
+    }
+
     /// The files that hold `name`, without parsing them.
     pub fn paths(&self, name: &str) -> impl Iterator<Item = &RepoPath> + use<'_> {
         self.holders.get(name).into_iter().flatten().map(|at| &self.snapshot.files()[*at].path)
@@ -123,10 +134,7 @@ impl<'a> Occurrences<'a> {
         let files = self.snapshot.files();
         let holders = self.holders.get(name).into_iter().flatten();
         let holders = holders.filter(move |at| is_document(&files[**at].path) == documents);
-        holders.take_while(|_| self.session.has_time_for("searching for names")).map(|at| {
-            let read = || Rc::new(FileVersion::read(self.session, &self.snapshot, &files[*at]));
-            self.versions.borrow_mut().entry(*at).or_insert_with(read).clone()
-        })
+        holders.take_while(|_| self.session.has_time_for("searching for names")).map(|at| self.version(*at))
     }
 }
 
@@ -158,7 +166,7 @@ impl WorkFile {
     pub fn new_names(&self) -> Vec<&str> {
         let mut known: HashSet<&str> = words::identifiers(self.overall.old.code.as_str()).collect();
         let added = self.overall.added_lines().flat_map(|(_, _, code)| words::identifiers(code));
-        added.filter(|name| known.insert(name) && is_distinctive(name)).collect()
+        added.filter(|name| known.insert(name) && words::is_distinctive(name)).collect()
     }
 
     /// Distinctive identifiers that a function held and holds no more, once for each such function.
@@ -175,7 +183,7 @@ impl WorkFile {
                 .into_iter()
                 .filter(|it| it.kind.is_callable())
                 .flat_map(|before| old.identifiers_in(before));
-            shed.extend(held.filter(|name| seen.insert(name) && is_distinctive(name)));
+            shed.extend(held.filter(|name| seen.insert(name) && words::is_distinctive(name)));
         }
         shed
     }

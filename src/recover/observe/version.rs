@@ -189,10 +189,6 @@ impl FileVersion {
         self.locals.iter().any(|local| local == name)
     }
 
-    pub fn mentions(&self, name: &str) -> bool {
-        words::identifiers(self.code.as_str()).any(|word| word == name)
-    }
-
     pub fn identifiers_in(&self, symbol: &Symbol) -> impl Iterator<Item = &str> + use<'_> {
         (symbol.start..=symbol.end).flat_map(|line| words::identifiers(self.code.line(line)))
     }

@@ -2,10 +2,11 @@
 
 use super::naming::{binds, mentions};
 use super::wording::{code, excerpts, places, some_of};
+use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
 use crate::recover::draft::{DossierDraft, Urgency};
-use crate::recover::observe::{Occurrence, Scene, is_distinctive, is_import};
+use crate::recover::observe::{Occurrence, Scene, is_import};
 
 /// Names that code often imports, and that the language also has without an import.
 const BUILT_IN: &str =
@@ -60,7 +61,7 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
 /// Whether the name stands unqualified. A plain word counts only if it is called or looked into.
 fn needs(line: &str, name: &str) -> bool {
     let is_use = |(before, after): (&str, &str)| {
-        let is_telling = is_distinctive(name)
+        let is_telling = words::is_distinctive(name)
             || name.starts_with(char::is_uppercase)
             || ["(", "::", "!("].iter().any(|sign| after.starts_with(sign))
             || after.strip_prefix('.').is_some_and(|member| member.starts_with(char::is_alphabetic));

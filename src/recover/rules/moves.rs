@@ -1,17 +1,18 @@
 //! Code that left one file and arrived in another, which git shows as unrelated changes.
 
 use super::wording::{agree, code, some_of};
+use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
 use crate::recover::draft::DossierDraft;
-use crate::recover::observe::{Scene, is_distinctive};
+use crate::recover::observe::Scene;
 use crate::source::outline::Symbol;
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     for from in scene.sources() {
         let left = from.overall.symbols_that(Verb::Removed);
         let left: Vec<&Symbol> =
-            left.filter(|symbol| is_distinctive(&symbol.qualified()) && !symbol.test).collect();
+            left.filter(|symbol| words::is_distinctive(&symbol.qualified()) && !symbol.test).collect();
         for to in scene.sources().filter(|to| to.path() != from.path() && !left.is_empty()) {
             let arrived: Vec<String> = to.overall.symbols_that(Verb::Added).map(Symbol::qualified).collect();
             let moved: Vec<String> =

@@ -1,8 +1,8 @@
-//! Whether a name in a line of code can stand for a given symbol. The rules about names share this.
+//! What a line of code does with a name, as far as its text shows.
 
 use crate::base::{RepoPath, words};
-use crate::recover::observe::{FileVersion, Occurrence, WorkFile, is_distinctive, is_import};
-use crate::source::outline::{Kind, Language, Symbol, part};
+use crate::recover::observe::FileVersion;
+use crate::source::outline::Language;
 
 /// What stands before and after each whole `name` in a line, unless it is quoted or a keyword argument.
 pub fn mentions<'a>(line: &'a str, name: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
@@ -36,34 +36,6 @@ pub fn binds(version: &FileVersion, name: &str) -> bool {
             || is_first && [" = ", " := ", ": ", "?: "].iter().any(|sign| after.starts_with(sign))
     };
     version.has_local(name) || version.code.as_str().lines().any(is_binding)
-}
-
-/// A plain word such as `close` counts only where it is plainly this symbol.
-pub fn could_refer_to(found: &Occurrence, file: &WorkFile, symbol: &Symbol) -> bool {
-    let (line, name) = (found.code(), &symbol.name);
-    let is_at_home = found.file.path == *file.path();
-    let module = part::subject(file.path());
-    let qualified_by =
-        |owner: &str| [".", "::"].iter().any(|dot| line.contains(&format!("{owner}{dot}{name}")));
-    let is_plain = match symbol.parent.as_deref() {
-        Some(owner) => {
-            qualified_by(owner) || is_at_home && ["self", "Self", "this"].into_iter().any(qualified_by)
-        }
-        None => {
-            let is_bare = !line.contains(&format!(".{name}"));
-            let is_called = line.contains(&format!("{name}(")) || name.starts_with(char::is_uppercase);
-            let imports =
-                |line: &str| is_import(line) && line.contains(module) && line.contains(name.as_str());
-            let is_in_scope = is_at_home || found.file.code.as_str().lines().any(imports);
-            qualified_by(module) || imports(line) || is_in_scope && is_bare && is_called
-        }
-    };
-    // Unrelated types often have a field of the same name, and Rust's own a method such as `is_some`.
-    let is_elsewhere = || {
-        (symbol.kind == Kind::Field || symbol.kind == Kind::Method && file.path().name().ends_with(".rs"))
-            && symbol.parent.as_ref().is_some_and(|owner| !is_at_home && !found.file.mentions(owner))
-    };
-    share_a_language(&found.file.path, file.path()) && (is_plain || is_distinctive(name) && !is_elsewhere())
 }
 
 /// Whether a name in one file can refer to a declaration in the other.

@@ -1,14 +1,13 @@
 //! A name that the work removed or renamed, and that code or a document still uses.
 
-use super::naming::{binds, could_refer_to, mentions, share_a_language};
+use super::naming::share_a_language;
 use super::wording::{code, excerpts, places, some_of};
 use crate::base::words;
 use crate::recover::dossier::Verb;
 use crate::recover::draft::{DossierDraft, Urgency};
-use crate::recover::observe::{
-    FileVersion, Occurrence, Scene, WorkFile, is_distinctive, is_import, tells_history,
-};
+use crate::recover::observe::{FileVersion, Occurrence, Scene, WorkFile, is_import, tells_history};
 use crate::recover::{Claim, ClaimId};
+use crate::source::names::Mismatch;
 use crate::source::outline::Symbol;
 
 /// What is left to mend in code, or in documents.
@@ -21,16 +20,14 @@ struct Mending {
 }
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
-    let mut in_code = Mending::new("used", "Names are matched as text: a library may have the same one.");
+    let mut in_code = Mending::new("used", "A macro, generated code or a library may supply the name.");
     let mut in_docs = Mending::new("mentioned", "The document may speak of the past on purpose.");
+    for stranded in &scene.stranded {
+        let Some(file) = scene.file(&stranded.path) else { continue };
+        in_code.add(file, &stranded.symbol, scene.uses.left_behind(stranded, Mismatch::Removed), draft);
+    }
     for file in scene.sources() {
         for symbol in file.overall.symbols_that(Verb::Removed).filter(|symbol| is_gone(scene, file, symbol)) {
-            let is_dangling = |found: &Occurrence| {
-                mentions(found.code(), &symbol.name).next().is_some()
-                    && could_refer_to(found, file, symbol)
-                    && !binds(&found.file, &symbol.name)
-            };
-            in_code.add(file, symbol, scene.uses.in_code(&symbol.name).filter(is_dangling).collect(), draft);
             let in_prose =
                 scene.uses.in_documents(&symbol.name).filter(|found| names_in_prose(found, symbol));
             in_docs.add(file, symbol, in_prose.collect(), draft);
@@ -54,7 +51,7 @@ impl Mending {
         };
         let claim = Claim::inference(
             format!("{name} {fate}, but is still {} at {}.", self.verb, places(&uses)),
-            "Nothing in the repository declares that name any more.",
+            "Nothing that it can refer to declares that name any more.",
             self.limits,
         );
         let records = excerpts(&uses).chain(file.diff_records());
@@ -89,7 +86,7 @@ fn is_gone(scene: &Scene, file: &WorkFile, symbol: &Symbol) -> bool {
 fn names_in_prose(found: &Occurrence, symbol: &Symbol) -> bool {
     let line = found.file.text.line(found.line);
     let is_marked = ["`", "()`"].iter().any(|end| line.contains(&format!("`{}{end}", symbol.qualified())));
-    !tells_history(&found.file.path) && (is_marked || is_distinctive(&symbol.name))
+    !tells_history(&found.file.path) && (is_marked || words::is_distinctive(&symbol.name))
 }
 
 /// An added symbol of the same kind and owner whose text is nearly that of the removed one.

@@ -7,7 +7,7 @@ use crate::base::text::up_to;
 use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::draft::DossierDraft;
-use crate::recover::observe::{Scene, WorkFile, is_distinctive};
+use crate::recover::observe::{Scene, WorkFile};
 use crate::source::outline;
 use crate::source::outline::part::{self, Part};
 
@@ -49,7 +49,9 @@ fn shared_names<'a>(files: &[&'a WorkFile]) -> Vec<(&'a str, Vec<usize>)> {
     let mut holders: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (at, file) in files.iter().enumerate().filter(|(_, file)| outline::is_source(file.path())) {
         let names = file.overall.symbols.iter().map(|edit| edit.symbol.name.as_str());
-        names.filter(|name| is_distinctive(name)).for_each(|name| holders.entry(name).or_default().push(at));
+        names
+            .filter(|name| words::is_distinctive(name))
+            .for_each(|name| holders.entry(name).or_default().push(at));
     }
     for (at, file) in files.iter().enumerate() {
         for name in file.overall.added_lines().flat_map(|(_, text, _)| words::identifiers(text)) {

@@ -20,7 +20,8 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let changes_code =
         scene.sources().any(|file| file.overall.changes_code() || file.entry.renamed_from.is_some());
     if !is_covered && (changes_code || doubts.len() > 1) {
-        let command = test_command::guess(scene).map(|guess| format!(": {}", code(guess.command)));
+        let command =
+            test_command::guess(scene).map(|(_, runner)| format!(": {}", code(runner.command_for_all())));
         let nearest = some_of(untested::nearest_tests(scene));
         let nearest = if nearest.is_empty() { nearest } else { format!(" Nearest to the work: {nearest}.") };
         draft.recommend(

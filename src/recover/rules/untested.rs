@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use super::naming::share_a_language;
 use super::wording::some_of;
-use crate::base::RepoPath;
+use crate::base::{RepoPath, words};
 use crate::recover::Claim;
 use crate::recover::draft::DossierDraft;
 use crate::recover::evidence::Evidence;
-use crate::recover::observe::{Scene, WorkFile, is_distinctive};
+use crate::recover::observe::{Scene, WorkFile};
 use crate::source::outline;
 use crate::source::outline::part::{self, Part};
 
@@ -52,7 +52,7 @@ pub fn nearest_tests<'a>(scene: &'a Scene) -> Vec<&'a RepoPath> {
         scene.sources().filter(|file| file.part == Part::Test && file.now().exists).map(WorkFile::path);
     let edits = changed_products(scene).flat_map(|file| &file.overall.symbols);
     let mut mentions: BTreeMap<&RepoPath, usize> = BTreeMap::new();
-    for edit in edits.filter(|edit| edit.symbol.is_telling() && is_distinctive(&edit.symbol.name)) {
+    for edit in edits.filter(|edit| edit.symbol.is_telling() && words::is_distinctive(&edit.symbol.name)) {
         let tests = scene.uses.paths(&edit.symbol.name).filter(|path| is_test(path));
         tests.for_each(|test| *mentions.entry(test).or_default() += 1);
     }
@@ -100,7 +100,11 @@ fn tests_of<'a>(scene: &'a Scene, file: &WorkFile) -> Vec<&'a RepoPath> {
 
 fn has_changed_test(scene: &Scene, file: &WorkFile) -> bool {
     let names = || {
-        file.overall.symbols.iter().map(|edit| edit.symbol.name.as_str()).filter(|name| is_distinctive(name))
+        file.overall
+            .symbols
+            .iter()
+            .map(|edit| edit.symbol.name.as_str())
+            .filter(|name| words::is_distinctive(name))
     };
     let covers = |test: &WorkFile| {
         part::subject(test.path()) == part::subject(file.path())

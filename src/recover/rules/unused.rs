@@ -5,7 +5,7 @@ use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::dossier::Verb;
 use crate::recover::draft::{DossierDraft, Urgency};
-use crate::recover::observe::{FileVersion, Occurrence, Scene, is_distinctive};
+use crate::recover::observe::{FileVersion, Occurrence, Scene};
 use crate::source::outline::Symbol;
 use crate::source::outline::part::Part;
 
@@ -64,7 +64,7 @@ fn is_called_implicitly(version: &FileVersion, symbol: &Symbol) -> bool {
     is_decorated
         || symbol.test
         || !symbol.is_telling()
-        || !is_distinctive(&symbol.name) && version.outline.bases.iter().any(implements)
+        || !words::is_distinctive(&symbol.name) && version.outline.bases.iter().any(implements)
         || ["main", "init"].contains(&symbol.name.as_str())
         || ["override ", "export default "].iter().any(|word| version.code.line(line).contains(word))
 }

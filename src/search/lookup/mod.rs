@@ -1,18 +1,28 @@
 //! Reading only what is needed: one symbol, section, range, outline or page, where a name is used, and
 //! the files of a task.
 
+mod grep;
 mod hits;
+mod near_names;
 mod notes;
 mod page;
+mod references;
 mod refs;
 mod show;
 mod shown;
+mod subject;
 mod subtree;
 mod symbols;
 mod target;
+mod uses;
 
+pub use grep::{GrepRequest, grep};
 pub use hits::{NO_HITS, NotedHit, hits};
 pub use notes::NoteLines;
-pub use refs::refs;
+pub use references::count_uses;
+pub use refs::{RefsRequest, refs};
 pub use show::{Limit, Request, show};
+pub(super) use subject::{Name, Subject, at_path};
 pub use target::check_scope;
+pub use uses::{Declaration, Use};
+pub(super) use uses::{order, quote};

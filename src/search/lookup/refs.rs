@@ -1,251 +1,182 @@
-//! Where a name is declared and used. It goes by spelling and knows no types.
+//! Where a name is declared, and who uses it.
 
-use std::collections::BTreeSet;
-use std::fmt;
 use std::sync::Arc;
 
-use memchr::memmem;
+use foldhash::HashMap;
 use rayon::prelude::*;
-use serde::Serialize;
 
-use super::{check_scope, symbols};
-use crate::base::{Error, RepoPath, Result, Warnings, near, secrets, text, words};
+use super::check_scope;
+use super::near_names::near_names;
+use super::references::References;
+use super::subject::{self, Name, Subject};
+use super::uses::{self, Declaration};
+use crate::base::{RepoPath, Result, Warnings, words};
 use crate::map::describe::check::holds_name;
-use crate::map::index::{File, FileKind, Index, Snapshot};
+use crate::map::index::Snapshot;
 use crate::search::route::Router;
-use crate::source::outline::part::Part;
-use crate::source::outline::{self, Kind, Language, Outline, Role, Symbol};
-use crate::source::repo::{Body, Content, Unread};
+use crate::search::workspace::Workspace;
+use crate::source::names::{Certainty, FileId, Project, Reference, Resolver};
 
-const LONGEST_LINE: usize = 120;
-
-#[derive(Clone, Debug, Serialize)]
-pub struct References {
+#[derive(Clone, Debug, Default)]
+pub struct RefsRequest {
+    /// `name`, `Type.name` or `path#Type.name`.
     pub name: String,
-    pub declarations: Vec<Declaration>,
-    pub uses: Vec<Use>,
-    /// With those that the limit left out.
-    pub declaration_count: usize,
-    pub use_count: usize,
-    /// Names that the code does hold, where it does not hold this one.
-    pub near_matches: Vec<String>,
+    /// Where a relative path starts.
+    pub from: RepoPath,
+    /// Only what lies at or below it is listed.
+    pub scope: RepoPath,
+    pub limit: usize,
 }
 
-impl References {
-    /// What to say if nothing was found.
-    pub fn advice(&self, scope: &RepoPath) -> Option<String> {
-        (self.declaration_count + self.use_count == 0).then(|| {
-            let advice = near::advice(&self.near_matches, "check its spelling, or ask `warlock route`");
-            format!("no code in {scope} names `{}`; {advice}", text::clip(&text::one_line(&self.name), 80))
-        })
-    }
-}
+/// A use, and the place of its subject among those that were asked about.
+type Claim<'r> = (Option<usize>, Reference<'r>);
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Declaration {
-    pub path: RepoPath,
-    /// With its parent, as `show` takes it.
-    pub symbol: String,
-    pub kind: Kind,
-    pub start: usize,
-    pub end: usize,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Use {
-    pub path: RepoPath,
-    pub line: usize,
-    /// The symbol that encloses it.
-    pub within: Option<String>,
-    /// The line, without comments.
-    pub text: String,
-}
-
-impl fmt::Display for References {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counts = [text::count(self.declaration_count, "declaration"), text::count(self.use_count, "use")];
-        writeln!(f, "{}: {}", text::one_line(&self.name), counts.join(", "))?;
-        for Declaration { path, symbol, kind, start, end } in &self.declarations {
-            writeln!(f, "{path}:{} {kind} {}", symbols::lines(*start, *end), text::one_line(symbol))?;
-        }
-        for in_file in self.uses.chunk_by(|a, b| a.path == b.path) {
-            writeln!(f, "\n{}", in_file[0].path)?;
-            for Use { line, within, text, .. } in in_file {
-                let within =
-                    within.as_ref().map_or_else(String::new, |name| format!(" in {}", text::one_line(name)));
-                writeln!(f, "  {line}{within}: {text}")?;
-            }
-        }
-        if self.uses.iter().any(|found| found.text.contains(secrets::MASK)) {
-            writeln!(f, "[{}]", secrets::NOTICE)?;
-        }
-        match self.declaration_count + self.use_count - self.declarations.len() - self.uses.len() {
-            0 => Ok(()),
-            more => writeln!(
-                f,
-                "[{} more; narrow the search to a path or qualify the name]",
-                text::grouped(more as u64)
-            ),
-        }
-    }
-}
-
-/// At most `limit` entries at or below `scope`: declarations first, and the product before its tests.
-/// `Type.name` keeps only that type's declarations, and the uses in files that mention the type.
 pub fn refs(
     router: &mut Router,
     snapshot: &Arc<Snapshot>,
-    name: &str,
-    scope: &RepoPath,
-    limit: usize,
+    request: &RefsRequest,
     warnings: &Warnings,
 ) -> Result<References> {
-    let dotted = symbols::dotted(name);
-    let mut parts = dotted.rsplit('.');
-    let (own_name, owner) =
-        (parts.next().unwrap_or_default(), parts.next().filter(|owner| !owner.is_empty()));
-    if !own_name.contains(words::is_identifier_char) || dotted.contains(char::is_whitespace) {
-        let name = text::clip(name, 60);
-        return Err(Error::input(format!("`{name}` is not a name; give one such as `Cache` or `Cache.get`")));
-    }
     let index = &router.index().clone();
-    check_scope(index, snapshot, scope)?;
-    let files = snapshot.file(scope).map_or_else(|| snapshot.files_within(scope), std::slice::from_ref);
-    files.iter().for_each(|file| warn_if_unsearchable(file, warnings));
-    let found = router.search(snapshot, warnings, |corpus| {
-        let holders = corpus.may_hold(own_name)?.into_iter();
-        let holders = holders.filter_map(|at| Some((at, snapshot.file(&corpus.sources[at].path)?)));
-        let mut holders: Vec<(usize, &File)> =
-            holders.filter(|(_, file)| file.path.is_within(scope) && is_searchable(file)).collect();
-        holders.sort_by_cached_key(|(_, file)| Part::of(&file.path));
-        let in_file = |&(at, file): &(usize, &File)| {
-            let Some(content) = read(index, file, own_name, warnings) else { return Ok(Default::default()) };
-            let Some(source) =
-                code_text(&content).filter(|source| may_use(&file.path, source, own_name, owner))
-            else {
-                return Ok(Default::default());
-            };
-            let outline = corpus.outline(at, &content)?.unwrap_or_else(|| Outline::of(&file.path, source));
-            Ok(search(&file.path, source, &outline, own_name, owner))
-        };
-        holders.par_iter().map(in_file).collect::<Result<Vec<_>>>()
+    check_scope(index, snapshot, &request.scope)?;
+    let mut found = router.search(snapshot, warnings, |corpus| {
+        Workspace::with(index, snapshot, corpus, warnings, |workspace| answer(workspace, request))
     })?;
-    let (declarations, uses): (Vec<_>, Vec<_>) = found.into_iter().unzip();
-    let mut declarations: Vec<Declaration> = declarations.into_iter().flatten().collect();
-    let mut uses: Vec<Use> = uses.into_iter().flatten().collect();
-    let (declaration_count, use_count) = (declarations.len(), uses.len());
-    let near_matches = if declaration_count + use_count == 0 {
-        near_names(index, files, own_name, warnings)
+    if found.advice(&request.scope).is_some() {
+        let files = snapshot
+            .file(&request.scope)
+            .map_or_else(|| snapshot.files_within(&request.scope), std::slice::from_ref);
+        found.near_matches =
+            near_names(index, files, found.name.rsplit('.').next().unwrap_or_default(), warnings);
+    }
+    Ok(found)
+}
+
+fn answer(workspace: &Workspace, request: &RefsRequest) -> Result<References> {
+    let RefsRequest { name: written, from, scope, .. } = request;
+    let in_file =
+        if written.contains(['#', ':']) { subject::at_path(workspace, from, written)? } else { None };
+    let name = match &in_file {
+        Some(_) => Name { dotted: written.clone(), own: String::new(), owner: None },
+        None => Name::read(written)?,
+    };
+    workspace.warn_of_gaps(scope);
+    let resolver = Resolver::new(workspace);
+    let is_by_name = in_file.is_none();
+    let subjects = in_file.map_or_else(|| name.subjects(workspace, &resolver), |in_file| in_file.subjects);
+    let is_in_scope = |file: FileId| workspace.path(file).is_within(scope);
+    let (mut claims, other_use_count) = if is_by_name && (name.owner.is_none() || subjects.is_empty()) {
+        (by_spelling(workspace, &resolver, &name, &subjects, scope), 0)
     } else {
-        Vec::new()
+        by_declaration(&resolver, &subjects, &is_in_scope)
+    };
+    claims.sort_by_key(|(subject, reference)| {
+        (reference.certainty, *subject, uses::order(workspace, reference))
+    });
+    let listed = subjects.iter().filter(|subject| is_in_scope(subject.file));
+    let mut declarations: Vec<Declaration> = listed.flat_map(|subject| subject.listed(workspace)).collect();
+    let mut found = References {
+        name: name.dotted.clone(),
+        declaration_count: declarations.len(),
+        use_count: claims.len(),
+        possible_use_count: claims.iter().filter(|(_, it)| it.certainty == Certainty::Possible).count(),
+        other_use_count,
+        ..References::default()
     };
     // A common name must not fill the reply with declarations alone.
-    declarations.truncate(limit.saturating_sub(use_count).max(limit.div_ceil(2)));
-    uses.truncate(limit - declarations.len());
-    Ok(References { name: dotted.clone(), declarations, uses, declaration_count, use_count, near_matches })
-}
-
-fn warn_if_unsearchable(file: &File, warnings: &Warnings) {
-    if let FileKind::Unreadable(cause) = &file.kind {
-        warnings.add(cause);
+    declarations.truncate(request.limit.saturating_sub(claims.len()).max(request.limit.div_ceil(2)));
+    claims.truncate(request.limit - declarations.len());
+    let (owners, references): (Vec<_>, Vec<_>) = claims.into_iter().unzip();
+    (found.declarations, found.uses) = (declarations, uses::quote(workspace, &references));
+    if let [subject] = &subjects[..] {
+        add_relatives(workspace, &resolver, subject, &mut found);
+        return Ok(found);
     }
-    if file.size > Content::SIZE_LIMIT && outline::is_source(&file.path) {
-        warnings.add(format!("{} is over the size limit and was not searched", file.path));
+    for (found, owner) in found.uses.iter_mut().zip(owners) {
+        found.declaration = owner.map(|owner| subjects[owner].listed(workspace)[0].target());
     }
+    Ok(found)
 }
 
-fn is_searchable(file: &File) -> bool {
-    let is_code =
-        || Language::of_path(&file.path).map_or(file.script, |language| language.role != Role::Document);
-    file.kind == FileKind::Regular && file.size <= Content::SIZE_LIMIT && is_code()
+fn add_relatives(workspace: &Workspace, resolver: &Resolver, subject: &Subject, found: &mut References) {
+    let declarations = subject.declarations(resolver);
+    found.overrides = Declaration::all(workspace, declarations.iter().flat_map(|it| resolver.overrides(it)));
+    found.overridden =
+        Declaration::all(workspace, declarations.iter().flat_map(|it| resolver.overridden(it).to_vec()));
+    let functions = subject.symbols.iter().filter(|symbol| symbol.kind.is_callable());
+    found.calls = Declaration::all(
+        workspace,
+        functions.flat_map(|it| resolver.callees(subject.file, it.line..=it.end)),
+    );
 }
 
-/// A file that may hold `needle`. Many do not, so the raw bytes are tried before any decoding.
-fn read(index: &Index, file: &File, needle: &str, warnings: &Warnings) -> Option<Content> {
-    let cannot_read = |cause: &std::io::Error| warnings.add(Error::io("read", file.path.as_str(), cause));
-    let bytes = index.repo().read_raw(&file.path).inspect_err(cannot_read).ok()?;
-    let may_be_spelled_otherwise = !needle.is_ascii() || !bytes.first().is_none_or(u8::is_ascii);
-    if !may_be_spelled_otherwise && memmem::find(&bytes, needle.as_bytes()).is_none() {
-        return None;
+/// With the number of lines that mean none of the subjects.
+fn by_declaration<'r>(
+    resolver: &Resolver<'r>,
+    subjects: &[Subject],
+    is_in_scope: &dyn Fn(FileId) -> bool,
+) -> (Vec<Claim<'r>>, usize) {
+    let (mut claims, mut others) = (Vec::new(), Vec::new());
+    for (at, subject) in subjects.iter().enumerate() {
+        let uses = resolver.uses(subject.name(), subject.file, &subject.declarations(resolver));
+        let references = uses.references.into_iter().filter(|reference| is_in_scope(reference.file));
+        claims.extend(references.map(|it| (Some(at).filter(|_| it.certainty == Certainty::Resolved), it)));
+        others.extend(uses.others.into_iter().filter(|(file, _)| is_in_scope(*file)));
     }
-    Some(Content::from_bytes(&file.path, &bytes))
+    claims.sort_by_key(|(_, it)| (it.file, it.line, it.certainty, it.via.is_some()));
+    claims.dedup_by_key(|(_, it)| (it.file, it.line));
+    others.sort_unstable();
+    others.dedup();
+    others.retain(|line| claims.binary_search_by_key(line, |(_, it)| (it.file, it.line)).is_err());
+    (claims, others.len())
 }
 
-fn code_text(content: &Content) -> Option<&str> {
-    match &content.body {
-        Body::Text(text) => Some(text),
-        // Generated code declares names that the rest uses.
-        Body::Unread(Unread::Generated) => content.noisy_text.as_deref(),
-        Body::Unread(_) => None,
+/// Every line of code that holds the name. With an owner, only in the files that mention it.
+fn by_spelling<'r>(
+    workspace: &Workspace,
+    resolver: &Resolver<'r>,
+    name: &'r Name,
+    subjects: &[Subject],
+    scope: &RepoPath,
+) -> Vec<Claim<'r>> {
+    let mut files = workspace.holders(&name.own);
+    files.retain(|file| workspace.path(*file).is_within(scope));
+    let lines: Vec<Vec<usize>> = files.par_iter().map(|file| lines_holding(workspace, *file, name)).collect();
+    let places = subjects
+        .iter()
+        .enumerate()
+        .flat_map(|(at, it)| it.symbols.iter().map(move |symbol| ((it.file, symbol.line), at)));
+    let subject_at: HashMap<(FileId, usize), usize> = places.collect();
+    let mut claims = Vec::new();
+    for (file, lines) in files.into_iter().zip(lines).filter(|(_, lines)| !lines.is_empty()) {
+        let meanings = resolver.meanings(file, &name.own).into_iter();
+        let meant = meanings.filter_map(|(line, it)| Some((line, *subject_at.get(&(it.file, it.line()))?)));
+        let meant: HashMap<usize, usize> = meant.collect();
+        for line in lines {
+            let subject = meant.get(&line).copied();
+            let certainty = if subject.is_some() { Certainty::Resolved } else { Certainty::Possible };
+            claims.push((subject, Reference::spelled(file, line, &name.own, certainty)));
+        }
     }
+    claims
 }
 
-fn may_use(path: &RepoPath, source: &str, name: &str, owner: Option<&str>) -> bool {
-    holds_name(source, name)
-        && owner.is_none_or(|owner| holds_name(path.as_str(), owner) || holds_name(source, owner))
-}
-
-fn search(
-    path: &RepoPath,
-    source: &str,
-    outline: &Outline,
-    name: &str,
-    owner: Option<&str>,
-) -> (Vec<Declaration>, Vec<Use>) {
-    let is_in_module = owner.is_some_and(|owner| holds_name(path.as_str(), owner));
-    let is_namesake = |symbol: &&Symbol| symbol.name == name && symbol.kind != Kind::Test;
-    let namesakes: Vec<&Symbol> = outline.symbols.iter().filter(is_namesake).collect();
-    let is_meant = |symbol: &&&Symbol| {
-        owner.is_none() || symbol.parent.as_deref().map_or(is_in_module, |parent| Some(parent) == owner)
-    };
-    let declare = |symbol: &&Symbol| Declaration {
-        path: path.clone(),
-        symbol: symbol.qualified(),
-        kind: symbol.kind,
-        start: symbol.start,
-        end: symbol.end,
-    };
-    let lines = outline.code_lines(source, |line| holds_name(line, name));
-    let uses = lines.iter().filter(|(number, line)| {
+fn lines_holding(workspace: &Workspace, file: FileId, name: &Name) -> Vec<usize> {
+    let (path, source) = (workspace.path(file), workspace.text(file));
+    let mentions = |owner: &String| holds_name(path.as_str(), owner) || holds_name(source, owner);
+    if !holds_name(source, &name.own) || !name.owner.iter().all(mentions) {
+        return Vec::new();
+    }
+    let facts = workspace.facts(file);
+    let namesakes = facts.symbols_named(&name.own);
+    let is_use = |(number, line): &(usize, String)| {
         let declared = namesakes.iter().filter(|symbol| symbol.line == *number).count();
         declared == 0
-            || words::identifiers(line).filter(|word| *word == name.trim_start_matches('#')).count()
+            || words::identifiers(line).filter(|word| *word == name.own.trim_start_matches('#')).count()
                 > declared
-    });
-    let uses = uses.map(|(number, line)| Use {
-        path: path.clone(),
-        line: *number,
-        within: outline.enclosing(*number).map(|symbol| text::clip(&symbol.qualified(), 60).into_owned()),
-        text: excerpt(line, name),
-    });
-    (namesakes.iter().filter(is_meant).map(declare).collect(), uses.collect())
-}
-
-/// A long line is shown from just before the name.
-fn excerpt(line: &str, name: &str) -> String {
-    let line = text::one_line(line);
-    let at = line
-        .find(name)
-        .filter(|at| at + name.len() > LONGEST_LINE)
-        .map(|at| at.saturating_sub(LONGEST_LINE / 3));
-    let shown = at.map_or_else(|| line.clone(), |at| format!("…{}", &line[line.floor_char_boundary(at)..]));
-    text::clip(&shown, LONGEST_LINE).into_owned()
-}
-
-fn near_names(index: &Index, files: &[File], name: &str, warnings: &Warnings) -> Vec<String> {
-    let in_file = |file: &File| {
-        let content = read(index, file, "", warnings)?;
-        let source = code_text(&content)?;
-        let spelled: foldhash::HashSet<&str> = words::identifiers(source).collect();
-        let mut near = near::closest(name, spelled.into_iter().map(|word| (word.to_owned(), word)));
-        // Only a file with a candidate is worth parsing, to drop those that stand in comments.
-        let code = (!near.is_empty()).then(|| Outline::of(&file.path, source).code(source))?;
-        near.retain(|word| holds_name(&code, word));
-        Some(near)
     };
-    let sources = files
-        .par_iter()
-        .filter(|file| is_searchable(file) && (file.script || outline::is_source(&file.path)));
-    let candidates: BTreeSet<String> = sources.filter_map(in_file).flatten().collect();
-    near::closest(name, candidates.iter().map(|word| (word.clone(), word.as_str())))
+    let lines = facts
+        .outline(path, source)
+        .code_lines(source, |line| line.contains(&name.own) && holds_name(line, &name.own));
+    lines.into_iter().filter(is_use).map(|(number, _)| number).collect()
 }

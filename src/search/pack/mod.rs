@@ -1,6 +1,7 @@
 //! The code that a task needs, inside a hard token budget.
 
 mod build;
+mod callers;
 mod changes;
 mod disk;
 mod excerpt;

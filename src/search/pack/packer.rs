@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::changes;
 use super::excerpt::{Form, Lines, QUARTERS, cost_of};
 use super::exclusion::{Excluded, Reason};
 use super::inventory::Inventory;
 use super::plan::{self, Candidate, Choice};
 use super::render::{self, Frame, Section};
 use super::request::Request;
+use super::{callers, changes};
 use crate::base::{RepoPath, Result, Warnings, secrets};
-use crate::map::index::Snapshot;
+use crate::map::index::{Index, Snapshot};
 use crate::search::route::Ranker;
 use crate::source::repo::{Body, Repo};
 
@@ -78,14 +78,14 @@ struct Draft {
 
 impl<'a> Packer<'a> {
     pub fn gather(
-        repo: &Repo,
+        index: &Index,
         snapshot: &Snapshot,
         ranker: &'a Ranker<'a>,
         request: &'a Request,
         inventory: &Inventory,
         warnings: &'a Warnings,
     ) -> Result<Self> {
-        let sources = ranker.corpus.sources;
+        let (repo, sources) = (index.repo(), ranker.corpus.sources);
         let ranking = ranker.rank(&request.task, &inventory.eligible)?;
         let mut ranks = vec![None; sources.len()];
         ranking.files.iter().enumerate().for_each(|(rank, ranked)| ranks[ranked.file] = Some(rank));
@@ -136,14 +136,20 @@ impl<'a> Packer<'a> {
         if let Some(brief) = &request.brief {
             packer.frame.brief = format!("## Brief\n\n{}\n\n", secrets::mask(brief).trim_end());
         }
+        let is_packable =
+            |path: &RepoPath| ranker.corpus.position(path).is_some_and(|file| inventory.eligible[file]);
         if request.diff {
-            let is_packable = |path: &RepoPath| {
-                sources
-                    .binary_search_by(|source| source.path.cmp(path))
-                    .is_ok_and(|file| inventory.eligible[file])
-            };
             let tokens = request.budget.saturating_mul(DIFF_PERCENT) / 100;
             packer.frame.preamble = changes::section(repo, snapshot, request, is_packable, tokens, warnings)?;
+        }
+        if request.callers {
+            packer.frame.preamble += &callers::section(
+                (index, snapshot, ranker),
+                &packer.candidates,
+                request,
+                is_packable,
+                warnings,
+            )?;
         }
         let relevant = ranking.files.iter().map(|ranked| shown_path(&sources[ranked.file].path, request));
         packer.frame.add_tree(relevant);

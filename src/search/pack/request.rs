@@ -21,6 +21,8 @@ pub struct Request {
     pub brief: Option<String>,
     /// Add the uncommitted changes.
     pub diff: bool,
+    /// Add the callers and the tests of the leading symbols.
+    pub callers: bool,
     pub no_ignore: bool,
     /// Give the files' paths from the root, and not from `scope`.
     pub paths_from_root: bool,

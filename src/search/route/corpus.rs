@@ -3,9 +3,10 @@
 use super::catalog::{Catalog, Postings};
 use super::document::{Document, Member, Source};
 use super::terms::{Field, Identifier, Term};
-use crate::base::{Result, words};
+use crate::base::{RepoPath, Result, words};
 use crate::map::index::Store;
-use crate::source::outline::Outline;
+use crate::source::outline::part::Part;
+use crate::source::outline::{Outline, Symbol};
 use crate::source::repo::Content;
 
 #[derive(Clone, Copy)]
@@ -42,6 +43,35 @@ impl<'a> Corpus<'a> {
         files.sort_unstable();
         files.dedup();
         Ok(files)
+    }
+
+    /// In order, every file that declares `name`, and some that only hold it. The index does not tell what
+    /// tests and generated code declare from what they use.
+    pub fn may_declare(&self, name: &str) -> Result<Vec<usize>> {
+        let is_untold =
+            |file: &usize| self.member(*file).is_some_and(|it| it.part == Part::Test || it.noise.is_some());
+        let mut files: Vec<usize> = self.may_hold(name)?.into_iter().filter(is_untold).collect();
+        files.extend(self.declaring(name)?);
+        files.sort_unstable();
+        files.dedup();
+        Ok(files)
+    }
+
+    /// The files that declare `name` outside their tests.
+    pub fn declaring(&self, name: &str) -> Result<Vec<usize>> {
+        let postings = self.postings(&[Term::exact(name)])?.concat().into_iter();
+        Ok(postings
+            .filter(|(_, counts)| counts.get(Field::Declared) > 0)
+            .map(|(file, _)| file as usize)
+            .collect())
+    }
+
+    pub fn position(&self, path: &RepoPath) -> Option<usize> {
+        self.sources.binary_search_by(|source| source.path.cmp(path)).ok()
+    }
+
+    pub fn symbols(&self, file: usize) -> Result<Vec<Symbol>> {
+        Ok(self.document(file)?.symbols)
     }
 
     /// The symbols and comments of `content`, without a parse, if that is what the index holds for the file.

@@ -1,5 +1,6 @@
 //! From a task in plain words, a bug report or a stack trace, to the files and symbols that it concerns.
 
+mod affinity;
 mod catalog;
 mod commit_signals;
 mod corpus;
@@ -23,6 +24,7 @@ mod signal;
 mod task;
 mod terms;
 
+pub use corpus::Corpus;
 pub use document::{Noise, PACK_TITLE, Source};
 pub use explanation::Explanation;
 pub use hit::Hit;

@@ -18,9 +18,10 @@ mod symbol;
 use std::borrow::Cow;
 
 use foldhash::HashSet;
+pub use grammar::{SyntaxNode, SyntaxParser};
 pub use hierarchy::Row;
 use language::Structure;
-pub use language::{Feature, Language, Role, is_source};
+pub use language::{Dialect, Feature, Language, Role, is_source};
 use lexical::{headings, keys, lexer, sql};
 use notebook::Notebook;
 pub use parse::Parse;
@@ -276,6 +277,21 @@ impl Outline {
             .filter(|(_, line)| wanted(line))
             .map(|(number, line)| (number, line.to_owned()))
             .collect()
+    }
+
+    /// The lines with these numbers, without their comments.
+    pub fn numbered_code(&self, text: &str, numbers: &[usize]) -> Vec<(usize, String)> {
+        let (source, wanted) = (self.source(text), numbers.iter().collect::<HashSet<_>>());
+        let without_comments = |line: &str| {
+            let start = span::offset_in(source, line);
+            let after = &self.comments[self.comments.partition_point(|comment| comment.end <= start)..];
+            let inside = after.iter().take_while(|comment| comment.start < start + line.len());
+            let inside: Vec<Span> =
+                inside.map(|it| it.start.saturating_sub(start)..line.len().min(it.end - start)).collect();
+            blank_out(line, &inside)
+        };
+        let lines = self.number(source).filter(|(number, _)| wanted.contains(number));
+        lines.map(|(number, line)| (number, without_comments(line))).collect()
     }
 
     fn number<'a>(&'a self, source: &'a str) -> impl Iterator<Item = (usize, &'a str)> {

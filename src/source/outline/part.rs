@@ -156,6 +156,16 @@ pub fn module_parts(path: &RepoPath) -> impl Iterator<Item = &str> {
     (!INDEX_STEMS.contains(&stem) || path.directory().is_empty()).then_some(stem).into_iter().chain(folders)
 }
 
+pub fn is_named_a_test(path: &RepoPath) -> bool {
+    let has_ending =
+        || super::Language::of_path(path).is_some_and(|it| it.without_test_ending(path.name()).is_some());
+    path.name().rsplit_once('.').is_some_and(|(stem, _)| {
+        let is_test_word = |word: &str| TEST_WORDS.contains(&&*word.to_ascii_lowercase());
+        words::split(stem).next().is_some_and(is_test_word)
+            || words::split(stem).last().is_some_and(is_test_word)
+    }) || has_ending()
+}
+
 /// The name that a file shares with its tests.
 pub fn subject(path: &RepoPath) -> &str {
     let tested = without_test_word(path).filter(|rest| !rest.is_empty() && !INDEX_STEMS.contains(rest));

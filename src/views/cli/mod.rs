@@ -8,8 +8,10 @@ mod completions;
 mod doctor;
 mod eval;
 mod expand;
+mod grep;
 mod handoff;
 mod hook;
+mod impact;
 mod init;
 mod lint;
 mod man;
@@ -62,6 +64,8 @@ enum Command {
     Route(route::Args),
     Show(show::Args),
     Refs(refs::Args),
+    Grep(grep::Args),
+    Impact(impact::Args),
     Eval(eval::Args),
     Pack(pack::Args),
     Bundle(bundle::Args),
@@ -93,6 +97,8 @@ impl Command {
             Self::Route(args) => route::run(args),
             Self::Show(args) => show::run(args),
             Self::Refs(args) => refs::run(args),
+            Self::Grep(args) => grep::run(args),
+            Self::Impact(args) => impact::run(args),
             Self::Eval(args) => eval::run(args),
             Self::Pack(args) => pack::run(args),
             Self::Bundle(args) => bundle::run(args),

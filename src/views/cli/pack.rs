@@ -57,6 +57,9 @@ pub struct Args {
     /// Add the uncommitted changes, in up to two fifths of the budget
     #[arg(long)]
     diff: bool,
+    /// Add who uses the leading symbols and which tests reach them, in up to a fifth of the budget
+    #[arg(long)]
+    callers: bool,
     /// Open with the fullest version in this bundle that fits a fifth of the budget
     #[arg(long, value_name = "FILE")]
     brief: Option<PathBuf>,
@@ -84,6 +87,7 @@ pub fn run(args: Args) -> Result<Exit> {
         outputs: outputs.collect(),
         brief: args.brief.as_deref().map(|file| brief(file, &args, &warnings)).transpose()?.flatten(),
         diff: args.diff,
+        callers: args.callers,
         no_ignore: args.no_ignore,
         scope: scope.clone(),
         ..Request::new(task, args.budget)

@@ -3,17 +3,21 @@ use std::path::PathBuf;
 
 use super::{output, scope};
 use crate::base::{Exit, Result};
-use crate::search::lookup;
+use crate::search::lookup::{self, RefsRequest};
 use crate::search::route::Router;
 
-/// List where a name is declared and used
+/// List who uses a declaration, what overrides it and what it calls
 ///
-/// It matches whole names in code, never in comments or documents. It goes by spelling and not by
-/// type, so unrelated things with one name are listed together. Finding nothing is no error.
+/// Names are resolved through scopes, imports, declared types and inheritance. A use that the code does
+/// not settle is listed as possible, and one of another declaration is counted and left out. A bare name
+/// lists every line of code that holds it, grouped by declaration. Finding nothing is no error.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  warlock refs next_delay\n  warlock refs Backoff.reset src/net --json")]
+#[command(after_help = "Examples:
+  warlock refs 'src/net/backoff.rs#Backoff.reset'
+  warlock refs Backoff.reset src/net --json
+  warlock refs next_delay")]
 pub struct Args {
-    /// A name, alone or after its type or module
+    /// A name, alone or after its type or module, or path#Type.name
     name: String,
     /// The file or directory to search [default: the whole repository]
     path: Option<PathBuf>,
@@ -28,10 +32,10 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let (index, scope) = scope::open(args.path.as_deref())?;
     let warnings = output::warnings();
-    let snapshot = index.snapshot(&warnings)?;
+    let request = RefsRequest { name: args.name, from: scope::here(&index), scope, limit: args.limit.get() };
     let references =
-        lookup::refs(&mut Router::new(&index), &snapshot, &args.name, &scope, args.limit.get(), &warnings)?;
-    match references.advice(&scope) {
+        lookup::refs(&mut Router::new(&index), &index.snapshot(&warnings)?, &request, &warnings)?;
+    match references.advice(&request.scope) {
         _ if args.json => output::print_json(&references)?,
         Some(advice) => output::note(advice),
         None => output::print_exact(references.to_string())?,

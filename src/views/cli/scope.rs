@@ -12,3 +12,8 @@ pub fn open(path: Option<&Path>) -> Result<(Index, RepoPath)> {
     let scope = path.map_or(Ok(RepoPath::root()), |path| index.repo().locate(path))?;
     Ok((index, scope))
 }
+
+/// The working directory, or the root if that lies outside the repository.
+pub fn here(index: &Index) -> RepoPath {
+    index.repo().locate(Path::new(".")).unwrap_or_default()
+}

@@ -1,4 +1,4 @@
-//! The six tools. Each reads its arguments, calls a capability and renders plain text.
+//! The tools. Each reads its arguments, calls a capability and renders plain text.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::live::LiveRepo;
 use crate::map::index::{FileKind, Snapshot};
 use crate::recover::{self, Dossier};
 use crate::search::lookup;
-use crate::search::pack;
+use crate::search::{impact, pack};
 use crate::tokens::shrink;
 
 /// For one file, symbol or stretch of output: about 6,000 tokens.
@@ -31,9 +31,10 @@ const fn parameter(name: &'static str, shape: Shape, description: &'static str) 
 }
 
 const TASK: Parameter = parameter("task", Shape::RequiredText, "Plain words, a bug report or a stack trace");
+const LIMIT: Parameter = parameter("limit", Shape::Number { least: 1, most: 300, default: 50 }, "");
 const WITHIN: Parameter = parameter("path", Shape::Text, "Only this file or directory");
 
-pub static TOOLS: [Tool; 6] = [
+pub static TOOLS: [Tool; 7] = [
     Tool {
         name: "route",
         description: "Rank the files that a task most likely concerns, with the symbols and lines that matter.",
@@ -57,13 +58,24 @@ pub static TOOLS: [Tool; 6] = [
     },
     Tool {
         name: "refs",
-        description: "List where a name is declared and used, with the enclosing symbol. By name, not by type.",
+        description: "List who uses a declaration, resolved by imports and types, with its overrides and calls.",
         parameters: &[
-            parameter("name", Shape::RequiredText, ""),
-            parameter("limit", Shape::Number { least: 1, most: 300, default: 50 }, ""),
+            parameter("name", Shape::RequiredText, "name, Type.name or path#Type.name"),
+            parameter("regex", Shape::Flag, "Grep for name instead"),
+            LIMIT,
             WITHIN,
         ],
         run: refs,
+    },
+    Tool {
+        name: "impact",
+        description: "What the uncommitted change reaches: callers, those it breaks, and the tests to run.",
+        parameters: &[
+            parameter("target", Shape::Text, "A file or symbol instead"),
+            parameter("base", Shape::Text, "Since this git revision"),
+            LIMIT,
+        ],
+        run: impact,
     },
     Tool {
         name: "pack",
@@ -145,15 +157,46 @@ fn show(call: &Call<'_>) -> Result<String> {
 fn refs(call: &Call<'_>) -> Result<String> {
     let scope = call.inside(call.arguments.text("path"))?;
     let (name, limit) = (call.arguments.text("name"), call.arguments.number("limit"));
+    if call.arguments.flag("regex") {
+        return grep(
+            call,
+            &lookup::GrepRequest { pattern: name.to_owned(), scope, limit, ..Default::default() },
+        );
+    }
+    let request = lookup::RefsRequest { name: name.to_owned(), from: RepoPath::root(), scope, limit };
     let references = call.live.answer(
         &call.warnings,
-        |snapshot| lookup::refs(&mut call.live.router(), snapshot, name, &scope, limit, &call.warnings),
+        |snapshot| lookup::refs(&mut call.live.router(), snapshot, &request, &call.warnings),
         |found| {
             let declaring = found.declarations.iter().map(|it| &it.path);
             declaring.chain(found.uses.iter().map(|it| &it.path)).collect()
         },
     )?;
-    Ok(references.advice(&scope).unwrap_or_else(|| references.to_string()))
+    Ok(references.advice(&request.scope).unwrap_or_else(|| references.to_string()))
+}
+
+fn grep(call: &Call<'_>, request: &lookup::GrepRequest) -> Result<String> {
+    let found = call.live.answer(
+        &call.warnings,
+        |snapshot| lookup::grep(&mut call.live.router(), snapshot, request, &call.warnings),
+        |found| found.matches.iter().map(|it| &it.path).collect(),
+    )?;
+    Ok(found.advice(&request.scope).unwrap_or_else(|| found.to_string()))
+}
+
+fn impact(call: &Call<'_>) -> Result<String> {
+    let request = impact::Request {
+        targets: call.arguments.optional("target").map(str::to_owned).into_iter().collect(),
+        base: call.arguments.optional("base").map(str::to_owned),
+        from: RepoPath::root(),
+        limit: call.arguments.number("limit"),
+    };
+    let found = call.live.answer(
+        &call.warnings,
+        |snapshot| impact::impact(&mut call.live.router(), snapshot, &request, &call.warnings),
+        |found| found.symbols.iter().flat_map(|symbol| &symbol.uses).map(|it| &it.path).collect(),
+    )?;
+    Ok(found.to_string())
 }
 
 fn pack(call: &Call<'_>) -> Result<String> {

@@ -89,7 +89,7 @@ fn six_small_plain_schemas() {
     let listed = Client::start(&Sandbox::with_sample()).request("tools/list", json!({}));
     let tools = listed["result"]["tools"].as_array().unwrap();
     let names: Vec<&Value> = tools.iter().map(|tool| &tool["name"]).collect();
-    assert_eq!(names, ["route", "show", "refs", "pack", "recover", "expand"]);
+    assert_eq!(names, ["route", "show", "refs", "impact", "pack", "recover", "expand"]);
     assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
     let listed = listed.to_string();
     assert!(listed.len() < 4000, "{}", listed.len());
@@ -122,6 +122,8 @@ fn show_refs_and_pack_give_what_was_asked_for() {
     assert!(!client.call("show", json!({"target": BASKET, "outline": true})).contains("gross_grams"));
     holds(&client.refusal("show", json!({"target": "shop/mail/queue.rs#flush_leters"})), "flush_letters");
     holds(&client.call("refs", json!({"name": "Outbox", "path": "shop/mail/queue.rs"})), "struct Outbox");
+    holds(&client.call("refs", json!({"name": "struct Out\\w+", "regex": true})), "in Outbox: pub struct");
+    holds(&client.call("impact", json!({"target": "Outbox"})), " Outbox: ");
     let packed = client.call("pack", json!({"task": "basket weight", "budget": 300}));
     assert!(packed.contains("gross_grams") && packed.chars().count() <= 1200, "{packed}");
 }

@@ -9,6 +9,7 @@ mod pattern;
 mod read;
 mod recovery;
 mod skim;
+mod syntax_tree;
 pub mod table;
 mod tree;
 mod visibility;
@@ -16,3 +17,4 @@ mod walk;
 
 pub use definition::Grammar;
 pub use read::{error_in_skimmed, read};
+pub use syntax_tree::{SyntaxNode, SyntaxParser};

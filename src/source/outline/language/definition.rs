@@ -1,6 +1,7 @@
 //! What is known of a language.
 
-use crate::source::outline::grammar::Grammar;
+use super::dialect::Dialect;
+use crate::source::outline::grammar::{Grammar, SyntaxParser};
 use crate::source::outline::lexical::syntax::Syntax;
 
 /// What files in a language are for.
@@ -76,6 +77,7 @@ pub struct Language {
     pub struct_word: &'static str,
     features: &'static [Feature],
     family: Option<Family>,
+    dialect: Option<Dialect>,
     /// How the names of its test files end, apart from the words that all languages use.
     test_endings: &'static [&'static str],
 }
@@ -88,6 +90,12 @@ impl Language {
     /// Whether a name in this language can refer to a declaration in the other.
     pub fn can_refer_to(&self, other: &Self) -> bool {
         std::ptr::eq(self, other) || self.family.is_some() && self.family == other.family
+    }
+
+    /// `None` unless its scopes and types are followed.
+    pub fn syntax_parser<'t>(&self, text: &'t str) -> Option<(Dialect, SyntaxParser<'t>)> {
+        let (Some(dialect), Structure::Parsed(grammar)) = (self.dialect, self.structure) else { return None };
+        Some((dialect, SyntaxParser::new(grammar, text)))
     }
 
     /// `Cart` for Scala's `CartSpec.scala`.
@@ -114,6 +122,7 @@ pub(super) const fn row(
         struct_word: "struct",
         features: &[],
         family: None,
+        dialect: None,
         test_endings: &[],
     }
 }
@@ -133,6 +142,10 @@ impl Language {
 
     pub(super) const fn family(self, family: Family) -> Self {
         Self { family: Some(family), ..self }
+    }
+
+    pub(super) const fn resolved(self, dialect: Dialect) -> Self {
+        Self { dialect: Some(dialect), ..self }
     }
 
     pub(super) const fn tests(self, test_endings: &'static [&'static str]) -> Self {

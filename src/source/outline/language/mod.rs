@@ -2,7 +2,9 @@
 
 mod definition;
 mod detect;
+mod dialect;
 mod table;
 
 pub use definition::{Feature, Language, Role, Structure};
 pub use detect::is_source;
+pub use dialect::Dialect;

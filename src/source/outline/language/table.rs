@@ -4,39 +4,41 @@ use super::definition::Feature::*;
 use super::definition::Role::{Build, Data, Document, Program, Style, Template};
 use super::definition::Structure::*;
 use super::definition::{Family, Language, row};
+use super::dialect::Dialect;
 use crate::source::outline::grammar::table as grammar;
 use crate::source::outline::lexical::syntax::*;
 
 #[rustfmt::skip]
 pub static LANGUAGES: &[Language] = &[
     row("Rust", Program, RUST, Parsed(&grammar::RUST), ".rs !rust-script !cargo !rust")
-        .fenced("rust").with(&[FewBuiltins, NamedImports]),
+        .resolved(Dialect::Rust).fenced("rust").with(&[FewBuiltins, NamedImports]),
     row("Python", Program, PYTHON, Parsed(&grammar::PYTHON),
         ".py .pyi .pyw sconstruct sconscript !python !pypy !uv !ipython")
-        .fenced("python").family(Family::Python)
+        .resolved(Dialect::Python).fenced("python").family(Family::Python)
         .with(&[FewBuiltins, ImportsBindPackage, NamedImports, Offside]),
     row("TypeScript", Program, JAVASCRIPT, Parsed(&grammar::TYPESCRIPT),
         ".ts .mts .cts !deno !bun !ts-node !tsx !typescript")
-        .fenced("typescript").family(Family::JavaScript).with(&[NamedImports]),
+        .resolved(Dialect::EcmaScript).fenced("typescript").family(Family::JavaScript).with(&[NamedImports]),
     row("TSX", Program, JAVASCRIPT, Parsed(&grammar::TSX), ".tsx")
-        .family(Family::JavaScript).with(&[NamedImports]),
+        .resolved(Dialect::EcmaScript).family(Family::JavaScript).with(&[NamedImports]),
     row("JavaScript", Program, JAVASCRIPT, Parsed(&grammar::JAVASCRIPT),
         ".js .jsx .mjs .cjs !node !nodejs !zx !javascript")
-        .fenced("javascript").family(Family::JavaScript).with(&[NamedImports]),
-    row("Go", Program, GO, Parsed(&grammar::GO), ".go !gorun"),
+        .resolved(Dialect::EcmaScript).fenced("javascript").family(Family::JavaScript).with(&[NamedImports]),
+    row("Go", Program, GO, Parsed(&grammar::GO), ".go !gorun")
+        .resolved(Dialect::Go),
     row("Java", Program, JAVA, Parsed(&grammar::JAVA), ".java !java !jbang")
-        .family(Family::Jvm).with(&[NamedImports]),
+        .resolved(Dialect::Java).family(Family::Jvm).with(&[NamedImports]),
     row("C", Program, C, Parsed(&grammar::C), ".c .h").fenced("c").family(Family::C),
     row("C++", Program, C, Parsed(&grammar::CPP),
         ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .cppm .ixx .cu .cuh .ino")
         .fenced("cpp").family(Family::C),
     row("C#", Program, C_SHARP, Parsed(&grammar::C_SHARP), ".cs .csx !dotnet !dotnet-script !c#")
-        .fenced("csharp"),
+        .resolved(Dialect::CSharp).fenced("csharp"),
     row("Ruby", Program, RUBY, Parsed(&grammar::RUBY),
         ".rb .rake .gemspec .ru .podspec .jbuilder rakefile gemfile podfile vagrantfile fastfile !ruby !jruby")
         .fenced("ruby"),
     row("Kotlin", Program, KOTLIN, Parsed(&grammar::KOTLIN), ".kt .kts !kotlin")
-        .fenced("kotlin").family(Family::Jvm).with(&[NamedOnLines]),
+        .resolved(Dialect::Kotlin).fenced("kotlin").family(Family::Jvm).with(&[NamedOnLines]),
     row("Swift", Program, KOTLIN, Parsed(&grammar::SWIFT), ".swift !swift")
         .with(&[NamedOnLines]),
     row("Scala", Program, KOTLIN, Parsed(&grammar::SCALA), ".scala .sc .sbt !scala")
@@ -45,7 +47,7 @@ pub static LANGUAGES: &[Language] = &[
     row("Dart", Program, KOTLIN, Parsed(&grammar::DART), ".dart !dart")
         .with(&[NamedOnLines]),
     row("PHP", Program, PHP, Parsed(&grammar::PHP), ".php .phtml !php")
-        .tests(&["Cest.php"]).with(&[NamedOnLines]),
+        .resolved(Dialect::Php).tests(&["Cest.php"]).with(&[NamedOnLines]),
     row("shell", Program, SHELL, Parsed(&grammar::BASH),
         ".sh .bash .zsh .ksh .bats .bashrc .zshrc !sh !bash !zsh !dash !ksh")
         .tests(&[".bats"]).with(&[NamedOnLines, Scripting]),

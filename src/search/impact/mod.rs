@@ -1,0 +1,14 @@
+//! What a change or a symbol reaches: its callers and overrides, those that it leaves behind, and its tests.
+
+mod affected;
+mod changes;
+mod command;
+mod reach;
+mod report;
+mod runner;
+mod stranded;
+
+pub use changes::FileChange;
+pub use reach::{Request, impact, of_targets};
+pub use runner::{Launcher, Runner};
+pub use stranded::{Stranded, stranded};

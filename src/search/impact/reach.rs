@@ -1,0 +1,282 @@
+//! From a change, or from named symbols, to what uses them.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::affected::{self, Clues, Usage};
+use super::changes::{self, Change, FileChange};
+use super::command;
+use super::report::{Impact, ReachedSymbol};
+use super::stranded::{self, Examined};
+use crate::base::{Error, RepoPath, Result, Warnings, text, words};
+use crate::map::index::{Index, Snapshot};
+use crate::search::lookup::{self, Declaration, Name, Subject};
+use crate::search::route::{Ranker, Router};
+use crate::search::workspace::Workspace;
+use crate::source::names::{Certainty, FileId, Project, Reference, Resolver, Uses};
+use crate::source::outline::part::Part;
+use crate::source::outline::{Outline, Symbol};
+
+/// The uses of no more symbols than this are traced, unless the limit is higher.
+const MOST_TRACED: usize = 150;
+/// So many callers are followed one step further, to their own tests.
+const MOST_FOLLOWED: usize = 12;
+/// A caller whose name more files hold is not followed.
+const WIDEST_FOLLOWED: usize = 40;
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// Files, names or `path#Symbol`. With none, the change is examined.
+    pub targets: Vec<String>,
+    /// Examine what was committed since this branch left the revision, too.
+    pub base: Option<String>,
+    /// Where a relative path starts.
+    pub from: RepoPath,
+    /// How many symbols are listed, and how many uses in all.
+    pub limit: usize,
+}
+
+struct Traced<'r> {
+    path: RepoPath,
+    symbol: Symbol,
+    change: Option<Change>,
+    examined: Examined<'r>,
+}
+
+pub fn impact(
+    router: &mut Router,
+    snapshot: &Arc<Snapshot>,
+    request: &Request,
+    warnings: &Warnings,
+) -> Result<Impact> {
+    let index = &router.index().clone();
+    let mut changes = Vec::new();
+    if request.targets.is_empty() || request.base.is_some() {
+        // Git and the index each take about as long as the rest does.
+        let since = || changes::since(index, snapshot, request.base.as_deref(), warnings);
+        let (changed, prepared) = rayon::join(since, || router.prepare(snapshot, warnings));
+        changes = changed?;
+        prepared?;
+    }
+    if changes.is_empty() && request.targets.is_empty() {
+        return Ok(Impact::default());
+    }
+    router.consult(snapshot, &[], warnings, |ranker| {
+        Workspace::with(index, snapshot, ranker.corpus, warnings, |workspace| {
+            trace(workspace, ranker, &changes, request, warnings)
+        })
+    })
+}
+
+/// For whoever has a ranker at hand. No change is examined.
+pub fn of_targets(
+    index: &Index,
+    snapshot: &Snapshot,
+    ranker: &Ranker,
+    request: &Request,
+    warnings: &Warnings,
+) -> Result<Impact> {
+    Workspace::with(index, snapshot, ranker.corpus, warnings, |workspace| {
+        trace(workspace, ranker, &[], request, warnings)
+    })
+}
+
+fn trace(
+    workspace: &Workspace,
+    ranker: &Ranker,
+    changes: &[FileChange],
+    request: &Request,
+    warnings: &Warnings,
+) -> Result<Impact> {
+    workspace.warn_of_gaps(&RepoPath::root());
+    let (subjects, mut paths) = named(workspace, request)?;
+    let resolver = Resolver::new(workspace);
+    let edits = changes
+        .iter()
+        .flat_map(|file| file.edits.iter().map(move |(change, symbol)| (file, *change, symbol)));
+    let mut edits: Vec<_> =
+        edits.filter(|(file, _, symbol)| !symbol.test && !affected::is_runnable_test(&file.path)).collect();
+    edits.sort_by_key(|(file, change, _)| (*change, Part::of(&file.path)));
+    let (symbol_count, most) = (edits.len() + subjects.len(), MOST_TRACED.max(request.limit));
+    if symbol_count > most {
+        warnings.add(format!(
+            "the uses of {} were not traced; raise the limit",
+            text::count(symbol_count - most, "symbol")
+        ));
+    }
+    let changed = edits.into_iter().map(|(file, change, symbol)| Traced {
+        examined: stranded::examine(workspace, &resolver, changes, file, change, symbol),
+        path: file.path.clone(),
+        symbol: symbol.clone(),
+        change: Some(change),
+    });
+    let asked = subjects.into_iter().map(|subject| {
+        let uses = resolver.uses(subject.name(), subject.file, &subject.declarations(&resolver));
+        let (path, symbol) = (workspace.path(subject.file).clone(), subject.symbols[0].clone());
+        let examined =
+            Examined { mismatches: vec![None; uses.references.len()], subject: Some(subject), uses };
+        Traced { path, symbol, change: None, examined }
+    });
+    let mut traced: Vec<Traced> = changed.chain(asked).take(most).collect();
+    traced.sort_by_key(|it| {
+        (Reverse(it.examined.mismatches.iter().flatten().count()), it.change, Reverse(it.resolved().count()))
+    });
+
+    // Comments can hold tests too, so they count if nothing else has changed.
+    let is_all_cosmetic = changes.iter().all(FileChange::is_cosmetic);
+    let live = || changes.iter().filter(move |file| is_all_cosmetic || !file.is_cosmetic());
+    paths.extend(live().map(|file| file.path.clone()));
+    let clues = Clues {
+        paths,
+        names: traced
+            .iter()
+            .flat_map(|it| it.symbol.parent.iter().chain([&it.symbol.name]))
+            .map(String::as_str)
+            .collect(),
+        code: live().map(|file| file.differing.as_str()).collect(),
+        usages: usages(workspace, &resolver, &traced),
+        namesakes: traced.iter().flat_map(Traced::namesakes).collect(),
+        edited_tests: live()
+            .filter(|file| file.edits.iter().any(|(_, symbol)| symbol.test))
+            .map(|file| &file.path)
+            .collect(),
+    };
+    let (tests, test_count) = affected::tests(workspace, ranker, &clues)?;
+    let is_other = |path: &&RepoPath| {
+        traced.iter().all(|it| it.path != **path) && tests.iter().all(|it| it.path != **path)
+    };
+    let other_files = changes.iter().map(|file| &file.path).filter(is_other).cloned().collect();
+    let command = command::running(workspace, &tests.iter().map(|test| &test.path).collect::<Vec<_>>());
+    traced.truncate(request.limit);
+    Ok(Impact {
+        symbols: listed(workspace, &resolver, &traced, request.limit),
+        symbol_count,
+        other_files,
+        tests,
+        test_count,
+        command,
+    })
+}
+
+/// The symbols that the targets name, and their files.
+fn named(workspace: &Workspace, request: &Request) -> Result<(Vec<Subject>, Vec<RepoPath>)> {
+    let (mut subjects, mut paths) = (Vec::new(), Vec::new());
+    for written in &request.targets {
+        if let Some(in_file) = lookup::at_path(workspace, &request.from, written)? {
+            paths.push(workspace.path(in_file.file).clone());
+            subjects.extend(in_file.subjects);
+            continue;
+        }
+        let name = Name::read(written)?;
+        let found = name.subjects(workspace, &Resolver::new(workspace));
+        if found.is_empty() {
+            let written = text::clip(written, 80);
+            return Err(Error::input(format!(
+                "no file or declaration is named `{written}`; look for it with `warlock refs`"
+            )));
+        }
+        paths.extend(found.iter().map(|subject| workspace.path(subject.file).clone()));
+        subjects.extend(found);
+    }
+    paths.sort();
+    paths.dedup();
+    Ok((subjects, paths))
+}
+
+impl<'r> Traced<'r> {
+    /// Its name, with each file that holds the name and no use of it.
+    fn namesakes(&self) -> impl Iterator<Item = (&str, FileId)> {
+        let Uses { references, others } = &self.examined.uses;
+        let is_unused = |file: &FileId| references.binary_search_by_key(file, |it| it.file).is_err();
+        others.iter().map(|(file, _)| *file).filter(is_unused).map(|file| (self.symbol.name.as_str(), file))
+    }
+
+    fn resolved(&self) -> impl Iterator<Item = &Reference<'r>> {
+        self.examined.uses.references.iter().filter(|it| it.certainty == Certainty::Resolved)
+    }
+}
+
+/// The uses of each symbol, and those of the product code that calls it.
+fn usages<'r>(workspace: &Workspace, resolver: &Resolver<'r>, traced: &[Traced<'r>]) -> Vec<Usage<'r>> {
+    let direct = |it: &Traced<'r>| Usage {
+        symbol: it.symbol.qualified(),
+        caller: None,
+        references: it.examined.uses.references.clone(),
+    };
+    let mut usages: Vec<Usage> = traced.iter().map(direct).collect();
+    let is_product =
+        |it: &&Reference| workspace.corpus.member(it.file).is_some_and(|member| member.part == Part::Product);
+    let mut followed: Vec<_> =
+        traced.iter().map(|it| (workspace.file(it.path.as_str()), it.symbol.line)).collect();
+    let calls = traced
+        .iter()
+        .flat_map(|it| it.resolved().filter(is_product).take(MOST_FOLLOWED).map(move |call| (it, call)));
+    for (callee, call) in calls {
+        if usages.len() == traced.len() + MOST_FOLLOWED {
+            break;
+        }
+        let outline = Outline::recalled(workspace.facts(call.file).symbols(), Vec::new());
+        let around = outline
+            .symbols
+            .iter()
+            .rfind(|it| !it.local && it.kind.is_callable() && (it.start..=it.end).contains(&call.line));
+        let Some(caller) = around.filter(|it| !it.test && !followed.contains(&(Some(call.file), it.line)))
+        else {
+            continue;
+        };
+        followed.push((Some(call.file), caller.line));
+        if caller.name.contains(words::is_identifier_char)
+            && workspace.holders(&caller.name).len() <= WIDEST_FOLLOWED
+        {
+            let references =
+                resolver.uses(&caller.name, call.file, &resolver.declarations(call.file, caller)).references;
+            usages.push(Usage {
+                symbol: callee.symbol.qualified(),
+                caller: Some(caller.qualified()),
+                references,
+            });
+        }
+    }
+    usages
+}
+
+/// Whatever is left behind is listed first, and the symbols share the rest of the limit.
+fn listed(workspace: &Workspace, resolver: &Resolver, traced: &[Traced], limit: usize) -> Vec<ReachedSymbol> {
+    let left_behind = |it: &Traced| it.examined.mismatches.iter().flatten().count();
+    let (mut for_stranded, all_stranded) = (limit, traced.iter().map(left_behind).sum::<usize>());
+    let mut room = limit.saturating_sub(all_stranded);
+    let mut chosen = Vec::new();
+    for (at, it) in traced.iter().enumerate() {
+        let mut uses: Vec<_> = it.examined.uses.references.iter().zip(&it.examined.mismatches).collect();
+        uses.sort_by_key(|(reference, mismatch)| (mismatch.is_none(), lookup::order(workspace, reference)));
+        let stranded = left_behind(it).min(for_stranded);
+        let others = room.div_ceil(traced.len() - at).min(uses.len() - stranded);
+        (for_stranded, room) = (for_stranded - stranded, room - others);
+        uses.truncate(stranded + others);
+        chosen.push(uses);
+    }
+    let references: Vec<Reference> =
+        chosen.iter().flatten().map(|(reference, _)| (*reference).clone()).collect();
+    let mut quoted = lookup::quote(workspace, &references).into_iter();
+    let reached = |(it, chosen): (&Traced, Vec<_>)| {
+        let declarations = it.examined.subject.iter().flat_map(|subject| subject.declarations(resolver));
+        let use_count = it.examined.uses.references.len();
+        ReachedSymbol {
+            path: it.path.clone(),
+            symbol: it.symbol.qualified(),
+            kind: it.symbol.kind,
+            line: it.symbol.line,
+            change: it.change,
+            uses: chosen
+                .into_iter()
+                .zip(&mut quoted)
+                .map(|((_, &mismatch), found)| lookup::Use { mismatch, ..found })
+                .collect(),
+            overrides: Declaration::all(workspace, declarations.flat_map(|it| resolver.overrides(&it))),
+            use_count,
+            possible_use_count: use_count - it.resolved().count(),
+            left_behind_count: left_behind(it),
+        }
+    };
+    traced.iter().zip(chosen).map(reached).collect()
+}

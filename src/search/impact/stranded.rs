@@ -1,0 +1,109 @@
+//! The uses that a change has left behind: of what is gone, or with the arguments of an old signature.
+
+use std::sync::Arc;
+
+use super::changes::{Change, FileChange};
+use crate::base::{RepoPath, Result, Warnings, words};
+use crate::map::index::Snapshot;
+use crate::search::lookup::Subject;
+use crate::search::route::Router;
+use crate::search::workspace::Workspace;
+use crate::source::names::{Certainty, FileId, Mismatch, Project, Reference, Removed, Resolver, Uses};
+use crate::source::outline::{Dialect, Kind, Symbol};
+
+/// One symbol's uses that no longer fit it.
+pub struct Stranded {
+    pub path: RepoPath,
+    pub symbol: Symbol,
+    pub uses: Vec<(RepoPath, usize, Mismatch)>,
+}
+
+/// A symbol that changed, with its uses and why each no longer fits.
+pub(super) struct Examined<'r> {
+    pub subject: Option<Subject>,
+    pub uses: Uses<'r>,
+    pub mismatches: Vec<Option<Mismatch>>,
+}
+
+pub fn stranded(
+    router: &mut Router,
+    snapshot: &Arc<Snapshot>,
+    changes: &[FileChange],
+    warnings: &Warnings,
+) -> Result<Vec<Stranded>> {
+    if !changes.iter().any(FileChange::can_strand) {
+        return Ok(Vec::new());
+    }
+    let index = &router.index().clone();
+    let find = |workspace: &Workspace| {
+        let (resolver, mut all) = (Resolver::new(workspace), Vec::new());
+        for file in changes {
+            for (change, symbol) in file.edits.iter().filter(|(change, _)| *change <= Change::Signature) {
+                let Examined { uses, mismatches, .. } =
+                    examine(workspace, &resolver, changes, file, *change, symbol);
+                let place = |(it, why): (&Reference, Option<Mismatch>)| {
+                    Some((workspace.path(it.file).clone(), it.line, why?))
+                };
+                let uses = uses.references.iter().zip(mismatches).filter_map(place).collect();
+                all.push(Stranded { path: file.path.clone(), symbol: symbol.clone(), uses });
+            }
+        }
+        all.retain(|stranded| !stranded.uses.is_empty());
+        Ok(all)
+    };
+    router.search(snapshot, warnings, |corpus| Workspace::with(index, snapshot, corpus, warnings, find))
+}
+
+pub(super) fn examine<'r>(
+    workspace: &Workspace,
+    resolver: &Resolver<'r>,
+    all: &[FileChange],
+    file: &FileChange,
+    change: Change,
+    symbol: &Symbol,
+) -> Examined<'r> {
+    let home = workspace.file(file.path.as_str()).filter(|_| change != Change::Removed);
+    let subject =
+        home.map(|home| Subject { file: home, symbols: file.new.namesakes(symbol).cloned().collect() });
+    let uses = match &subject {
+        Some(subject) => resolver.uses(&symbol.name, subject.file, &subject.declarations(resolver)),
+        None => resolver.dangling(&Removed { path: &file.path, symbol, facts: &file.old.facts }),
+    };
+    let is_sole = change <= Change::Signature && is_sole(workspace, file, symbol, home);
+    let (old, new) = (file.old.signature(symbol), file.new.signature(symbol));
+    let mismatch = |reference: &Reference| {
+        let is_sure = reference.certainty == Certainty::Resolved || is_sole && reference.is_code;
+        if change > Change::Signature || !is_sure || reference.via.is_some() {
+            return None;
+        }
+        if change == Change::Removed {
+            return Some(Mismatch::Removed);
+        }
+        let call = reference.call.as_ref()?;
+        let caller = all.iter().find(|other| other.path == *workspace.path(reference.file));
+        let is_edited =
+            |first, last| caller.is_some_and(|caller| caller.added.range(first..=last).next().is_some());
+        let mut around =
+            caller.iter().flat_map(|caller| &caller.new.symbols).filter(|it| it.kind.is_callable());
+        // A variable may have been given the new type further up.
+        let may_be_adapted =
+            around.any(|it| (it.start..=it.end).contains(&reference.line) && is_edited(it.start, it.end));
+        let is_rewritten = is_edited(reference.line, reference.line + call.more_lines as usize);
+        new.mismatch(&old, call, |position| !is_rewritten && (call.is_literal(position) || !may_be_adapted))
+    };
+    Examined { mismatches: uses.references.iter().map(mismatch).collect(), subject, uses }
+}
+
+/// Whether a use that is only possible can hardly mean anything else.
+fn is_sole(workspace: &Workspace, file: &FileChange, symbol: &Symbol, home: Option<FileId>) -> bool {
+    // Unrelated types often have a field of the same name, and Rust's own a method such as `is_some`.
+    let is_commonplace = symbol.kind == Kind::Field
+        || symbol.kind == Kind::Method && file.old.facts.dialect() == Some(Dialect::Rust);
+    let is_rival = |other: FileId, namesake: &Symbol| Some(other) != home || namesake.parent != symbol.parent;
+    let has_rival = |other: FileId| {
+        workspace.facts(other).symbols_named(&symbol.name).iter().any(|it| is_rival(other, it))
+    };
+    words::is_distinctive(&symbol.name)
+        && !is_commonplace
+        && !workspace.declarers(&symbol.name).into_iter().any(has_rival)
+}

@@ -1,0 +1,93 @@
+//! Who still uses a declaration that is gone.
+
+use super::project::FileId;
+use super::resolver::Resolver;
+use super::uses::{Lines, POSSIBLE, RESOLVED, Uses};
+use super::value::{Module, Searched};
+use crate::base::RepoPath;
+use crate::source::names::facts::Facts;
+use crate::source::names::model::{Expr, Scope, ScopeKind, SiteRole};
+use crate::source::outline::{Dialect, Language, Symbol};
+
+/// A declaration that is no more, and the facts of the file that had it.
+pub struct Removed<'a> {
+    pub path: &'a RepoPath,
+    pub symbol: &'a Symbol,
+    pub facts: &'a Facts,
+}
+
+impl Removed<'_> {
+    fn owner(&self) -> Option<Scope<'_>> {
+        let binding = self
+            .facts
+            .bindings(&self.symbol.name)
+            .into_iter()
+            .find(|it| it.line as usize == self.symbol.line)?;
+        Some(self.facts.scope(binding.scope))
+    }
+
+    /// Whether the language may supply it now: a derived trait's method, or one that every object has.
+    fn may_be_provided(&self) -> bool {
+        match self.facts.dialect() {
+            Some(Dialect::Rust) => self.owner().is_some_and(|owner| !owner.bases.is_empty()),
+            _ => self.symbol.parent.is_some() && !self.symbol.is_telling(),
+        }
+    }
+}
+
+impl<'r> Resolver<'r> {
+    /// The places that still name a declaration which is gone. One is resolved if it looks just where that was.
+    pub fn dangling(&self, removed: &Removed) -> Uses<'r> {
+        let name = removed.symbol.name.as_str();
+        let language = Language::of_path(removed.path);
+        let can_refer = |file: &FileId| {
+            language.zip(Language::of_path(self.project.path(*file))).is_none_or(|(a, b)| b.can_refer_to(a))
+        };
+        let files: Vec<FileId> = self.holders(name).iter().copied().filter(can_refer).collect();
+        self.project.prepare(&files);
+        let mut lines = Lines::default();
+        for (file, spelling, site) in files.into_iter().flat_map(|file| self.sites(file, name)) {
+            let meaning = self.meaning(file, site.expr);
+            let is_plain = matches!(self.facts(file).expr(site.expr), Expr::Name { .. });
+            let is_out_of_sight = is_plain
+                && removed.symbol.parent.is_some()
+                && !self.dialect(file).is_none_or(Dialect::has_implicit_receiver);
+            let verdict = if meaning.is_found() || is_out_of_sight {
+                None
+            } else if meaning.searched.iter().any(|searched| self.held(searched, removed)) {
+                // A base that is not in the repository may have had the member all along.
+                let has_unread_base = removed.symbol.parent.is_some() && !meaning.others.is_empty();
+                if has_unread_base || removed.may_be_provided() { POSSIBLE } else { RESOLVED }
+            } else {
+                let is_open = meaning.is_doubtful() || is_plain && meaning.is_unbound(name);
+                POSSIBLE.filter(|_| is_open && !matches!(site.role, SiteRole::Label))
+            };
+            lines.add(file, spelling, site, verdict);
+        }
+        lines.into_uses()
+    }
+
+    fn held(&self, searched: &Searched, removed: &Removed) -> bool {
+        let (path, Some(owner)) = (&removed.path, removed.owner()) else { return false };
+        let is_at_top = matches!(owner.kind, ScopeKind::File | ScopeKind::Package);
+        match searched {
+            Searched::Type(place) => {
+                let is_home = owner.kind == ScopeKind::Extension
+                    || owner.is_partial
+                    || self.project.path(place.file) == *path;
+                owner.kind.has_members() && is_home && self.scope(*place).name == owner.name
+            }
+            Searched::Module(Module::Scope(place)) => {
+                self.project.path(place.file) == *path
+                    && !owner.kind.has_members()
+                    && self.scope(*place).name == owner.name
+            }
+            Searched::Module(Module::Folder(folder)) => is_at_top && path.directory() == &**folder,
+            Searched::Module(Module::Package(name)) => is_at_top && owner.name == **name,
+            Searched::Module(Module::Absent(stem)) => {
+                is_at_top
+                    && path.as_str().strip_prefix(&**stem).is_some_and(|rest| rest.starts_with(['.', '/']))
+            }
+        }
+    }
+}
