@@ -119,7 +119,13 @@ impl Error {
             StorageFull | QuotaExceeded => (Exit::Incomplete, "the disk is full; free some space".to_owned()),
             _ => (Exit::BadPath, cause.to_string()),
         };
-        Self::new(exit, format!("cannot {action} {}: {explanation}", path.as_ref().display()))
+        let error = Self::new(exit, format!("cannot {action} {}: {explanation}", path.as_ref().display()));
+        Self { reason: Some(Arc::new(cause.kind())), ..error }
+    }
+
+    /// Whether a file was not there. One that a scan listed, such as an editor's swap file, has gone since.
+    pub fn is_not_found(&self) -> bool {
+        self.reason() == Some(&io::ErrorKind::NotFound)
     }
 
     pub fn reason<R: Any>(&self) -> Option<&R> {

@@ -10,7 +10,8 @@ use crate::base::{RepoPath, Warnings, diff, text};
 use crate::map::holding::{self, Standing};
 use crate::map::index::page::Stamp;
 use crate::map::index::{Change, ChangeKind, Index, Map, Snapshot};
-use crate::source::outline::Outline;
+use crate::source::names::{self, Fate, Revision};
+use crate::source::outline::{Outline, Symbol};
 
 /// Each edited file is parsed twice, so past this many the rest go ungraded.
 const MOST_GRADED: usize = 2000;
@@ -34,6 +35,8 @@ pub enum Drift {
 pub enum Detail {
     Grades,
     Diffs,
+    /// Also the two texts of each diff, and the symbols that differ.
+    Texts,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -54,6 +57,11 @@ pub struct Drifted {
     /// Why there is no grade or no diff.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remark: Option<&'static str>,
+    /// At the pact and now, masked.
+    #[serde(skip)]
+    pub texts: Option<[String; 2]>,
+    #[serde(skip)]
+    pub symbols: Vec<(Fate, Symbol)>,
 }
 
 impl Drift {
@@ -77,6 +85,8 @@ impl Drifted {
             folded_in,
             diff: None,
             remark: None,
+            texts: None,
+            symbols: Vec::new(),
         }
     }
 
@@ -115,7 +125,7 @@ pub fn grade(
     }
     let needs_old = |at: &usize| {
         edited.binary_search(at).is_ok()
-            || detail == Detail::Diffs && all[*at].change.kind == ChangeKind::Removed
+            || detail != Detail::Grades && all[*at].change.kind == ChangeKind::Removed
     };
     let wanted = (0..all.len())
         .filter(needs_old)
@@ -124,7 +134,7 @@ pub fn grade(
         Grader { snapshot, standing: &standing, old: history::versions(index, wanted.collect()), detail };
     all.par_iter_mut().enumerate().for_each(|(at, drifted)| match drifted.change.kind {
         ChangeKind::Edited if edited.binary_search(&at).is_ok() => grader.edited(drifted),
-        ChangeKind::Added | ChangeKind::Removed if detail == Detail::Diffs => {
+        ChangeKind::Added | ChangeKind::Removed if detail != Detail::Grades => {
             grader.new_or_gone(drifted, moved_from.get(&at).copied())
         }
         ChangeKind::Reworded | ChangeKind::Relisted | ChangeKind::DamagedPage
@@ -173,6 +183,19 @@ fn note_moves(snapshot: &Snapshot, all: &mut [Drifted]) -> HashMap<usize, Stamp>
         Some((to, all[from].change.was?))
     };
     pairs.into_iter().filter_map(note).collect()
+}
+
+fn symbols_edited(path: &RepoPath, texts: &[String; 2]) -> Vec<(Fate, Symbol)> {
+    let read = texts.each_ref().map(|text| {
+        let outline = Outline::of(path, text);
+        (outline.blanked(text), outline.error_line(path, text), outline.symbols)
+    });
+    let [old, new] = read.each_ref().map(|(code, error_line, symbols)| Revision {
+        symbols,
+        code,
+        has_syntax_error: error_line.is_some(),
+    });
+    names::compare(old, new)
 }
 
 struct Grader<'a> {
@@ -247,6 +270,11 @@ impl Grader<'_> {
             drifted.remark = (*kind == ChangeKind::Edited).then_some("only the encoding differs");
         } else {
             drifted.diff = Some(format!("--- {before}\n+++ {after}\n{hunks}"));
+        }
+        if self.detail == Detail::Texts {
+            let texts = [old, new].map(|version| version.text.clone().unwrap_or_default());
+            drifted.symbols = symbols_edited(path, &texts);
+            drifted.texts = Some(texts);
         }
     }
 }

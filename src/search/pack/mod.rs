@@ -16,6 +16,7 @@ mod request;
 
 pub use build::build;
 pub use changes::DiffNeedsGit;
+pub use exclusion::{Excluded, Reason};
 pub use inventory::BadPin;
 pub use packer::Pack;
 pub use request::Request;

@@ -3,6 +3,7 @@
 mod code;
 mod grammar;
 mod hierarchy;
+mod highlight;
 mod imports;
 mod language;
 mod lexical;
@@ -14,12 +15,14 @@ mod program;
 mod raw;
 mod span;
 mod symbol;
+mod token;
 
 use std::borrow::Cow;
 
 use foldhash::HashSet;
 pub use grammar::{SyntaxNode, SyntaxParser};
 pub use hierarchy::Row;
+pub use highlight::highlight;
 use language::Structure;
 pub use language::{Dialect, Feature, Language, Role, is_source};
 use lexical::{headings, keys, lexer, sql};
@@ -29,6 +32,7 @@ use raw::RawOutline;
 use serde::de::IgnoredAny;
 use span::{Span, blank_out, covers, merge, slice, unquote};
 pub use symbol::{Kind, LISTED_NAMES, RankedNames, Symbol};
+pub use token::TokenClass;
 
 use crate::base::RepoPath;
 

@@ -185,6 +185,7 @@ impl<'a> Accounts<'a> {
             self.cells.keys().rev().map(|cell| (&*cell.conversation, cell)).collect();
         for row in &mut conversations {
             row.project = first_cells.get(row.name.as_str()).map(|cell| project(cell));
+            row.began = first_cells.get(row.name.as_str()).map(|cell| cell.day);
             row.plan_shares = shares.get(row.name.as_str()).cloned().unwrap_or_default();
         }
         let mut totals = Tally::default();
@@ -214,7 +215,13 @@ impl<'a> Accounts<'a> {
         }
         groups
             .into_iter()
-            .map(|(name, tally)| TallyRow { name, tally, project: None, plan_shares: Vec::new() })
+            .map(|(name, tally)| TallyRow {
+                name,
+                tally,
+                project: None,
+                began: None,
+                plan_shares: Vec::new(),
+            })
             .collect()
     }
 }

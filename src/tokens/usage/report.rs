@@ -52,6 +52,9 @@ pub struct TallyRow {
     /// For a conversation: where it began.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub project: Option<String>,
+    /// For a conversation: the day of its first call.
+    #[serde(skip)]
+    pub began: Option<jiff::civil::Date>,
     /// For a conversation whose log has the subscription's meters.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub plan_shares: Vec<PlanShare>,

@@ -9,21 +9,33 @@ use ratatui::layout::Rect;
 
 use super::context::{Context, Focus, Typing};
 use super::dialogs::Dialog;
-use super::effect::Effect;
+use super::effect::{Effect, Lane, Remote, Reply, in_own_pool};
 use super::export::{Export, Saving};
 use super::file_tree::FileTree;
+use super::grades::Grades;
 use super::keymap::Action;
 use super::pacting::{self, Pacting};
 use super::panes::{self, PaneId, Panes, Target};
+use super::picker::{Picker, PickerMsg, Query};
+use super::search::Search;
 use super::settings::Settings;
 use super::signals::Signal;
 use super::theme::Themes;
+use super::trail::Trail;
 use super::tree::{self, Tree};
+use super::widgets::Seek;
 use crate::base::{Error, RepoPath, Result, Warnings};
 use crate::model::Offer;
 
+const DIVIDER_STEP: u16 = 4;
+
 pub enum Msg {
     Input(Event),
+    /// A frame moved a cursor, or found a new width.
+    Drawn,
+    Graded(Reply<u64, Arc<Grades>>),
+    Picker(PickerMsg),
+    Activity(panes::activity::ActivityMsg),
     Signal(Signal),
     Scanned(Result<Arc<FileTree>>),
     Warning(String),
@@ -36,13 +48,13 @@ pub enum Msg {
     Open(Box<Dialog>),
     Save(Saving),
     Filtered(tree::Filtered),
-    Pacting(pacting::Msg),
-    Page(panes::page::Msg),
-    Ask(panes::ask::Msg),
-    Pack(panes::pack::Msg),
-    Recovery(panes::recovery::Msg),
-    Bundle(panes::bundle::Msg),
-    Usage(panes::usage::Msg),
+    Pacting(pacting::PactingMsg),
+    Page(panes::page::PageMsg),
+    Ask(panes::ask::AskMsg),
+    Pack(panes::pack::PackMsg),
+    Recovery(panes::recovery::RecoveryMsg),
+    Bundle(panes::bundle::BundleMsg),
+    Usage(panes::usage::UsageMsg),
 }
 
 /// Where the last frame put things, for the mouse.
@@ -51,6 +63,14 @@ pub struct Places {
     pub tree: Rect,
     pub pane: Rect,
     pub buttons: Vec<(Rect, Action)>,
+}
+
+impl Places {
+    /// Each side keeps room to be read.
+    pub fn fitting_tree_width(&self, wanted: u16) -> u16 {
+        const LEAST: (u16, u16) = (14, 30);
+        wanted.min(self.tree.union(self.pane).width.saturating_sub(LEAST.1)).max(LEAST.0)
+    }
 }
 
 pub struct App {
@@ -62,6 +82,12 @@ pub struct App {
     /// Why the last scan failed. The states from before it are not shown, since they may be false.
     pub scan_failure: Option<Error>,
     pub zoomed: bool,
+    /// Where the user has put the divider.
+    pub tree_width: Option<u16>,
+    pub is_dragging: bool,
+    pub trail: Trail,
+    /// By the scan.
+    grading: Remote<u64, Arc<Grades>>,
     pub places: Places,
 }
 
@@ -81,6 +107,10 @@ impl App {
             themes: settings.themes,
             scan_failure: None,
             zoomed: false,
+            tree_width: settings.tree_width,
+            is_dragging: false,
+            trail: Trail::default(),
+            grading: Remote::new(Lane::Grades),
             places: Places::default(),
         }
     }
@@ -88,8 +118,16 @@ impl App {
     pub fn update(&mut self, message: Msg, now: Instant) -> Vec<Effect> {
         self.context.now = now;
         self.receive(message);
+        self.sync_picker();
+        if let Some(destination) = self.context.destination.take() {
+            self.go(destination, None);
+        }
+        self.sync_search_and_trail();
+        self.sync_grades();
+        self.panes.activity.record(&mut self.context);
         let pane = self.panes.get(self.context.showing);
         if self.context.focus == Focus::Pane
+            && pane.leads_the_selection()
             && let Some(target) = pane.target(&self.context)
         {
             self.context.select_near(&target.path);
@@ -97,15 +135,58 @@ impl App {
         self.tree.sync(&mut self.context, pane.lit());
         pane.sync(&mut self.context);
         self.pacting.sync(&mut self.context, &mut self.panes.run);
+        self.context.is_pacting = self.panes.run.is_running();
         self.zoomed &= self.context.focus == Focus::Pane;
         std::mem::take(&mut self.context.effects)
+    }
+
+    /// Both end when the user leaves the pane that they are of.
+    fn sync_search_and_trail(&mut self) {
+        let context = &mut self.context;
+        if context.focus == Focus::Tree {
+            context.search = Search::default();
+        }
+        if context.focus == Focus::Tree || context.showing != PaneId::Page {
+            self.trail.unbroken = 0;
+        }
+        context.search.sync();
+    }
+
+    /// Each grading starts from the last, so the next is asked for only when that has ended.
+    fn sync_grades(&mut self) {
+        let context = &mut self.context;
+        let Some(file_tree) = context.file_tree.clone().filter(|_| !self.grading.is_pending()) else {
+            return;
+        };
+        if file_tree.map.changes().is_empty() {
+            if context.grades.scan.is_some() {
+                context.grades = Arc::default();
+            }
+            return;
+        }
+        let earlier = Arc::clone(&context.grades);
+        self.grading.want(file_tree.scan, context, Msg::Graded, move |scan, tools, _| {
+            Ok(Arc::new(in_own_pool(|| {
+                earlier.after(tools.index(), &file_tree.map, *scan, &tools.warnings())
+            })))
+        });
     }
 
     pub fn receive(&mut self, message: Msg) {
         let (context, panes) = (&mut self.context, &mut self.panes);
         match message {
             Msg::Input(event) => self.input(event),
-            Msg::Signal(_) => {}
+            Msg::Signal(_) | Msg::Drawn => {}
+            Msg::Graded(reply) => {
+                self.grading.receive(reply);
+                context.grades = self.grading.value().cloned().unwrap_or_default();
+            }
+            Msg::Picker(message) => {
+                if let Some(Dialog::Pick(picker)) = &mut context.dialog {
+                    picker.receive(message);
+                }
+            }
+            Msg::Activity(message) => panes.activity.receive(message),
             Msg::Scanned(outcome) => {
                 context.adopt(outcome.clone().ok());
                 self.scan_failure = outcome.err();
@@ -133,7 +214,8 @@ impl App {
     /// `auto_refresh` and `pack_budget` say only how the workbench starts.
     fn reload(&mut self, settings: Result<Settings>) {
         match settings {
-            Ok(Settings { keys, themes, mouse, describers, .. }) => {
+            Ok(Settings { keys, themes, mouse, describers, tree_width, .. }) => {
+                self.tree_width = tree_width.or(self.tree_width);
                 self.context.keys = keys;
                 self.themes.replace(themes);
                 self.pacting.adopt(describers, &self.context);
@@ -151,6 +233,14 @@ impl App {
     /// Offers `action` to whatever has the focus, then to the pane, and then treats it as global.
     pub fn act(&mut self, action: Action) {
         let context = &mut self.context;
+        if context.search.is_active() {
+            match action {
+                Action::NextStale => return context.search.seek(Seek::Next),
+                Action::PreviousStale => return context.search.seek(Seek::Previous),
+                Action::Back => return context.search = Search::default(),
+                _ => {}
+            }
+        }
         if context.focus == Focus::Tree {
             let selection = context.selection.clone();
             if self.tree.act(action, context) {
@@ -203,14 +293,32 @@ impl App {
         match action {
             Action::Show(pane) => self.show(pane),
             Action::Focus if context.focus == Focus::Tree => self.focus(Focus::Pane),
+            Action::Back if self.trail.unbroken > 0 => self.go_back(),
+            Action::JumpBack => self.go_back(),
+            Action::Palette => context.dialog = Some(Dialog::pick(Picker::palette(&context.keys))),
+            Action::Symbols => context.dialog = Some(Dialog::pick(Picker::new(Query::Symbols))),
+            Action::Grep => context.dialog = Some(Dialog::pick(Picker::new(Query::Grep))),
+            Action::WiderTree | Action::NarrowerTree if !self.places.tree.is_empty() => {
+                let width = self.tree_width.unwrap_or(self.places.tree.width);
+                let moved = if action == Action::WiderTree {
+                    width.saturating_add(DIVIDER_STEP)
+                } else {
+                    width.saturating_sub(DIVIDER_STEP)
+                };
+                self.tree_width = Some(self.places.fitting_tree_width(moved));
+            }
+            Action::Filter if context.focus == Focus::Pane => {
+                (context.search, context.typing) = (Search::default(), Typing::Search);
+            }
             Action::Focus | Action::Back | Action::Left if context.focus == Focus::Pane => {
                 self.focus(Focus::Tree)
             }
-            Action::Type | Action::Filter if self.panes.get(context.showing).field().is_some() => {
+            Action::Type if self.panes.get(context.showing).field().is_some() => {
                 (context.focus, context.typing) = (Focus::Pane, Typing::Yes);
             }
             Action::Filter
             | Action::StaleOnly
+            | Action::NamesOnly
             | Action::NextStale
             | Action::PreviousStale
             | Action::ExpandAll
@@ -233,12 +341,14 @@ impl App {
         }
     }
 
-    fn show(&mut self, pane: PaneId) {
+    pub fn show(&mut self, pane: PaneId) {
+        self.context.search = Search::default();
         self.context.showing = pane;
         self.panes.run.stay();
         match pane {
             PaneId::Pack => self.panes.pack.suggest(self.panes.ask.task()),
             PaneId::Usage => self.panes.usage.read_again(),
+            PaneId::Activity => self.panes.activity.rewind(),
             _ => {}
         }
         // These two follow the tree; the others are worked in.

@@ -10,13 +10,16 @@ use super::app::Msg;
 use super::dialogs::Dialog;
 use super::effect::{Effect, Tools};
 use super::file_tree::{FileTree, Node};
+use super::grades::Grades;
 use super::keymap::Keymap;
 use super::pane_id::PaneId;
+use super::search::Search;
+use super::target::Target;
 use super::theme::Tone;
 use super::widgets::Line;
 use crate::base::{Cancel, RepoPath, Result};
 
-use crate::map::index::Directory;
+use crate::map::index::{Directory, Freshness};
 
 /// Files that a pane lights up in the tree, each with a short badge.
 pub type Lit = Arc<BTreeMap<RepoPath, String>>;
@@ -34,6 +37,14 @@ pub enum Typing {
     /// A pane offered its empty field. Until something is typed, digits still change panes.
     Invited,
     Yes,
+    /// Into the search of the pane, which stands in place of the key hints.
+    Search,
+}
+
+impl Target {
+    pub fn selection(context: &Context) -> Option<Self> {
+        Some(Self::whole(&context.selection))
+    }
 }
 
 pub struct Context {
@@ -41,7 +52,13 @@ pub struct Context {
     pub keys: Keymap,
     /// `None` until the first scan is over.
     pub file_tree: Option<Arc<FileTree>>,
+    /// They may be a scan behind, so they never say whether something is stale.
+    pub grades: Arc<Grades>,
     pub selection: RepoPath,
+    /// Where a pane has asked to jump.
+    pub destination: Option<Target>,
+    pub search: Search,
+    pub is_pacting: bool,
     pub marks: BTreeSet<RepoPath>,
     pub showing: PaneId,
     pub focus: Focus,
@@ -72,6 +89,10 @@ impl Context {
             root,
             keys,
             file_tree: None,
+            grades: Arc::default(),
+            destination: None,
+            search: Search::default(),
+            is_pacting: false,
             selection,
             marks: BTreeSet::new(),
             showing: PaneId::Page,
@@ -103,12 +124,22 @@ impl Context {
         self.file_tree.as_ref()?.node(&self.selection)
     }
 
-    /// The selection if it is a directory, and otherwise the directory that it is in.
+    /// The selection if it is a directory, and otherwise the directory that it is in. Of a chain of
+    /// directories that share a row, it is the first.
     pub fn selected_directory(&self) -> RepoPath {
-        match self.selected() {
-            Some(node) if !node.is_directory => self.selection.parent().unwrap_or_default(),
-            _ => self.selection.clone(),
-        }
+        let Some(file_tree) = &self.file_tree else { return self.selection.clone() };
+        let lineage = file_tree.find(&self.selection).into_iter().flat_map(|at| file_tree.lineage(at));
+        let directory = lineage.into_iter().find(|at| file_tree.nodes[*at].is_directory);
+        directory.map_or(&self.selection, |at| &file_tree.nodes[file_tree.row_start(at)].path).clone()
+    }
+
+    /// Whether a file differs from what the pact read. In a folded directory, only its grade tells.
+    pub fn has_changed(&self, path: &RepoPath) -> bool {
+        let Some(node) = self.file_tree.as_ref().and_then(|file_tree| file_tree.node(path)) else {
+            return true;
+        };
+        let is_untold = node.folded && node.state == Freshness::Unpacted;
+        node.state == Freshness::Stale || is_untold && self.grades.of(path).is_some()
     }
 
     /// Selects `path`, or the nearest directory above it that the tree has.

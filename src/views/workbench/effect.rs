@@ -1,13 +1,15 @@
 //! What an update asks the runtime to do. This is the only way in which the workbench does I/O.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::app::Msg;
 use super::context::Context;
+use super::journal::Journal;
 use super::pacting;
+use super::symbol_table::SymbolTable;
 use crate::base::{Cancel, Result, Warnings};
 use crate::live::LiveRepo;
 use crate::map::index::{Index, Snapshot};
@@ -23,7 +25,7 @@ pub enum Effect {
     /// It runs beside all else. On the way out it is cancelled and waited for.
     Pact(Work),
     /// Only a pact and auto-refresh keep time.
-    After(Duration, pacting::Msg),
+    After(Duration, pacting::PactingMsg),
     Edit(PathBuf, Option<usize>),
     Rescan,
     /// Scans again whenever this file changes, though it may be no part of the map.
@@ -36,14 +38,23 @@ pub enum Effect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lane {
     Filter,
+    Grades,
+    Journal,
     Page,
+    Beside,
+    Reach,
+    Activity,
+    Picker,
+    PickerPreview,
     Plan,
     Setup,
     Holds,
     Ask,
     Preview,
     Pack,
+    PackText,
     Recovery,
+    RecoveryDetail,
     Bundle,
     Usage,
 }
@@ -52,11 +63,21 @@ pub enum Lane {
 pub struct Tools {
     pub live: LiveRepo,
     inbox: Sender<Msg>,
+    journal: Mutex<Journal>,
+    symbol_table: Mutex<SymbolTable>,
 }
 
 impl Tools {
     pub fn new(live: LiveRepo, inbox: Sender<Msg>) -> Self {
-        Self { live, inbox }
+        Self { live, inbox, journal: Mutex::default(), symbol_table: Mutex::default() }
+    }
+
+    pub fn journal(&self) -> MutexGuard<'_, Journal> {
+        self.journal.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn symbol_table(&self) -> MutexGuard<'_, SymbolTable> {
+        self.symbol_table.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn index(&self) -> &Index {
@@ -79,6 +100,16 @@ impl Tools {
     }
 }
 
+/// For work that nobody waits on. In the shared pool it would hold up the scan that follows the next save.
+pub fn in_own_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    const MOST_THREADS: usize = 4;
+    let threads = (rayon::current_num_threads() / 2).clamp(1, MOST_THREADS);
+    match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    }
+}
+
 pub fn shown_as_they_arise(inbox: &Sender<Msg>) -> Warnings {
     let inbox = inbox.clone();
     Warnings::heard_by(move |warning| _ = inbox.send(Msg::Warning(warning.to_owned())))
@@ -87,6 +118,12 @@ pub fn shown_as_they_arise(inbox: &Sender<Msg>) -> Warnings {
 pub struct Reply<K, T> {
     key: K,
     outcome: Result<T>,
+}
+
+impl<K, T> Reply<K, T> {
+    pub fn key(&self) -> &K {
+        &self.key
+    }
 }
 
 /// A value that is worked out in the background from a key, and again whenever the key changes.
@@ -131,6 +168,15 @@ impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Remote<K, T> {
 
     pub fn forget(&mut self) {
         (self.asked, self.answer) = (None, None);
+    }
+
+    /// For when a reply may have been lost.
+    pub fn ask_again(&mut self) {
+        self.asked = self.key().cloned();
+    }
+
+    pub fn asked(&self) -> Option<&K> {
+        self.asked.as_ref()
     }
 
     pub fn has_failed(&self) -> bool {

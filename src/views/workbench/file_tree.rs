@@ -33,7 +33,10 @@ pub fn file_glyph(state: Freshness) -> &'static str {
 pub struct Node {
     pub path: RepoPath,
     pub is_directory: bool,
+    /// Of its row.
     pub depth: usize,
+    /// It holds one directory and nothing else, and the two share a row.
+    pub is_chained: bool,
     parent: Option<usize>,
     /// The position just after everything below it.
     pub end: usize,
@@ -109,18 +112,29 @@ impl FileTree {
         std::iter::successors(Some(node), |at| self.nodes[*at].parent)
     }
 
+    /// The first of the directories that share a row with this node.
+    pub fn row_start(&self, node: usize) -> usize {
+        let above = self.lineage(node).skip(1).take_while(|at| self.nodes[*at].is_chained);
+        above.last().unwrap_or(node)
+    }
+
+    /// The last of them, which is the one that the row selects and opens.
+    pub fn row_end(&self, node: usize) -> usize {
+        (node..self.nodes.len()).find(|at| !self.nodes[*at].is_chained).unwrap_or(node)
+    }
+
     pub fn children(&self, node: usize) -> impl Iterator<Item = usize> {
         let inside = move |at: usize| (at < self.nodes[node].end).then_some(at);
         std::iter::successors(inside(node + 1), move |at| inside(self.nodes[*at].end))
     }
 
     /// The next cause of staleness, round and round: a changed file, or a directory that lost one.
-    pub fn next_change(&self, from: usize, forwards: bool) -> Option<usize> {
+    pub fn next_change(&self, from: usize, is_kept: impl Fn(&Node) -> bool, forwards: bool) -> Option<usize> {
         let length = self.nodes.len();
         let is_cause = |at: &usize| {
             let node = &self.nodes[*at];
             let shown_below = || self.children(*at).map(|child| self.nodes[child].changes).sum::<usize>();
-            node.changes > 0 && node.changes > shown_below()
+            node.changes > 0 && node.changes > shown_below() && is_kept(node)
         };
         (1..=length).map(|step| (from + if forwards { step } else { length - step }) % length).find(is_cause)
     }
@@ -133,7 +147,8 @@ fn add_directory(map: &Map, position: usize, parent: Option<usize>, nodes: &mut 
     let node = Node {
         path: status.path.clone(),
         is_directory: true,
-        depth: parent.map_or(0, |parent| nodes[parent].depth + 1),
+        depth: parent.map_or(0, |parent| nodes[parent].depth + usize::from(!nodes[parent].is_chained)),
+        is_chained: parent.is_some() && directory.files.is_empty() && directory.children.len() == 1,
         parent,
         end: at,
         state: status.state,
@@ -165,6 +180,7 @@ fn add_directory(map: &Map, position: usize, parent: Option<usize>, nodes: &mut 
             path: file.path.clone(),
             is_directory: false,
             depth: node.depth + 1,
+            is_chained: false,
             parent: Some(at),
             end: nodes.len() + 1,
             state,

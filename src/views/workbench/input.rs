@@ -8,6 +8,7 @@ use super::context::{Focus, Typing};
 use super::dialogs::{Dialog, Verdict};
 use super::effect::Effect;
 use super::keymap::{Action, Group};
+use super::search::Search;
 use super::widgets::{Field, Pointer};
 
 impl App {
@@ -31,6 +32,7 @@ impl App {
             (Some(Dialog::Pact), ..) => self.pacting.field(),
             (Some(dialog), ..) => dialog.field(),
             (None, Typing::No, _) => None,
+            (None, Typing::Search, _) => Some(&mut self.context.search.field),
             (None, _, Focus::Tree) => Some(&mut self.tree.filter),
             (None, _, Focus::Pane) => self.panes.get(self.context.showing).field(),
         }
@@ -64,6 +66,14 @@ impl App {
         if let Some(dialog) = self.context.dialog.take() {
             return self.answer(dialog, action);
         }
+        if self.context.typing == Typing::Search {
+            self.context.typing = Typing::No;
+            match action {
+                Action::Open => return,
+                Action::Back => return self.context.search = Search::default(),
+                _ => {}
+            }
+        }
         if self.context.typing != Typing::No && matches!(action, Action::Open | Action::Back) {
             self.context.typing = Typing::No;
             // Esc clears the tree's filter and Enter opens a pane's result; the other two only end typing.
@@ -94,7 +104,7 @@ impl App {
     fn paste(&mut self, text: &str) {
         let can_type =
             self.context.dialog.is_none() && self.panes.get(self.context.showing).field().is_some();
-        if can_type && self.context.typing != Typing::Yes {
+        if can_type && !matches!(self.context.typing, Typing::Yes | Typing::Search) {
             (self.context.focus, self.context.typing) = (Focus::Pane, Typing::Yes);
         }
         if let Some(field) = self.field() {
@@ -104,7 +114,17 @@ impl App {
 
     fn point(&mut self, event: MouseEvent) {
         let position = Position::new(event.column, event.row);
+        let is_on_divider = !self.places.tree.is_empty()
+            && !self.places.pane.is_empty()
+            && self.context.dialog.is_none()
+            && (self.places.tree.right() - 1..=self.places.pane.x).contains(&position.x)
+            && (self.places.tree.y..self.places.tree.bottom()).contains(&position.y);
         let pointer = match event.kind {
+            MouseEventKind::Down(MouseButton::Left) if is_on_divider => return self.is_dragging = true,
+            MouseEventKind::Drag(MouseButton::Left) if self.is_dragging => {
+                return self.tree_width = Some(self.places.fitting_tree_width(position.x.saturating_add(1)));
+            }
+            MouseEventKind::Up(_) => return self.is_dragging = false,
             MouseEventKind::Down(MouseButton::Left) => Pointer::Click(position),
             MouseEventKind::ScrollDown => Pointer::Wheel(position, Action::ScrollDown),
             MouseEventKind::ScrollUp => Pointer::Wheel(position, Action::ScrollUp),
@@ -117,6 +137,11 @@ impl App {
         match (pointer, button, side) {
             (Pointer::Click(_), Some(&(_, action)), _) => self.dispatch(action),
             (Pointer::Wheel(_, action), ..) if self.context.dialog.is_some() => self.dispatch(action),
+            (Pointer::Click(_), ..) if self.context.dialog.is_some() => {
+                if let Some(Dialog::Pick(picker)) = &mut self.context.dialog {
+                    picker.point(pointer);
+                }
+            }
             (_, _, Some(side)) if self.context.dialog.is_none() => {
                 if matches!(pointer, Pointer::Click(_)) {
                     self.focus(side);

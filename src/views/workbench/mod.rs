@@ -4,23 +4,32 @@
 //! [`view`] draws that state. Only [`runtime`] touches the terminal, the clock and other threads.
 
 mod app;
+mod change;
 mod context;
 mod dialogs;
 mod effect;
 mod export;
 mod file_tree;
+mod grades;
 mod input;
+mod journal;
 mod keymap;
 mod keystroke;
 mod pacting;
 mod pane_id;
 mod panes;
+mod picker;
+mod reach;
 mod reload;
 mod runtime;
 mod screen;
+mod search;
 mod settings;
 mod signals;
+mod symbol_table;
+mod target;
 mod theme;
+mod trail;
 mod tree;
 mod view;
 mod widgets;

@@ -9,11 +9,20 @@ pub enum PaneId {
     Recovery,
     Bundle,
     Usage,
+    Activity,
 }
 
 impl PaneId {
-    pub const ALL: [Self; 7] =
-        [Self::Page, Self::Run, Self::Ask, Self::Pack, Self::Recovery, Self::Bundle, Self::Usage];
+    pub const ALL: [Self; 8] = [
+        Self::Page,
+        Self::Run,
+        Self::Ask,
+        Self::Pack,
+        Self::Recovery,
+        Self::Bundle,
+        Self::Usage,
+        Self::Activity,
+    ];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -24,6 +33,7 @@ impl PaneId {
             Self::Recovery => "Recovery",
             Self::Bundle => "Bundle",
             Self::Usage => "Usage",
+            Self::Activity => "Activity",
         }
     }
 }

@@ -103,7 +103,7 @@ impl Runtime {
         let (mut draw_at, mut drawn) = (Some(Instant::now()), Instant::now());
         loop {
             if draw_at.is_some_and(|due| due <= Instant::now()) {
-                self.screen.draw(|frame| view::draw(&mut self.app, frame))?;
+                self.draw()?;
                 (draw_at, drawn) = (None, Instant::now());
             }
             let Some(message) = self.next_message(messages, draw_at) else { continue };
@@ -112,6 +112,10 @@ impl Runtime {
             if let Some(exit) = self.exit {
                 return Ok(exit);
             }
+            // The next key acts on the row that the search finds, which only a frame can tell.
+            if self.app.context.search.is_seeking() {
+                self.draw()?;
+            }
             // While keys are queued, as when one is held down, they share a frame.
             let is_urgent = is_input && !event::poll(GLANCE).unwrap_or(false);
             draw_at = Some(if is_urgent { drawn } else { drawn + FRAME });
@@ -119,6 +123,16 @@ impl Runtime {
                 _ = self.read_on.send(());
             }
         }
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let mut is_unsettled = false;
+        self.screen.draw(|frame| is_unsettled = view::draw(&mut self.app, frame))?;
+        if is_unsettled {
+            self.handle(Msg::Drawn)?;
+            self.screen.draw(|frame| _ = view::draw(&mut self.app, frame))?;
+        }
+        Ok(())
     }
 
     fn next_message(&mut self, messages: &Receiver<Msg>, until: Option<Instant>) -> Option<Msg> {

@@ -15,10 +15,10 @@ use ratatui::{Frame, Terminal};
 
 use crate::base::{Error, Result};
 
-/// Clicks and the wheel. crossterm's own command also reports every move of the pointer, each of
+/// Clicks, drags and the wheel. crossterm's own command also reports every move of the pointer, each of
 /// which would wake the workbench.
-const MOUSE_ON: &str = "\x1b[?1000h\x1b[?1006h";
-const MOUSE_OFF: &str = "\x1b[?1006l\x1b[?1000l";
+const MOUSE_ON: &str = "\x1b[?1000h\x1b[?1002h\x1b[?1006h";
+const MOUSE_OFF: &str = "\x1b[?1006l\x1b[?1002l\x1b[?1000l";
 const FRAME_BYTES: usize = 64 << 10;
 
 /// Global, because the panic hook and the signal thread must know too.

@@ -20,6 +20,7 @@ struct Section {
     mouse: Option<bool>,
     auto_refresh: Option<bool>,
     pack_budget: Option<NonZeroUsize>,
+    tree_width: Option<u16>,
 }
 
 pub struct Settings {
@@ -28,6 +29,8 @@ pub struct Settings {
     pub mouse: bool,
     pub auto_refresh: bool,
     pub pack_budget: usize,
+    /// In columns. `None` follows the width of the screen.
+    pub tree_width: Option<u16>,
     pub describers: Vec<Describer>,
 }
 
@@ -58,6 +61,7 @@ impl Settings {
             themes: Themes { configured: current.name.clone(), current, others },
             describers: model::Settings::describers(config, warnings),
             mouse: section.mouse.unwrap_or(true),
+            tree_width: section.tree_width,
             auto_refresh: section.auto_refresh.unwrap_or(false),
             pack_budget: section.pack_budget.map_or(PACK_BUDGET, NonZeroUsize::get),
         })

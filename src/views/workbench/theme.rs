@@ -34,6 +34,11 @@ const COLOURS: [&str; 15] = [
     "error",
 ];
 
+/// Colours that a theme may leave out, each with the one that then stands in for it.
+const OPTIONAL_COLOURS: [(&str, &str); 2] = [("type", "code"), ("names", "error")];
+/// The share of a line's colour in the background of an added or a removed line, in percent.
+const TINT: u16 = 16;
+
 /// What a piece of text means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
@@ -45,10 +50,13 @@ pub enum Tone {
     /// Headings and keys.
     Title,
     Code,
+    Type,
     Literal,
     Hit,
     Fresh,
     Stale,
+    /// Stale, and its line no longer holds.
+    Names,
     Unpacted,
     Error,
 }
@@ -64,6 +72,10 @@ pub enum Ground {
     Resting,
     /// The open tab.
     Tab,
+    /// What the search matches.
+    Match,
+    Added,
+    Removed,
 }
 
 /// How many colours the terminal shows.
@@ -96,6 +108,20 @@ impl Depth {
     }
 }
 
+/// The background, tinted with `ink`. `None` where the terminal's own colours are in use, which are not known.
+fn tinted(background: Color, ink: Color, depth: Depth) -> Option<Color> {
+    let (Color::Rgb(red, green, blue), Color::Rgb(ink_red, ink_green, ink_blue)) = (background, ink) else {
+        return None;
+    };
+    let (paper, ink) = ([red, green, blue], [ink_red, ink_green, ink_blue]);
+    let mix = |at: usize| ((u16::from(paper[at]) * (100 - TINT) + u16::from(ink[at]) * TINT) / 100) as u8;
+    // Among 256 colours the nearest to a faint tint is a grey, so the faintest of the ink's hue is taken.
+    let (other, strongest) = if green < 128 { (0, 95) } else { (215, 255) };
+    let hue = |at: usize| if Some(&ink[at]) == ink.iter().max() { strongest } else { other };
+    let [red, green, blue] = if depth == Depth::Full { [0, 1, 2].map(mix) } else { [0, 1, 2].map(hue) };
+    Some(depth.show(Color::Rgb(red, green, blue)))
+}
+
 /// The closest of xterm's colour cube and grey ramp.
 fn nearest_indexed(wanted: [u8; 3]) -> u8 {
     let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
@@ -117,10 +143,12 @@ struct ThemeFile {
     colours: BTreeMap<String, toml::Value>,
 }
 
+type Palette = BTreeMap<&'static str, Color>;
+
 #[derive(Clone, Debug)]
 pub struct Theme {
     pub name: String,
-    colours: BTreeMap<&'static str, Color>,
+    colours: Palette,
 }
 
 impl Theme {
@@ -131,29 +159,42 @@ impl Theme {
             |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
         let mut paths: Vec<_> = entries.filter(|path| is_theme(path)).collect();
         paths.sort();
+        let built_in = |name| Self::built_in(name, name).map(|palette| Self::new(name, palette, depth));
         let mut themes: Vec<_> =
-            BUILT_IN.iter().map(|(name, _)| (name.to_string(), Self::built_in(name, name, depth))).collect();
+            BUILT_IN.iter().map(|(name, _)| (name.to_string(), built_in(name))).collect();
         for path in paths {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             let origin = folders::shown(&path);
-            let theme = files::read_text(&path).and_then(|text| Self::parse(&name, &origin, &text, depth));
+            let palette = files::read_text(&path).and_then(|text| Self::parse(&origin, &text));
+            let theme = palette.map(|palette| Self::new(&name, palette, depth));
             themes.retain(|(known, _)| *known != name);
             themes.push((name, theme));
         }
         themes
     }
 
-    fn built_in(name: &str, origin: &str, depth: Depth) -> Result<Self> {
+    fn built_in(name: &str, origin: &str) -> Result<Palette> {
         let Some((_, text)) = BUILT_IN.iter().find(|(known, _)| *known == name) else {
             let known = text::list(&BUILT_IN.map(|(name, _)| name));
             return Err(Error::input(format!(
                 "{origin}: cannot extend `{name}`; the built-in themes are {known}"
             )));
         };
-        Self::parse(name, name, text, depth)
+        Self::parse(name, text)
     }
 
-    fn parse(name: &str, origin: &str, text: &str, depth: Depth) -> Result<Self> {
+    fn new(name: &str, mut palette: Palette, depth: Depth) -> Self {
+        for (key, stand_in) in OPTIONAL_COLOURS {
+            let colour = palette[stand_in];
+            palette.entry(key).or_insert(colour);
+        }
+        let tint = |(key, ink)| Some((key, tinted(palette["background"], palette[ink], depth)?));
+        let tints = [("added", "fresh"), ("removed", "error")].into_iter().filter_map(tint);
+        let colours = palette.iter().map(|(key, colour)| (*key, depth.show(*colour))).chain(tints).collect();
+        Self { name: name.to_owned(), colours }
+    }
+
+    fn parse(origin: &str, text: &str) -> Result<Palette> {
         let fault = |problem: String| Error::input(format!("{origin}: {problem}"));
         let file: ThemeFile = config::parse_toml(text, origin)?;
         if file.version.is_some_and(|version| version != VERSION) {
@@ -162,18 +203,19 @@ impl Theme {
         let is_complete = COLOURS.iter().all(|key| file.colours.contains_key(*key));
         let mut colours = match file.extends.as_deref() {
             None if is_complete => BTreeMap::new(),
-            base => Self::built_in(base.unwrap_or("dark"), origin, depth)?.colours,
+            base => Self::built_in(base.unwrap_or("dark"), origin)?,
         };
+        let keys = [&COLOURS[..], &OPTIONAL_COLOURS.map(|(key, _)| key)].concat();
         for (key, value) in &file.colours {
-            let known = COLOURS.iter().find(|known| *known == key);
+            let known = keys.iter().copied().find(|known| known == key);
             let key =
-                known.ok_or_else(|| fault(format!("unknown colour `{key}`; use {}", COLOURS.join(", "))))?;
+                known.ok_or_else(|| fault(format!("unknown colour `{key}`; use {}", keys.join(", "))))?;
             let colour = parse_colour(value).ok_or_else(|| {
                 fault(format!("`{key}` is not a colour; write \"#rrggbb\", 0 to 255, a name such as \"red\", or \"default\""))
             })?;
-            colours.insert(key, depth.show(colour));
+            colours.insert(key, colour);
         }
-        Ok(Self { name: name.to_owned(), colours })
+        Ok(colours)
     }
 
     fn colour(&self, key: &str) -> Color {
@@ -190,6 +232,8 @@ impl Theme {
             Tone::Accent => ("accent", Modifier::empty()),
             Tone::Title => ("accent", Modifier::BOLD),
             Tone::Code => ("code", Modifier::empty()),
+            Tone::Type => ("type", Modifier::empty()),
+            Tone::Names => ("names", Modifier::BOLD),
             Tone::Literal => ("literal", Modifier::empty()),
             Tone::Hit => ("hit", Modifier::BOLD),
             Tone::Fresh => ("fresh", Modifier::empty()),
@@ -205,6 +249,9 @@ impl Theme {
         let (key, without_colour) = match ground {
             Ground::Page => ("background", Modifier::empty()),
             Ground::Bar => ("bar", Modifier::empty()),
+            Ground::Added => ("added", Modifier::empty()),
+            Ground::Removed => ("removed", Modifier::empty()),
+            Ground::Match => return self.style(Tone::Hit).reversed().underlined(),
             Ground::Selected | Ground::Tab => ("selection", Modifier::REVERSED),
             Ground::Resting => ("bar", Modifier::UNDERLINED),
         };
@@ -266,8 +313,8 @@ mod tests {
     #[test]
     fn every_built_in_colour_can_be_read_on_its_background() {
         for name in ["dark", "light", "colourblind"] {
-            let theme = Theme::built_in(name, name, Depth::Full).unwrap();
-            for key in &COLOURS[4..] {
+            let theme = Theme::new(name, Theme::built_in(name, name).unwrap(), Depth::Full);
+            for key in COLOURS[4..].iter().chain(&["type", "names"]) {
                 let [ink, paper] = [key, "background"].map(|key| luminance(theme.colour(key)) + 0.05);
                 assert!(ink.max(paper) / ink.min(paper) > 4.0, "{key} in {name}");
             }
@@ -277,7 +324,9 @@ mod tests {
     #[test]
     fn the_states_stay_apart_in_256_colours() {
         for (name, _) in BUILT_IN {
-            let theme = Theme::built_in(name, name, Depth::Indexed).unwrap();
+            let theme = Theme::new(name, Theme::built_in(name, name).unwrap(), Depth::Indexed);
+            assert!(name == "terminal" || theme.colour("added") != theme.colour("removed"), "{name}");
+            assert_ne!(theme.colour("names"), theme.colour("stale"), "{name}");
             let [fresh, stale, unpacted] = ["fresh", "stale", "unpacted"].map(|key| theme.colour(key));
             assert!(fresh != stale && stale != unpacted && fresh != unpacted, "{name}");
         }

@@ -9,6 +9,7 @@ use super::dialogs::Dialog;
 use super::file_tree::{self, STATES};
 use super::keymap::Action;
 use super::panes::PaneId;
+use super::search::Search;
 use super::theme::{Ground, Tone};
 use super::widgets::{Canvas, Line, take_bottom, take_left, take_top};
 use crate::base::text;
@@ -17,10 +18,12 @@ use crate::base::text;
 const NARROW: u16 = 60;
 const LONGEST_NOTICE: usize = 4;
 
-pub fn draw(app: &mut App, frame: &mut Frame) {
+/// Returns whether drawing changed something that the rest of the state must catch up with.
+pub fn draw(app: &mut App, frame: &mut Frame) -> bool {
     let screen = frame.area();
     let (status, hints) = (status(app), hints(app));
-    let App { context, tree, panes, pacting, themes, scan_failure, zoomed, places } = app;
+    let App { context, tree, panes, pacting, themes, scan_failure, zoomed, tree_width, places, .. } = app;
+    let finder = context.search.lend();
     let mut dialog = context.dialog.take();
     let mut canvas = Canvas::new(frame.buffer_mut(), &themes.current, &context.keys);
     let inset = |area: Rect| area.inner(Margin::new(1, 0));
@@ -33,23 +36,27 @@ pub fn draw(app: &mut App, frame: &mut Frame) {
     let mut footer = inset(take_bottom(&mut body, footer_rows));
     match notice {
         Some(rows) => canvas.lines(&mut footer, &rows),
+        None if context.typing == Typing::Search => {
+            canvas.typing = dialog.is_none();
+            context.search.field.draw(&mut canvas, footer, "/", "search this pane");
+        }
         None => draw_hints(&mut canvas, footer, &hints, context.typing),
     }
     let bar = take_bottom(&mut body, 1);
-    canvas.line(inset(bar), &status);
-    canvas.shade(bar, Ground::Bar);
+    (places.tree, places.pane) = (body, body);
 
     let tree_width = match (screen.width < NARROW, context.focus) {
         _ if *zoomed => 0,
         (true, Focus::Tree) => screen.width,
         (true, Focus::Pane) => 0,
-        (false, _) => (screen.width / 6 + 15).min(52),
+        (false, _) => places.fitting_tree_width(tree_width.unwrap_or((screen.width / 6 + 15).min(52))),
     };
     places.tree = take_left(&mut body, tree_width.into());
     places.pane = body;
     for (side, area) in [(Focus::Tree, places.tree), (Focus::Pane, places.pane)] {
         canvas.focused = context.focus == side && dialog.is_none();
-        canvas.typing = canvas.focused && context.typing != Typing::No;
+        canvas.typing = canvas.focused && matches!(context.typing, Typing::Invited | Typing::Yes);
+        canvas.finder = finder.clone().filter(|_| side == Focus::Pane);
         match (side, &scan_failure) {
             _ if area.is_empty() => {}
             (Focus::Tree, failure) => tree.draw(&mut canvas, area, context, failure.is_some()),
@@ -61,6 +68,13 @@ pub fn draw(app: &mut App, frame: &mut Frame) {
             }
         }
     }
+    context.search.take_back(canvas.finder.take());
+    canvas.line(
+        inset(bar),
+        &search_status(&context.search)
+            .map_or(status.clone(), |search| status.right(Line::of(Tone::Text, "  ").join(search))),
+    );
+    canvas.shade(bar, Ground::Bar);
     if let Some(dialog) = &mut dialog {
         canvas.fade(places.tree.union(places.pane));
         canvas.clear(footer);
@@ -71,12 +85,18 @@ pub fn draw(app: &mut App, frame: &mut Frame) {
             dialog => dialog.draw(&mut canvas, screen),
         }
     }
-    let caret;
-    (caret, places.buttons) = (canvas.caret, canvas.buttons);
+    let Canvas { caret, buttons, is_unsettled, .. } = canvas;
+    places.buttons = buttons;
     context.dialog = dialog;
     if let Some(caret) = caret {
         frame.set_cursor_position(caret);
     }
+    is_unsettled
+}
+
+fn search_status(search: &Search) -> Option<Line> {
+    let (tone, words) = if search.has_missed() { (Tone::Error, "no match for ") } else { (Tone::Hit, "/") };
+    search.is_active().then(|| Line::of(tone, format!("{words}{}", text::clip(&search.field.text(), 12))))
 }
 
 fn draw_tabs(canvas: &mut Canvas, mut area: Rect, showing: PaneId) {
@@ -89,9 +109,10 @@ fn draw_tabs(canvas: &mut Canvas, mut area: Rect, showing: PaneId) {
             false => Line::of(Tone::Accent, format!(" {}", key(pane)))
                 .and(Tone::Muted, format!("{} ", pane.title())),
         };
-    let brand = Line::of(Tone::Title, " ◆ warlock  ");
-    let needed = brand.width() + PaneId::ALL.iter().map(|pane| tab(*pane, false).width()).sum::<usize>();
-    let spare = usize::from(area.width).checked_sub(needed);
+    let needed = PaneId::ALL.iter().map(|pane| tab(*pane, false).width()).sum::<usize>();
+    let [brand, sign] = [" ◆ warlock  ", " ◆ "].map(|name| Line::of(Tone::Title, name));
+    let brand = if needed + brand.width() <= area.width.into() { brand } else { sign };
+    let spare = usize::from(area.width).checked_sub(needed + brand.width());
     let tabs = PaneId::ALL.map(|pane| (pane, tab(pane, spare.is_none())));
     canvas.line(take_left(&mut area, brand.width()), &brand);
     for (pane, tab) in tabs {
@@ -130,14 +151,42 @@ fn hints(app: &mut App) -> Vec<(Action, &'static str)> {
     let context = &app.context;
     let of_pane = app.panes.get(context.showing).hints(context);
     match (context.typing, context.focus) {
-        (Typing::No, Focus::Pane) => [of_pane, vec![(Action::Focus, "tree")]].concat(),
+        (Typing::No, Focus::Pane) => {
+            let ways_on = if context.search.is_active() {
+                vec![
+                    (Action::NextStale, "next"),
+                    (Action::PreviousStale, "previous"),
+                    (Action::Back, "end the search"),
+                ]
+            } else if app.trail.unbroken > 0 {
+                vec![(Action::Back, "back")]
+            } else {
+                Vec::new()
+            };
+            let unclaimed =
+                of_pane.into_iter().filter(|(action, _)| *action != Action::Back || ways_on.is_empty());
+            ways_on
+                .iter()
+                .copied()
+                .chain(unclaimed)
+                .chain([(Action::Focus, "tree"), (Action::Palette, "actions")])
+                .collect()
+        }
         (Typing::No, Focus::Tree) => {
             // The tree is offered a key first.
             let of_tree = app.tree.hints(context);
             let unclaimed = of_pane.into_iter().filter(|(action, _)| {
                 *action != Action::Back || of_tree.iter().all(|(claimed, _)| claimed != action)
             });
-            unclaimed.chain(of_tree.iter().copied()).chain([(Action::Focus, "pane")]).collect()
+            unclaimed
+                .chain(of_tree.iter().copied())
+                .chain([
+                    (Action::Focus, "pane"),
+                    (Action::Palette, "actions"),
+                    (Action::Symbols, "symbols"),
+                    (Action::Grep, "grep"),
+                ])
+                .collect()
         }
         (_, Focus::Tree) => vec![(Action::Open, "keep the filter"), (Action::Back, "clear it")],
         (_, Focus::Pane) => {

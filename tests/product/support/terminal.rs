@@ -222,7 +222,7 @@ pub fn is_restored(screen: &vt100::Screen) -> bool {
     !(screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste() || has_mouse)
 }
 
-fn text_of(screen: &vt100::Screen) -> String {
+pub fn text_of(screen: &vt100::Screen) -> String {
     screen.rows(0, screen.size().1.get()).map(|row| row.trim_end().to_owned() + "\n").collect()
 }
 

@@ -37,7 +37,7 @@ fn a_bundle_is_built_from_files_picked_in_the_tree() {
     terminal.press("w").press(CLEAR_FIELD).press("levels.txt\r").sees("Replace it?");
     terminal.press("y").sees("✗ ");
     assert!(sandbox.read("levels.txt").starts_with("--- 1 ---"));
-    select(&mut terminal, "bundle");
+    select(terminal.press("\t"), "bundle");
     terminal.press("o").sees("✓ verified");
 }
 

@@ -1,10 +1,12 @@
 //! The workbench, driven through a real pseudo-terminal.
 #![cfg(unix)]
 
+mod activity;
 mod ask;
 mod bundle;
 mod capture;
 mod export;
+mod following;
 mod models;
 mod pack;
 mod pacting;
@@ -15,9 +17,10 @@ mod settings;
 mod tree;
 mod usage;
 mod watching;
+mod yellow;
 
 use crate::support::Sandbox;
-use crate::support::terminal::{ENTER, Terminal};
+use crate::support::terminal::{ENTER, Terminal, text_of};
 
 /// The sample, with its five pages written and committed.
 fn pacted() -> Sandbox {
@@ -25,6 +28,46 @@ fn pacted() -> Sandbox {
     sandbox.warlock(&["pact"]).succeeds();
     sandbox.commit("Open the shop");
     sandbox
+}
+
+/// A cart whose `total` has a caller in another directory, and a test.
+fn shop_with_callers() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("cart/prices.py", "TAX = 20\n\n\ndef total(items):\n    # before shipping\n    return sum(items) + TAX\n\n\ndef discount(price):\n    return price // 10\n");
+    sandbox.write("cart/notes.py", "# What to tell the packer.\ndef note():\n    return 'fragile'\n");
+    sandbox.write("cart/limits.py", "def most_items():\n    return 50\n");
+    sandbox.write("web/checkout.py", "from cart.prices import discount, total\n\n\ndef pay(items):\n    due = total(items)\n    return due - discount(due)\n");
+    sandbox.write(
+        "tests/test_prices.py",
+        "from cart.prices import total\n\n\ndef test_total():\n    assert total([1]) == 21\n",
+    );
+    sandbox.warlock(&["pact"]).succeeds();
+    sandbox.commit("Open the shop");
+    sandbox
+}
+
+/// In one step, so that no scan finds the file empty.
+#[track_caller]
+fn save(sandbox: &Sandbox, path: &str, old: &str, new: &str) {
+    let (text, draft) = (sandbox.read(path), sandbox.outside().join("draft"));
+    assert!(text.contains(old), "no {old:?} in {path}");
+    sandbox.write(&draft, text.replace(old, new));
+    std::fs::rename(draft, sandbox.path(path)).unwrap();
+}
+
+/// Waits for the whole screen to be `screens/NAME.txt`, times of day apart. `UPDATE_CAPTURE=1` writes that file
+/// from the first screen that shows all of `awaited`.
+#[track_caller]
+fn assert_screen(terminal: &Terminal, name: &str, awaited: &[&str]) {
+    let path = format!("{}/tests/product/workbench/screens/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+    let time = regex::Regex::new(r"\d\d:\d\d:\d\d").unwrap();
+    let timeless = |screen: &str| time.replace_all(screen, "hh:mm:ss").into_owned();
+    let screen = terminal.sees_all(awaited);
+    if std::env::var_os("UPDATE_CAPTURE").is_some() {
+        return std::fs::write(path, timeless(&screen)).unwrap();
+    }
+    let wanted = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    terminal.wait(&format!("this screen:\n{wanted}"), |screen| timeless(&text_of(screen)) == wanted);
 }
 
 /// Moves the selection through the filter, and clears it again.

@@ -55,3 +55,19 @@ fn a_fault_is_remedied_by_keys_and_not_by_flags() {
     assert!(!terminal.press("Md").sees_all(&["without git", "d turn the diff off"]).contains("--diff"));
     terminal.press("d").sees("flush_letters");
 }
+
+#[test]
+fn the_near_misses_lead_the_excluded_files() {
+    let sandbox = Sandbox::with_sample();
+    let filler =
+        |name: &str| (0..300).map(|at| format!("def {name}_{at}():\n    return {at}\n")).collect::<String>();
+    for number in 0..30 {
+        sandbox.write(format!("aside/tide{number}.py"), filler("tide"));
+        sandbox.write(format!("zone/parcel{number}.py"), filler("parcel"));
+    }
+    sandbox.write_config("[workbench]\npack_budget = 500\n");
+    let mut terminal = Terminal::workbench(&sandbox);
+    terminal.press("4parcel").press(ESC).sees("zone/parcel");
+    let screen = terminal.press("z]").sees_all(&["matching nothing in the task", "why  ranked"]);
+    assert!(!screen.contains("aside/"), "{screen}");
+}

@@ -127,6 +127,8 @@ fn the_tree_works_during_a_run_which_esc_cancels_and_quit_asks_about() {
     let mut terminal = Terminal::workbench(&sandbox);
     accept_plan(terminal.press("p"));
     terminal.press("H").sees_all(&["Pacting", "▸ ○ shop/"]);
+    assert!(!terminal.press("1").sees("Each page appears").contains("see the plan"));
+    terminal.press("2").sees("Pacting");
     terminal.press("q").sees("A pact is running");
     terminal.press(ESC).sees_no("A pact is running");
     terminal.press(ESC).sees_all(&["Cancelled", "5 unpacted"]);
@@ -274,4 +276,12 @@ fn a_first_pact_on_a_terminal_mentions_the_other_ways() {
     let sandbox = Sandbox::with_sample();
     Terminal::start(&sandbox, Sandbox::BINARY, &["pact"], (200, 20))
         .sees_all(&["--pages shared", "--pages local"]);
+}
+
+#[test]
+fn enter_straight_after_tab_runs_the_plan_once_it_is_ready() {
+    let (sandbox, model) = (pacted(), Model::honest());
+    sandbox.write_config(&model.config("openai").replace("[model]", "[model.profiles.local]"));
+    let mut terminal = Terminal::workbench(&sandbox);
+    terminal.press("p\t\r").sees_all(&["✓ Pacted", "9 calls"]);
 }

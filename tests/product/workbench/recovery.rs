@@ -12,7 +12,7 @@ fn the_dossier_follows_the_work_down_to_its_evidence_and_is_exported() {
     terminal.sees("1 staged");
 
     terminal.press("]]").sees_all(&["M  shop/cart/basket.py", "staged ─", "+    return gross_grams + 40"]);
-    terminal.press("/basket_weight\r").sees_all(&["FACT ─", "ev_"]);
+    terminal.press("ibasket_weight\r").sees_all(&["FACT ─", "ev_"]);
     terminal.press(ESC).press(ESC).press("fff").sees_all(&["UNKNOWN, by kind", "UNKNOWN ─"]);
 
     terminal.press("W").press(ENTER).sees("Wrote ~/repo-recovery.json");

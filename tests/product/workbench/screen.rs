@@ -59,8 +59,10 @@ fn it_survives_any_keys_at_any_size() {
     let sandbox = pacted();
     sandbox.replace("shop/mail/queue.rs", "12", "13");
     let mut terminal = Terminal::workbench(&sandbox);
-    let keys: Vec<String> =
-        "1234567jkhlgGJK[]/snNLHMz +-bxdfompPiat?\r\t\x04\x15".chars().map(String::from).collect();
+    let keys: Vec<String> = "12345678jkhlgGJK[]{}<>/:@FsSnNLHMz +-bxdfompPiat?\x0f\r\t\x04\x15"
+        .chars()
+        .map(String::from)
+        .collect();
     let keys = [keys, vec![ESC.to_owned(); 6]].concat();
     let mut random = fastrand::Rng::with_seed(7);
     for (columns, rows) in [(200, 50), (2, 2), (59, 9), (12, 40), (120, 5), (30, 12)] {

@@ -1,4 +1,4 @@
-use super::{pacted, select};
+use super::{assert_screen, pacted, select};
 use crate::support::terminal::{ENTER, ESC, Terminal};
 use crate::support::{Sandbox, made_up_token};
 
@@ -29,7 +29,7 @@ fn the_filter_and_the_stale_keys_narrow_the_tree() {
     std::fs::remove_file(sandbox.path("shop/mail/stamp.ts")).unwrap();
     terminal.sees("4 stale");
     terminal.press("n").sees_all(&["╭ shop/mail ─", "removed    stamp.ts"]);
-    terminal.press("n").sees_all(&["╭ site/home.tsx", "The file has changed"]);
+    terminal.press("n").sees_all(&["╭ site/home.tsx", "+  return <h1>hello</h1>;"]);
     let screen = terminal.press("s").sees("Stale only");
     assert!(!screen.contains("cart/") && !screen.contains("queue.rs"), "{screen}");
     terminal.press(ESC).sees("cart/");
@@ -61,4 +61,55 @@ fn foreign_text_cannot_drive_the_terminal_or_leak_a_secret() {
     terminal.press(ENTER).press("q").ends();
     let output = terminal.output();
     assert!(["\x1b]0;", "plum-orchard", &made_up_token()].iter().all(|text| !output.contains(text)));
+}
+
+#[test]
+fn a_chain_of_directories_is_one_row_and_a_long_name_keeps_its_extension() {
+    let sandbox = Sandbox::new();
+    sandbox.write("app/src/main/RealInterceptorChainForTheShopTest.kt", "class Chain\n");
+    sandbox.write("app/src/main/Cart.kt", "class Cart\n");
+    sandbox.write("build.sh", "make\n");
+    let mut terminal = Terminal::workbench(&sandbox);
+    terminal.press("j");
+    assert_screen(&terminal, "chain", &["╭ app/src/main ─", "No page yet"]);
+    terminal.press("h").sees("▸ ○ app/src/main/");
+    terminal.press("p").sees("Pages to write");
+    terminal.press(ENTER).sees("▸ ● app/src/main/");
+    terminal.press("h").sees("╭ repo ─");
+}
+
+#[test]
+fn the_divider_moves_by_key_by_mouse_and_by_setting() {
+    let sandbox = pacted();
+    let divider_at = |terminal: &Terminal, column: u16| {
+        terminal
+            .wait("the divider", |screen| screen.cell(1, column).is_some_and(|cell| cell.contents() == "╭"));
+    };
+    let mut terminal = Terminal::workbench(&sandbox);
+    divider_at(terminal.press(">"), 32);
+    divider_at(terminal.press(&"<".repeat(9)), 14);
+    divider_at(terminal.press("\x1b[<0;14;9M\x1b[<32;40;9M\x1b[<0;40;9m"), 40);
+    sandbox.write_config("[workbench]\ntree_width = 500\n");
+    divider_at(&Terminal::workbench(&sandbox), 50);
+}
+
+#[test]
+fn directories_that_show_only_their_hits_say_so_until_esc() {
+    let sandbox = pacted();
+    let mut terminal = Terminal::workbench(&sandbox);
+    let screen = terminal.press("H3flush_letters").sees_all(&["flush_letters:7", "Hits only", "+1"]);
+    assert!(!screen.contains("• stamp.ts"), "{screen}");
+    terminal.press(ESC).press(ESC).sees("Esc show all");
+    terminal.press(ESC).sees_all(&["╭ Files", "• stamp.ts", "#1"]);
+}
+
+#[test]
+fn the_palette_finds_an_action_by_name_and_opens_its_pane() {
+    let sandbox = pacted();
+    let mut terminal = Terminal::workbench(&sandbox);
+    terminal.sees("Directories");
+    terminal.press(":budget");
+    assert_screen(&terminal, "palette", &["› budget", "more_budget"]);
+    terminal.press(ESC).press(":less_budget\r").sees_all(&["╭ Pack", "of 6,000 tokens"]);
+    terminal.press(ESC).press(":zzzz").sees("Nothing matches");
 }

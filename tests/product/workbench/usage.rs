@@ -32,6 +32,7 @@ fn the_accounts_are_drawn_from_the_logs() {
     terminal.press("]").sees_all(&["2026-03-05 ", "2026-03-02 ", "━━━━    10.0k"]);
     terminal.press("f").sees_no("2026-03-02");
     terminal.press("]").sees("house-model");
+    terminal.press("]]").sees_all(&["2026-03-05 repo", "talk-5"]);
 
     sandbox.write_config("[prices\n");
     terminal.press("r").sees_all(&["That failed", "config.toml"]);

@@ -149,6 +149,7 @@ pub fn parse(directory: &RepoPath, bytes: &[u8]) -> Result<Page, PageFile> {
         page.is_only_out_of_order = has_as_many_blocks
             && page.has_one_line_for_each()
             && blocks.iter().all(|block| own.contains(block));
+        page.is_conflicted = text.lines().any(|line| line.starts_with(CONFLICT_MARKERS[0]));
         page.has_stray_text = blocks.iter().any(|block| !own.contains(block) && !is_frame(block));
     }
     page.titled_for_here = blocks.contains(&title(directory));

@@ -31,6 +31,8 @@ pub struct Page {
     pub is_only_out_of_order: bool,
     /// It held text that writing it anew would lose, as from an edit by hand.
     pub has_stray_text: bool,
+    /// It holds the markers of a merge conflict.
+    pub is_conflicted: bool,
     titled_for_here: bool,
 }
 
@@ -204,6 +206,7 @@ impl Page {
             intact: true,
             is_only_out_of_order: false,
             has_stray_text: false,
+            is_conflicted: false,
             titled_for_here: true,
         }
     }

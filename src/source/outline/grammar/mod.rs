@@ -3,6 +3,7 @@
 mod conditionals;
 mod definition;
 mod header;
+mod highlight;
 mod names;
 mod patches;
 mod pattern;
@@ -16,5 +17,6 @@ mod visibility;
 mod walk;
 
 pub use definition::Grammar;
+pub use highlight::classes;
 pub use read::{error_in_skimmed, read};
 pub use syntax_tree::{SyntaxNode, SyntaxParser};

@@ -75,6 +75,12 @@ impl Language {
         BY_PATTERN.get(pattern).copied()
     }
 
+    /// By the word after a Markdown fence.
+    pub fn of_fence(word: &str) -> Option<&'static Self> {
+        let named = LANGUAGES.iter().find(|language| language.fence == Some(word));
+        named.or_else(|| Self::with_pattern(&format!(".{word}")))
+    }
+
     /// `python3.12` and `Python` both give Python.
     pub fn run_by(program: &str) -> Option<&'static Self> {
         let program = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');

@@ -2,11 +2,12 @@
 
 use ratatui::layout::Rect;
 
-use super::open_box;
+use crate::map::drift::Drift;
 use crate::views::workbench::file_tree::{self, STATES};
+use crate::views::workbench::grades::drift_look;
 use crate::views::workbench::keymap::{Action, Binding};
 use crate::views::workbench::theme::Tone;
-use crate::views::workbench::widgets::{Canvas, Line, Reader};
+use crate::views::workbench::widgets::{Canvas, Line, Reader, open_box};
 
 const KEYS_WIDTH: usize = 10;
 const COLUMN_WIDTH: usize = 36;
@@ -66,5 +67,10 @@ fn legend() -> Vec<Line> {
     let model = Line::of(Tone::Accent, file_tree::MODEL_GLYPH)
         .column(KEYS_WIDTH)
         .and(Tone::Text, "written by a model");
-    [Line::heading("Signs")].into_iter().chain(states).chain([model]).collect()
+    let drifts = [(Drift::Names, "its line no longer holds"), (Drift::Comments, "only comments changed")]
+        .map(|(drift, meaning)| {
+            let (tone, glyph) = drift_look(drift);
+            Line::of(tone, format!("  {glyph}")).column(KEYS_WIDTH).and(Tone::Text, meaning)
+        });
+    [Line::heading("Signs")].into_iter().chain(states).chain(drifts).chain([model]).collect()
 }

@@ -2,16 +2,15 @@
 
 mod help;
 
-use ratatui::layout::{Constraint, Margin, Rect};
+use ratatui::layout::Rect;
 
 use super::app::Msg;
 use super::keymap::Action;
+use super::picker::Picker;
 use super::theme::Tone;
-use super::widgets::{Canvas, Field, Line, List, Reader, cells, take_bottom, take_top};
+use super::widgets::{Canvas, Field, Line, List, Reader, draw_box, take_bottom};
 
 const WIDTH: usize = 64;
-/// The borders, the hints and the space around them.
-pub const FRAME_ROWS: usize = 5;
 
 /// Turns typed text into a message, or says what is wrong with it.
 type Submit = Box<dyn Fn(&str) -> Result<Msg, String> + Send>;
@@ -37,6 +36,7 @@ pub enum Dialog {
         choices: Vec<(String, Msg)>,
         list: List,
     },
+    Pick(Box<Picker>),
     /// Its state outlives it, and is kept by [`super::pacting::Pacting`].
     Pact,
 }
@@ -50,6 +50,10 @@ pub enum Verdict {
 impl Dialog {
     pub fn help() -> Self {
         Self::Help(Reader::default())
+    }
+
+    pub fn pick(picker: Picker) -> Self {
+        Self::Pick(Box::new(picker))
     }
 
     pub fn confirm(title: &str, question: &str, verb: &'static str, then: Msg) -> Self {
@@ -84,6 +88,7 @@ impl Dialog {
     pub fn field(&mut self) -> Option<&mut Field> {
         match self {
             Self::Prompt { field, .. } => Some(field),
+            Self::Pick(picker) => Some(&mut picker.field),
             _ => None,
         }
     }
@@ -96,6 +101,7 @@ impl Dialog {
                 return Verdict::Close(None);
             }
             (Self::Help(reader), _) => _ = reader.step(action),
+            (Self::Pick(picker), _) => picker.act(action),
             (Self::Choose { choices, list, .. }, Action::Open) => {
                 return Verdict::Close(choices.drain(..).nth(list.at).map(|(_, message)| message));
             }
@@ -137,41 +143,8 @@ impl Dialog {
                 let rows = take_bottom(&mut body, choices.len());
                 list.draw(canvas, rows, choices.len(), |number| [asking(&choices[number].0)]);
             }
+            Self::Pick(picker) => picker.draw(canvas, screen),
             Self::Pact => {}
         }
     }
-}
-
-/// Draws a centred box that fits `lines`, with `hints` under them. Returns where the lines went.
-pub fn draw_box(
-    canvas: &mut Canvas,
-    screen: Rect,
-    width: usize,
-    title: &str,
-    lines: &[Line],
-    hints: &[(Action, &str)],
-) -> Rect {
-    let columns = width.min(screen.width.into()).saturating_sub(4);
-    let rows = lines.iter().map(|line| line.rows(columns).len()).sum();
-    let body = open_box(canvas, screen, (width, rows), title, hints);
-    canvas.lines(&mut { body }, lines);
-    body
-}
-
-fn open_box(
-    canvas: &mut Canvas,
-    screen: Rect,
-    (width, rows): (usize, usize),
-    title: &str,
-    hints: &[(Action, &str)],
-) -> Rect {
-    let area =
-        screen.centered(Constraint::Length(cells(width)), Constraint::Length(cells(rows + FRAME_ROWS)));
-    canvas.clear(area.outer(Margin::new(1, 0)).intersection(screen));
-    let mut body = canvas.frame(area, &Line::of(Tone::Title, title), &Line::blank());
-    canvas.hints(take_bottom(&mut body, 1), hints);
-    let spare = usize::from(body.height).saturating_sub(rows);
-    take_top(&mut body, spare / 2);
-    take_bottom(&mut body, 1);
-    body
 }

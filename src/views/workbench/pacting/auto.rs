@@ -1,6 +1,6 @@
 //! Auto-refresh: tells a [`Refresher`] of scans and of time, and waits for the user's dialogs.
 
-use super::Msg;
+use super::PactingMsg;
 use crate::live::{EDIT_PAUSE, Holds, Mandate, Refresher, Step};
 use crate::map::index::Map;
 use crate::map::pact::Options;
@@ -40,7 +40,7 @@ impl Auto {
         let file_tree = context.file_tree.clone()?;
         if self.edition.replace(file_tree.edition) != Some(file_tree.edition) {
             self.refresher.note_edit(context.now);
-            context.effects.push(Effect::After(EDIT_PAUSE, Msg::Wake));
+            context.effects.push(Effect::After(EDIT_PAUSE, PactingMsg::Wake));
         }
         let must_wait =
             is_running || context.dialog.is_some() || !self.refresher.edits_have_paused(context.now);
@@ -48,7 +48,7 @@ impl Auto {
             return None;
         }
         let (find, searched) = (self.refresher.hold_finder(), file_tree.clone());
-        let deliver = |reply| app::Msg::Pacting(Msg::Holds(reply));
+        let deliver = |reply| app::Msg::Pacting(PactingMsg::Holds(reply));
         self.holds.want(file_tree.scan, context, deliver, move |_, tools, _| {
             Ok(find(tools.index(), &searched.map))
         });

@@ -1,6 +1,6 @@
 //! A limit on what a model may spend, typed into the plan dialog.
 
-use super::Msg;
+use super::PactingMsg;
 use crate::base::{Error, Result, text};
 use crate::model::{Settings, dollars};
 use crate::views::workbench::app;
@@ -49,7 +49,7 @@ pub fn prompt() -> Dialog {
     let question =
         "Stop after how many calls (`200`) or dollars (`$2.50`)? `none` leaves only the config's caps.";
     Dialog::prompt("Cap", question, String::new(), |typed| {
-        Ok(app::Msg::Pacting(Msg::Capped(Cap::parse(typed)?)))
+        Ok(app::Msg::Pacting(PactingMsg::Capped(Cap::parse(typed)?)))
     })
 }
 

@@ -6,10 +6,9 @@ use super::{Detour, Pacting, WAYS, cap, has_builtin_lines};
 use crate::base::text;
 use crate::map::index::Way;
 use crate::views::workbench::context::Context;
-use crate::views::workbench::dialogs::{FRAME_ROWS, draw_box};
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::theme::Tone;
-use crate::views::workbench::widgets::{Canvas, Line};
+use crate::views::workbench::widgets::{Canvas, FRAME_ROWS, Line, draw_box};
 
 const WIDTH: usize = 74;
 const LABEL: usize = 22;

@@ -53,10 +53,10 @@ pub struct Proposal {
 /// A proposal, and the scan that it was planned after.
 type Planning = (Proposal, u64);
 
-pub enum Msg {
+pub enum PactingMsg {
     Planned(Box<Reply<Planning, Summary>>),
     Capped(Option<Cap>),
-    Setup(setup::Msg),
+    Setup(setup::SetupMsg),
     Saved(Result<setup::Saved>),
     Sampled(Reply<u64, Sample>),
     Holds(Reply<u64, Holds>),
@@ -83,6 +83,8 @@ pub struct Pacting {
     planned: Remote<Planning, Summary>,
     /// Accepting the open dialog also turns auto-refresh on.
     proposes_auto: bool,
+    /// Enter was pressed before the plan was ready. Any other key takes it back.
+    is_accepted: bool,
     auto: Option<Auto>,
     /// The config asks for auto-refresh, which waits until the first scan shows who wrote the lines.
     awaits_auto: bool,
@@ -92,7 +94,7 @@ pub struct Pacting {
 
 enum Detour {
     Setup(Box<Setup>),
-    Sampling(Sampling),
+    Sampling(Box<Sampling>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -118,6 +120,7 @@ impl Pacting {
             proposal: Proposal::default(),
             planned: Remote::new(Lane::Plan),
             proposes_auto: false,
+            is_accepted: false,
             auto: None,
             awaits_auto: false,
             asking: None,
@@ -206,12 +209,19 @@ impl Pacting {
         } else {
             self.offer_ways(context);
             let options = self.options();
-            let deliver = |reply| app::Msg::Pacting(Msg::Planned(Box::new(reply)));
+            let deliver = |reply| app::Msg::Pacting(PactingMsg::Planned(Box::new(reply)));
             let planning =
                 (self.proposal.clone(), context.file_tree.as_ref().map_or(0, |file_tree| file_tree.scan));
             self.planned.want(planning, context, deliver, |_, tools, _| {
                 Ok(Plan::new(tools.index(), tools.snapshot()?, options?, &tools.warnings())?.summary())
             });
+            // Paid lines are replaced only by someone who has seen that in the plan.
+            if self.is_accepted && self.ready().is_some_and(|plan| plan.model_lines_replaced > 0) {
+                self.is_accepted = false;
+            }
+            if self.is_accepted {
+                self.accept(context, run);
+            }
         }
         if let Some(auto) = &mut self.auto
             && let Some(options) = auto.next(context, run.is_running())
@@ -235,7 +245,7 @@ impl Pacting {
             Action::Quit if run.is_running() => {
                 let question = "A pact is running. Stop it and quit? What has finished is kept.";
                 context.dialog =
-                    Some(Dialog::confirm("Quit", question, "quit", app::Msg::Pacting(Msg::Quit)));
+                    Some(Dialog::confirm("Quit", question, "quit", app::Msg::Pacting(PactingMsg::Quit)));
                 self.asking = Some(Question::Quit);
             }
             // Out of sight of the run, this key is as likely to be one step back too many.
@@ -243,8 +253,12 @@ impl Pacting {
                 if run.is_running() && context.focus == Focus::Tree && context.showing != PaneId::Run =>
             {
                 let question = "Stop the pact? What has finished is kept.";
-                context.dialog =
-                    Some(Dialog::confirm("Cancel", question, "stop it", app::Msg::Pacting(Msg::Cancel)));
+                context.dialog = Some(Dialog::confirm(
+                    "Cancel",
+                    question,
+                    "stop it",
+                    app::Msg::Pacting(PactingMsg::Cancel),
+                ));
                 self.asking = Some(Question::Cancel);
             }
             Action::Quit => context.quit(),
@@ -289,6 +303,7 @@ impl Pacting {
 
     /// A key in the plan dialog, which stays open unless this closes it.
     pub fn answer(&mut self, action: Action, context: &mut Context, run: &mut RunPane) {
+        self.is_accepted = false;
         context.dialog = Some(Dialog::Pact);
         if self.detour.is_some() {
             return self.answer_detour(action, context);
@@ -344,7 +359,7 @@ impl Pacting {
     fn try_a_sample(&mut self, context: &mut Context) {
         if let Some(options) = self.options().ok().filter(|_| self.can_sample()) {
             self.samplings += 1;
-            self.detour = Some(Detour::Sampling(Sampling::start(options, self.samplings, context)));
+            self.detour = Some(Detour::Sampling(Box::new(Sampling::start(options, self.samplings, context))));
         }
     }
 
@@ -379,7 +394,8 @@ impl Pacting {
 
     fn accept(&mut self, context: &mut Context, run: &mut RunPane) {
         // Until the first scan is over, it is not known which way the pages are to be kept in.
-        if context.file_tree.is_none() {
+        self.is_accepted = context.file_tree.is_none();
+        if self.is_accepted {
             return;
         }
         self.offer_ways(context);
@@ -392,7 +408,7 @@ impl Pacting {
             _ if self.plan().is_some_and(Result::is_err) => return,
             _ if options.model.is_none() && !has_paid_lines(context) => None,
             Some(summary) => Some(summary.clone()),
-            None => return,
+            None => return self.is_accepted = true,
         };
         if self.proposes_auto {
             let Some(file_tree) = &context.file_tree else { return };
@@ -405,28 +421,28 @@ impl Pacting {
         run.start(order, context);
     }
 
-    pub fn receive(&mut self, message: Msg, context: &mut Context, run: &mut RunPane) {
+    pub fn receive(&mut self, message: PactingMsg, context: &mut Context, run: &mut RunPane) {
         match message {
-            Msg::Planned(reply) => _ = self.planned.receive(*reply),
-            Msg::Holds(reply) => _ = self.auto.as_mut().map(|auto| auto.holds.receive(reply)),
-            Msg::Capped(cap) => self.proposal.cap = cap,
-            Msg::Setup(message) => {
+            PactingMsg::Planned(reply) => _ = self.planned.receive(*reply),
+            PactingMsg::Holds(reply) => _ = self.auto.as_mut().map(|auto| auto.holds.receive(reply)),
+            PactingMsg::Capped(cap) => self.proposal.cap = cap,
+            PactingMsg::Setup(message) => {
                 if let Some(Detour::Setup(setup)) = &mut self.detour {
                     setup.receive(message);
                 }
             }
-            Msg::Saved(saved) => self.take_saved(saved, context),
-            Msg::Sampled(reply) => {
+            PactingMsg::Saved(saved) => self.take_saved(saved, context),
+            PactingMsg::Sampled(reply) => {
                 if let Some(Detour::Sampling(sampling)) = &mut self.detour {
                     sampling.receive(reply);
                 }
             }
-            Msg::Event(event) => run.note(event, context.now),
-            Msg::Second(number) => run.tick(number, context),
-            Msg::Finished(ending) => self.finish(*ending, context, run),
-            Msg::Wake => {}
-            Msg::Cancel => _ = run.cancel(),
-            Msg::Unpact(scope) => {
+            PactingMsg::Event(event) => run.note(event, context.now),
+            PactingMsg::Second(number) => run.tick(number, context),
+            PactingMsg::Finished(ending) => self.finish(*ending, context, run),
+            PactingMsg::Wake => {}
+            PactingMsg::Cancel => _ = run.cancel(),
+            PactingMsg::Unpact(scope) => {
                 // Otherwise the page above would be stale, and these pages would come straight back.
                 let was_auto = if self.auto.take().is_some() { " Auto-refresh is off." } else { "" };
                 context.perform(move |tools| {
@@ -438,7 +454,7 @@ impl Pacting {
                     )
                 });
             }
-            Msg::Quit => context.quit(),
+            PactingMsg::Quit => context.quit(),
         }
     }
 
@@ -501,5 +517,5 @@ fn ask_to_unpact(context: &mut Context) {
     };
     let question = format!("Remove {} at and below `{place}`{excluded}?", text::count(pages, "page"));
     context.dialog =
-        Some(Dialog::confirm("Unpact", &question, "remove", app::Msg::Pacting(Msg::Unpact(scope))));
+        Some(Dialog::confirm("Unpact", &question, "remove", app::Msg::Pacting(PactingMsg::Unpact(scope))));
 }

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Msg;
+use super::PactingMsg;
 use crate::base::{Cancel, Error, Result};
 use crate::live;
 use crate::map::index::{Freshness, Map};
@@ -11,6 +11,7 @@ use crate::map::pact::{JobEvent, Options, Plan, Progress, Report, Summary};
 use crate::model::CapReached;
 use crate::views::workbench::app;
 use crate::views::workbench::effect::Tools;
+use crate::views::workbench::journal::RefreshedBy;
 
 /// The built-in describer finishes thousands of files a second, and the eye needs fewer reports.
 const REPORT_EVERY: Duration = Duration::from_millis(40);
@@ -33,7 +34,7 @@ impl Order {
     pub fn carry_out(self, tools: &Tools, cancel: &Cancel) -> Ending {
         let run = || -> Result<(Report, bool)> {
             let plan = self.plan(tools)?;
-            let report = run(&plan, tools, cancel)?;
+            let report = self.run_on_record(&plan, tools, cancel)?;
             let is_stale = |snapshot| {
                 Map::new(snapshot)
                     .directory(&plan.options().scope)
@@ -47,6 +48,17 @@ impl Order {
             Ok((report, is_overtaken)) => Ending { outcome: Ok(report), is_overtaken },
             Err(cause) => Ending { outcome: Err(without_flags(cause)), is_overtaken: false },
         }
+    }
+
+    /// The journal keeps the pages from before, so that each new line can be set beside its old one.
+    fn run_on_record(&self, plan: &Plan, tools: &Tools, cancel: &Cancel) -> Result<Report> {
+        let before = Map::new(tools.snapshot()?);
+        tools.journal().before_pact(&before, plan.options());
+        let outcome = run(plan, tools, cancel);
+        let headline = outcome.as_ref().map_or_else(ToString::to_string, Report::headline);
+        let by = if self.is_unasked { RefreshedBy::AutoRefresh } else { RefreshedBy::Pact };
+        tools.journal().after_pact(before.snapshot(), by, headline);
+        outcome
     }
 
     fn plan(&self, tools: &Tools) -> Result<Plan> {
@@ -75,7 +87,7 @@ fn run(plan: &Plan, tools: &Tools, cancel: &Cancel) -> Result<Report> {
             }
             *next_report = Instant::now() + REPORT_EVERY;
         }
-        tools.post(app::Msg::Pacting(Msg::Event(event)));
+        tools.post(app::Msg::Pacting(PactingMsg::Event(event)));
     })?;
     Ok(Report { stopped: report.stopped.clone().map(without_flags), ..report })
 }

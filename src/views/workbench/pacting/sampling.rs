@@ -2,16 +2,15 @@
 
 use ratatui::layout::Rect;
 
-use super::Msg;
+use super::PactingMsg;
 use crate::base::{Cancel, Result, text};
 use crate::map::pact::{Options, Plan, SAMPLE_FILES, Sample, SampledFile};
 use crate::views::workbench::app;
 use crate::views::workbench::context::Context;
-use crate::views::workbench::dialogs::draw_box;
 use crate::views::workbench::effect::{Lane, Remote, Reply};
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::theme::Tone;
-use crate::views::workbench::widgets::{Canvas, Line, Reader};
+use crate::views::workbench::widgets::{Canvas, Line, Reader, draw_box};
 
 const WIDTH: usize = 120;
 const GUTTER: &str = " │ ";
@@ -36,7 +35,7 @@ impl Sampling {
         let describer = options.model.as_ref().map(|model| model.label()).unwrap_or_default();
         let (mut sample, cancel) = (Remote::new(Lane::Setup), context.closing.child_token());
         let stops_it = cancel.clone();
-        let deliver = |reply| app::Msg::Pacting(Msg::Sampled(reply));
+        let deliver = |reply| app::Msg::Pacting(PactingMsg::Sampled(reply));
         sample.want(number, context, deliver, move |_, tools, _| {
             Plan::new(tools.index(), tools.snapshot()?, options, &tools.warnings())?.sample(&stops_it)
         });

@@ -9,11 +9,12 @@ use crate::map::pact::{Options, Plan, Summary};
 use crate::model::{BadAddress, Client, Describer, ListedModel, Offer, Pass, Settings};
 use crate::views::workbench::app;
 use crate::views::workbench::context::Context;
-use crate::views::workbench::dialogs::draw_box;
 use crate::views::workbench::effect::{Lane, Remote, Reply, Tools};
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::theme::Tone;
-use crate::views::workbench::widgets::{Canvas, Field, Line, List, take_bottom, take_left, take_top};
+use crate::views::workbench::widgets::{
+    Canvas, Field, Line, List, draw_box, take_bottom, take_left, take_top,
+};
 
 const WIDTH: usize = 74;
 const LABEL: usize = 18;
@@ -22,7 +23,7 @@ const MODELS_SHOWN: usize = 8;
 const FORM: [(&str, &str); 2] =
     [("Address", "http://127.0.0.1:8080/v1"), ("Key's variable", "none, or a name such as GATEWAY_KEY")];
 
-pub enum Msg {
+pub enum SetupMsg {
     Listed(Reply<Offer, Vec<ListedModel>>),
     Tested(Box<Reply<Offer, Tested>>),
 }
@@ -72,8 +73,8 @@ impl Drop for Setup {
     }
 }
 
-fn deliver(message: Msg) -> app::Msg {
-    app::Msg::Pacting(super::Msg::Setup(message))
+fn deliver(message: SetupMsg) -> app::Msg {
+    app::Msg::Pacting(super::PactingMsg::Setup(message))
 }
 
 impl Step {
@@ -117,21 +118,26 @@ impl Setup {
                     let client = client(&offer.settings(&Config::load()?)?, tools)?;
                     Ok(Runtime::new()?.block_on_unless(&cancel, client.list_models())??)
                 };
-                self.models.want(offer.clone(), context, |reply| deliver(Msg::Listed(reply)), work);
+                self.models.want(offer.clone(), context, |reply| deliver(SetupMsg::Listed(reply)), work);
             }
             Step::Test { offer, .. } => {
                 let options = self.options.clone();
                 let work =
                     move |offer: &Offer, tools: &Tools, _: &Cancel| test(offer, options, tools, &cancel);
-                self.test.want(offer.clone(), context, |reply| deliver(Msg::Tested(Box::new(reply))), work);
+                self.test.want(
+                    offer.clone(),
+                    context,
+                    |reply| deliver(SetupMsg::Tested(Box::new(reply))),
+                    work,
+                );
             }
         }
     }
 
-    pub fn receive(&mut self, message: Msg) {
+    pub fn receive(&mut self, message: SetupMsg) {
         match message {
-            Msg::Listed(reply) => self.models.receive(reply),
-            Msg::Tested(reply) => self.test.receive(*reply),
+            SetupMsg::Listed(reply) => self.models.receive(reply),
+            SetupMsg::Tested(reply) => self.test.receive(*reply),
         };
     }
 
@@ -261,7 +267,7 @@ fn save(offer: Offer, context: &mut Context) {
     context.perform(move |tools| {
         let describers = || Ok(Settings::describers(&Config::load()?, &tools.warnings()));
         let saved = offer.save().and_then(|name| describers().map(|describers| (describers, name)));
-        app::Msg::Pacting(super::Msg::Saved(saved))
+        app::Msg::Pacting(super::PactingMsg::Saved(saved))
     });
 }
 

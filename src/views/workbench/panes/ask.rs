@@ -29,7 +29,7 @@ type Question = (String, u64);
 /// A file, the lines to light in it, and the edition of the files.
 type Excerpt = (RepoPath, Vec<RangeInclusive<usize>>, u64);
 
-pub enum Msg {
+pub enum AskMsg {
     Hits(Reply<Question, Vec<Hit>>),
     Preview(Reply<Excerpt, Vec<Line>>),
 }
@@ -72,9 +72,9 @@ impl AskPane {
         Some(self.hit()?.symbols.get(self.symbol)?.start)
     }
 
-    pub fn receive(&mut self, message: Msg) {
+    pub fn receive(&mut self, message: AskMsg) {
         match message {
-            Msg::Hits(reply) => {
+            AskMsg::Hits(reply) => {
                 let task = |pane: &Self| pane.hits.key().map(|(task, _)| task.clone());
                 let (asked, selected) = (task(self), self.hit().map(|hit| hit.path.clone()));
                 self.hits.receive(reply);
@@ -90,7 +90,7 @@ impl AskPane {
                     }
                 }
             }
-            Msg::Preview(reply) => {
+            AskMsg::Preview(reply) => {
                 let shown = self.preview.key().map(|(path, ..)| path.clone());
                 if self.preview.receive(reply) && self.preview.key().map(|(path, ..)| path) != shown.as_ref()
                 {
@@ -144,7 +144,7 @@ impl Pane for AskPane {
         self.hits.want(
             question,
             context,
-            |reply| app::Msg::Ask(Msg::Hits(reply)),
+            |reply| app::Msg::Ask(AskMsg::Hits(reply)),
             move |(task, _), tools, _| {
                 // With no task yet, the time goes into the index that the first one will need.
                 if task.is_empty() {
@@ -160,7 +160,7 @@ impl Pane for AskPane {
         self.preview.want(
             excerpt,
             context,
-            |reply| app::Msg::Ask(Msg::Preview(reply)),
+            |reply| app::Msg::Ask(AskMsg::Preview(reply)),
             |(path, lit, _), tools, _| Ok(source::of_content(path, &tools.index().repo().read(path)?, lit)),
         );
     }
@@ -169,6 +169,7 @@ impl Pane for AskPane {
         let (before, length) = (self.browser.list.at, self.hits().len());
         let symbols = self.hit().map_or(0, |hit| hit.symbols.len());
         match action {
+            Action::Open if self.browser.reading => context.destination = self.target(context),
             Action::Retry if self.hits.has_failed() => self.hits.forget(),
             Action::Copy if context.focus == Focus::Pane && !self.task().trim().is_empty() => {
                 self.export().copy(context)
@@ -253,7 +254,12 @@ impl Pane for AskPane {
         match (context.focus, self.hit()) {
             (Focus::Tree, _) | (_, None) => vec![(Action::Type, "ask")],
             _ if self.browser.reading => {
-                vec![(Action::Back, "hits"), (Action::NextView, "next symbol"), (Action::Edit, "edit here")]
+                vec![
+                    (Action::Back, "hits"),
+                    (Action::Open, "source"),
+                    (Action::NextView, "next symbol"),
+                    (Action::Edit, "edit here"),
+                ]
             }
             _ => vec![
                 (Action::Open, "preview"),

@@ -13,6 +13,7 @@ use super::app::Msg;
 use super::context::{Context, Focus, Lit, Typing};
 use super::effect::{Lane, Remote, Reply};
 use super::file_tree::{FileTree, Node};
+use super::grades::Grades;
 use super::keymap::Action;
 use super::widgets::{Field, List, Pointer};
 use crate::base::RepoPath;
@@ -21,10 +22,19 @@ use crate::map::index::Freshness;
 /// For the filter's text and the scan that it ran on.
 pub type Filtered = Reply<(String, u64), Matches>;
 
+/// Which states the tree keeps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Keeping {
+    All,
+    Stale,
+    NamesDrift,
+}
+
 pub struct Tree {
     pub filter: Field,
     matches: Remote<(String, u64), Matches>,
-    stale_only: bool,
+    keeping: Keeping,
+    grades: Arc<Grades>,
     opened: HashSet<RepoPath>,
     /// A filtered tree starts with everything open, and forgets these afterwards.
     closed_while_narrowed: HashSet<RepoPath>,
@@ -34,6 +44,8 @@ pub struct Tree {
     /// The file tree that `rows` point into. Under a filter it is the one that the filter last ran on.
     file_tree: Option<Arc<FileTree>>,
     rows: Vec<usize>,
+    /// The closed directories through which something shows, in the order of the rows.
+    partly_shown: Vec<usize>,
     list: List,
     /// How many rows the last frame had room for.
     room: usize,
@@ -44,7 +56,9 @@ impl Tree {
         Self {
             filter: Field::default(),
             matches: Remote::new(Lane::Filter),
-            stale_only: false,
+            keeping: Keeping::All,
+            grades: Arc::default(),
+            partly_shown: Vec::new(),
             opened: HashSet::default(),
             closed_while_narrowed: HashSet::default(),
             revealed: None,
@@ -60,7 +74,9 @@ impl Tree {
     pub fn sync(&mut self, context: &mut Context, lit: Lit) {
         let Some(newest) = context.file_tree.clone() else { return };
         let (pattern, searched) = (self.filter.text(), Arc::clone(&newest));
-        let mut is_outdated = lit != self.lit;
+        let is_regraded = self.keeping == Keeping::NamesDrift && !Arc::ptr_eq(&self.grades, &context.grades);
+        self.grades = Arc::clone(&context.grades);
+        let mut is_outdated = lit != self.lit || is_regraded;
         if pattern.trim().is_empty() {
             is_outdated |= self.matches.value().is_some();
             self.matches.forget();
@@ -108,9 +124,11 @@ impl Tree {
 
     /// Opens the largest directory, and then others for as long as all directories stay on the screen.
     fn open_what_fits(&mut self, file_tree: &FileTree, start: &RepoPath) {
+        let start = file_tree.find(start).map_or(start, |at| &file_tree.nodes[file_tree.row_end(at)].path);
         self.opened.extend(start.ancestors().chain([start.clone()]));
         let below = |directory: usize| {
-            let children = file_tree.children(directory).map(|child| (&file_tree.nodes[child], child));
+            let children = file_tree.children(directory).map(|child| file_tree.row_end(child));
+            let children = children.map(|child| (&file_tree.nodes[child], child));
             children
                 .filter(|(node, _)| node.is_directory)
                 .map(|(node, child)| (!node.folded, node.end - child, child))
@@ -128,7 +146,15 @@ impl Tree {
     }
 
     fn is_narrowed(&self) -> bool {
-        self.stale_only || self.matches.value().is_some()
+        self.keeping != Keeping::All || self.matches.value().is_some()
+    }
+
+    fn keeps(&self, node: &Node) -> bool {
+        match self.keeping {
+            Keeping::All => true,
+            Keeping::Stale => node.holds_change() || node.folded && self.grades.of(&node.path).is_some(),
+            Keeping::NamesDrift => self.grades.holds_names_drift(&node.path),
+        }
     }
 
     fn is_open(&self, node: &Node) -> bool {
@@ -150,23 +176,34 @@ impl Tree {
         let Some(file_tree) = self.file_tree.clone() else { return };
         let wanted = self.lit.keys().chain(&self.revealed).filter_map(|path| file_tree.find(path));
         let showing_through: HashSet<usize> = wanted.flat_map(|node| file_tree.lineage(node)).collect();
-        let (mut rows, mut open_at_depth, mut next) = (Vec::new(), Vec::new(), 0);
-        while let Some(node) = file_tree.nodes.get(next) {
-            open_at_depth.truncate(node.depth);
-            let passes = (!self.stale_only || node.holds_change())
-                && self.matches.value().is_none_or(|matches| matches.kept[next]);
-            let shows_through = showing_through.contains(&next);
-            let shows = shows_through || open_at_depth.last().is_none_or(|is_open| *is_open && passes);
-            let is_open = shows && self.is_open(node);
-            rows.extend(shows.then_some(next));
+        let (mut rows, mut partly_shown, mut open_at_depth, mut next) =
+            (Vec::new(), Vec::new(), Vec::new(), 0);
+        while let Some(first) = file_tree.nodes.get(next) {
+            open_at_depth.truncate(first.depth);
+            let passes = self.keeps(first) && self.matches.value().is_none_or(|matches| matches.kept[next]);
+            let shows = showing_through.contains(&next)
+                || open_at_depth.last().is_none_or(|is_open| *is_open && passes);
+            let last = file_tree.row_end(next);
+            let is_open = shows && self.is_open(&file_tree.nodes[last]);
+            let mut children = file_tree.children(last);
+            let shows_through =
+                showing_through.contains(&last) && children.any(|child| showing_through.contains(&child));
+            if shows_through
+                && !is_open
+                && file_tree.children(last).any(|child| !showing_through.contains(&child))
+            {
+                partly_shown.push(last);
+            }
+            rows.extend(shows.then_some(last));
             open_at_depth.push(is_open);
-            next = if is_open || shows_through { next + 1 } else { node.end };
+            next = if is_open || shows_through { last + 1 } else { first.end };
         }
-        self.rows = rows;
+        (self.rows, self.partly_shown) = (rows, partly_shown);
     }
 
     fn row_of(&self, path: &RepoPath) -> Option<usize> {
-        self.rows.binary_search(&self.file_tree.as_ref()?.find(path)?).ok()
+        let file_tree = self.file_tree.as_ref()?;
+        self.rows.binary_search(&file_tree.row_end(file_tree.find(path)?)).ok()
     }
 
     /// Whether `action` is the tree's.
@@ -184,7 +221,9 @@ impl Tree {
         match action {
             Action::Open | Action::Right if !node.is_directory => context.focus = Focus::Pane,
             Action::Right if is_open => return self.act(Action::Down, context),
-            Action::Left if !is_open => context.selection = node.path.parent().unwrap_or_default(),
+            Action::Left if !is_open => {
+                context.selection = file_tree.nodes[file_tree.row_start(at)].path.parent().unwrap_or_default()
+            }
             Action::Open | Action::Right | Action::Left => {
                 self.set_open(&node.path, !is_open);
                 self.revealed = self.revealed.take().filter(|path| !is_open || !path.is_within(&node.path));
@@ -200,20 +239,30 @@ impl Tree {
                 (context.selection, self.revealed) = (file_tree.nodes[top].path.clone(), None);
             }
             Action::Filter => context.typing = Typing::Yes,
-            Action::StaleOnly => {
-                self.stale_only = !self.stale_only;
+            Action::StaleOnly | Action::NamesOnly => {
+                let wanted = if action == Action::StaleOnly { Keeping::Stale } else { Keeping::NamesDrift };
+                self.keeping = if self.keeping == wanted { Keeping::All } else { wanted };
                 self.keep_in_sight(&context.selection);
-                if self.stale_only && !node.holds_change() {
+                if !self.keeps(node) {
                     context.selection = RepoPath::root();
                 }
             }
-            Action::Back if self.stale_only || !self.filter.is_empty() => {
-                (self.stale_only, self.filter) =
-                    (self.stale_only && !self.filter.is_empty(), Field::default());
+            Action::Back if !self.filter.is_empty() => {
+                self.filter = Field::default();
                 self.keep_in_sight(&context.selection);
             }
+            Action::Back if self.keeping != Keeping::All => {
+                self.keeping = Keeping::All;
+                self.keep_in_sight(&context.selection);
+            }
+            Action::Back if !self.partly_shown.is_empty() => {
+                self.opened.extend(self.partly_shown.iter().map(|at| file_tree.nodes[*at].path.clone()));
+                self.opened.extend(context.selection.ancestors());
+            }
             Action::NextStale | Action::PreviousStale => {
-                match file_tree.next_change(at, action == Action::NextStale) {
+                let from = file_tree.find(&context.selection).unwrap_or(at);
+                let is_kept = |node: &Node| self.keeping != Keeping::NamesDrift || self.keeps(node);
+                match file_tree.next_change(from, is_kept, action == Action::NextStale) {
                     Some(found) => {
                         context.selection = file_tree.nodes[found].path.clone();
                         self.keep_in_sight(&context.selection);
@@ -259,10 +308,11 @@ impl Tree {
         let is_stale =
             context.file_tree.as_ref().is_some_and(|file_tree| file_tree.nodes[0].state == Freshness::Stale);
         let hints = [
-            (self.is_narrowed(), Action::Back, "show all"),
+            (self.is_narrowed() || !self.partly_shown.is_empty(), Action::Back, "show all"),
             (is_stale, Action::NextStale, "next stale"),
             (true, Action::Filter, "filter"),
-            (is_stale && !self.stale_only, Action::StaleOnly, "stale only"),
+            (is_stale && self.keeping == Keeping::All, Action::StaleOnly, "stale only"),
+            (self.keeping == Keeping::Stale, Action::NamesOnly, "names only"),
             (true, Action::Mark, "mark"),
         ];
         hints.into_iter().filter(|(applies, ..)| *applies).map(|(_, action, label)| (action, label)).collect()

@@ -69,7 +69,9 @@ impl Browser {
         if !self.reading {
             let list;
             (list, rest) = canvas.split(area, length, N);
+            let before = self.list.at;
             self.list.draw(canvas, list, length, item);
+            self.leave(before);
         }
         canvas.lines(&mut rest, heading);
         self.reader.draw(canvas, rest, detail);

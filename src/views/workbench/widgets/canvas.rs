@@ -4,7 +4,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect};
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 
-use super::{Line, cells, take_left, take_top};
+use super::line::width;
+use super::{Finder, Line, cells, take_left, take_top};
 use crate::base::Error;
 use crate::views::workbench::keymap::{Action, Keymap};
 use crate::views::workbench::theme::{Ground, Theme, Tone};
@@ -23,13 +24,27 @@ pub struct Canvas<'a> {
     /// Whether its text field is taking keys.
     pub typing: bool,
     pub caret: Option<Position>,
+    /// The search, while the part that has it is drawn.
+    pub finder: Option<Finder>,
+    /// Drawing moved a cursor or found a new width, so the state must be brought up to date and drawn again.
+    pub is_unsettled: bool,
     /// What a click does, and where. Later entries lie on top.
     pub buttons: Vec<(Rect, Action)>,
 }
 
 impl<'a> Canvas<'a> {
     pub fn new(buffer: &'a mut Buffer, theme: &'a Theme, keys: &'a Keymap) -> Self {
-        Self { buffer, theme, keys, focused: false, typing: false, caret: None, buttons: Vec::new() }
+        Self {
+            buffer,
+            theme,
+            keys,
+            focused: false,
+            typing: false,
+            caret: None,
+            finder: None,
+            is_unsettled: false,
+            buttons: Vec::new(),
+        }
     }
 
     pub fn clear(&mut self, area: Rect) {
@@ -57,6 +72,37 @@ impl<'a> Canvas<'a> {
             let room = area.right().saturating_sub(x).into();
             x = self.buffer.set_stringn(x, area.y, text, room, self.theme.style(*tone)).0;
         }
+    }
+
+    /// Draws a row of a list or a text, with the matches of the search marked.
+    pub fn row(&mut self, area: Rect, line: &Line) {
+        self.line(area, line);
+        let Some(finder) = &self.finder else { return };
+        let text = line.fitted(area.width.into()).text();
+        for found in finder.pattern.find_iter(&text) {
+            let x = area.x.saturating_add(cells(width(&text[..found.start()])));
+            let place = Rect::new(x, area.y, cells(width(found.as_str())), 1);
+            self.buffer.set_style(place.intersection(area), self.theme.ground(Ground::Match));
+        }
+    }
+
+    /// The item that the search moves to, if a move is due and one of these matches.
+    pub fn seek(
+        &mut self,
+        from: usize,
+        length: usize,
+        text_of: impl FnMut(usize) -> String,
+    ) -> Option<usize> {
+        let found = self.finder.as_mut()?.find(from, length, text_of);
+        self.is_unsettled |= found.is_some();
+        found
+    }
+
+    /// Draws something that takes neither the keys nor the search.
+    pub fn aside(&mut self, draw: impl FnOnce(&mut Self)) {
+        let (focused, finder) = (std::mem::take(&mut self.focused), self.finder.take());
+        draw(self);
+        (self.focused, self.finder) = (focused, finder);
     }
 
     /// Draws `lines`, wrapped, and cuts the rows that they took off the top of `area`.
@@ -88,9 +134,13 @@ impl<'a> Canvas<'a> {
         self.line(area, line);
     }
 
+    pub fn is_wide(area: Rect) -> bool {
+        area.width >= WIDE
+    }
+
     /// Divides `area` in two with a rule between, if it is wide enough.
     pub fn side_by_side(&mut self, mut area: Rect) -> Option<(Rect, Rect)> {
-        let columns = (area.width >= WIDE).then(|| usize::from(area.width) * 2 / 5)?;
+        let columns = Self::is_wide(area).then(|| usize::from(area.width) * 2 / 5)?;
         let left = take_left(&mut area, columns);
         for row in take_left(&mut area, 3).rows() {
             self.line(row, &Line::of(Tone::Border, " │"));

@@ -6,7 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::{RepoPath, text};
-use crate::views::workbench::theme::Tone;
+use crate::views::workbench::theme::{Ground, Tone};
 
 const TAB: &str = "    ";
 /// A part that is set at the right edge is left out before the line itself gets less than this.
@@ -30,6 +30,21 @@ pub fn tail(text: &str, columns: usize) -> String {
     }
 }
 
+/// `text` within `columns`, less its middle if it is too long, so that a file's extension still shows.
+pub fn middle(text: &str, columns: usize) -> String {
+    if width(text) <= columns {
+        return text.to_owned();
+    }
+    let extension = text.rfind('.').map_or(0, |dot| width(&text[dot..]) + 1);
+    let end = tail(text, columns.div_ceil(2).max(extension.min(columns * 3 / 4)));
+    let mut used = width(&end);
+    let fits = |grapheme: &&str| {
+        used += grapheme.width();
+        used <= columns
+    };
+    text.graphemes(true).take_while(fits).chain([end.as_str()]).collect()
+}
+
 type Span = (Tone, String);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,6 +64,7 @@ pub struct Line {
     flow: Flow,
     /// The span that loses its start before anything else is cut: the directories of a path.
     yielding: Option<usize>,
+    ground: Option<Ground>,
 }
 
 impl Line {
@@ -101,6 +117,7 @@ impl Line {
     }
 
     pub fn join(mut self, other: Self) -> Self {
+        self.yielding = self.yielding.or(other.yielding.map(|at| at + self.spans.len()));
         self.spans.extend(other.spans);
         self
     }
@@ -117,6 +134,20 @@ impl Line {
 
     pub fn ruled(self) -> Self {
         Self { flow: Flow::Rule, ..self }
+    }
+
+    /// What a text draws behind all of the line's rows.
+    pub fn on(self, ground: Option<Ground>) -> Self {
+        Self { ground, ..self }
+    }
+
+    pub fn ground(&self) -> Option<Ground> {
+        self.ground
+    }
+
+    /// What a search sees.
+    pub fn text(&self) -> String {
+        self.spans.iter().chain(&self.right).map(|(_, text)| text.as_str()).collect()
     }
 
     pub fn width(&self) -> usize {
@@ -172,6 +203,9 @@ impl Line {
                 *directories =
                     tail(directories, (width(directories) + columns).saturating_sub(needed).max(2));
             }
+            let before: usize = line.spans[..=yielding].iter().map(|(_, text)| width(text)).sum();
+            let name = &mut line.spans[yielding + 1].1;
+            *name = middle(name, columns.saturating_sub(before));
             return line.cut(columns);
         }
         let (mut row, mut used) = (Self::blank(), 0);
@@ -243,6 +277,8 @@ mod tests {
             shown(&Line::blank().and_path(&RepoPath::from_stored("crates/core/main.rs")), 13),
             ["…core/main.rs"]
         );
+        assert_eq!(middle("RealInterceptorChainTest.kt", 14), "RealInt…est.kt");
+        assert_eq!(middle("发票发票发票发票.properties", 16), "发票….properties");
         assert_eq!(shown(&Line::heading("Files"), 10), ["Files ────"]);
     }
 

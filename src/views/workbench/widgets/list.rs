@@ -60,13 +60,15 @@ impl List {
         let capacity = self.capacity();
         let lookahead = LOOKAHEAD.min((capacity - 1) / 2);
         self.at = self.at.min(length.saturating_sub(1));
+        let text_of = |number| item(number).each_ref().map(Line::text).join("\n");
+        self.at = canvas.seek(self.at, length, text_of).unwrap_or(self.at);
         self.top = self.top.min(self.at.saturating_sub(lookahead));
         self.top = self.top.max((self.at + lookahead + 1).saturating_sub(capacity));
         self.top = self.top.min(length.saturating_sub(capacity));
         canvas.scrollbar(area, self.top, capacity, length);
         for number in self.top..length.min(self.top + capacity) {
             let place = take_top(&mut area, N);
-            place.rows().zip(item(number)).for_each(|(row, line)| canvas.line(row, &line));
+            place.rows().zip(item(number)).for_each(|(row, line)| canvas.row(row, &line));
             if number == self.at {
                 let ground = if canvas.focused { Ground::Selected } else { Ground::Resting };
                 canvas.shade(place.outer(Margin::new(1, 0)), ground);

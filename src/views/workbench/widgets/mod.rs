@@ -3,20 +3,30 @@
 mod browser;
 mod canvas;
 pub mod chart;
+mod dialog_box;
+mod diff;
+mod document;
 mod field;
+mod finder;
 mod line;
 mod list;
+mod pager;
 mod reader;
 pub mod source;
 mod tabs;
 
 pub use browser::{Browser, Pointer};
 pub use canvas::Canvas;
+pub use dialog_box::{FRAME_ROWS, draw_box, open_box};
+pub use diff::{Diff, differing_words};
+pub use document::Document;
 pub use field::Field;
-pub use line::{Line, tail};
+pub use finder::{Finder, Seek};
+pub use line::{Line, middle, tail};
 pub use list::List;
+pub use pager::Pager;
 pub use reader::Reader;
-pub use tabs::Tabs;
+pub use tabs::{TabRow, Tabs};
 
 use ratatui::layout::Rect;
 

@@ -10,14 +10,44 @@ pub struct Tabs<V: 'static> {
     all: &'static [(V, &'static str)],
     at: usize,
     bodies: Vec<Browser>,
+    row: TabRow,
+}
+
+/// The titles alone.
+#[derive(Default)]
+pub struct TabRow {
     /// Where each tab was last drawn.
     places: Vec<Rect>,
+}
+
+impl TabRow {
+    pub fn clicked(&self, pointer: Pointer) -> Option<usize> {
+        let Pointer::Click(position) = pointer else { return None };
+        self.places.iter().position(|place| place.contains(position))
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, mut area: Rect, titles: &[&str], open: usize) {
+        let widths = || titles.iter().map(|title| title.len() + 2);
+        // In a narrow pane the row slides, so that the open tab is always in sight.
+        let hidden = (0..open)
+            .take_while(|skipped| widths().take(open + 2).skip(*skipped).sum::<usize>() > area.width.into());
+        self.places = vec![Rect::ZERO; hidden.count()];
+        for (number, title) in titles.iter().enumerate().skip(self.places.len()) {
+            let place = take_left(&mut area, title.len() + 2);
+            let tone = if number == open { Tone::Strong } else { Tone::Muted };
+            canvas.line(place, &Line::of(tone, format!(" {title} ")));
+            if number == open {
+                canvas.shade(place, Ground::Tab);
+            }
+            self.places.push(place);
+        }
+    }
 }
 
 impl<V: Copy + PartialEq> Tabs<V> {
     /// `all` must not be empty.
     pub fn new(all: &'static [(V, &'static str)]) -> Self {
-        Self { all, at: 0, bodies: all.iter().map(|_| Browser::default()).collect(), places: Vec::new() }
+        Self { all, at: 0, bodies: all.iter().map(|_| Browser::default()).collect(), row: TabRow::default() }
     }
 
     pub fn current(&self) -> V {
@@ -46,11 +76,6 @@ impl<V: Copy + PartialEq> Tabs<V> {
         self.body().list.at.min(items.saturating_sub(1))
     }
 
-    /// Sends every tab back to its top.
-    pub fn rewind(&mut self) {
-        self.bodies.fill_with(Browser::default);
-    }
-
     /// Whether `action` meant something here. `items` is the open list's length, or `None` for a text.
     pub fn step(&mut self, action: Action, items: Option<usize>) -> bool {
         let body = &mut self.bodies[self.at];
@@ -66,29 +91,13 @@ impl<V: Copy + PartialEq> Tabs<V> {
 
     pub fn point(&mut self, pointer: Pointer, items: Option<usize>) {
         self.bodies[self.at].point(pointer, items);
-        if let Pointer::Click(position) = pointer {
-            self.at = self.places.iter().position(|place| place.contains(position)).unwrap_or(self.at);
-        }
+        self.at = self.row.clicked(pointer).unwrap_or(self.at);
     }
 
     /// Draws the row, cuts it off the top of `body`, and returns what is to fill the rest.
     pub fn draw(&mut self, canvas: &mut Canvas, body: &mut Rect) -> &mut Browser {
-        let mut area = take_top(body, 1);
-        let widths = || self.all.iter().map(|(_, title)| title.len() + 2);
-        // In a narrow pane the row slides, so that the open tab is always in sight.
-        let hidden = (0..self.at).take_while(|skipped| {
-            widths().take(self.at + 2).skip(*skipped).sum::<usize>() > area.width.into()
-        });
-        self.places = vec![Rect::ZERO; hidden.count()];
-        for (number, (_, title)) in self.all.iter().enumerate().skip(self.places.len()) {
-            let place = take_left(&mut area, title.len() + 2);
-            let tone = if number == self.at { Tone::Strong } else { Tone::Muted };
-            canvas.line(place, &Line::of(tone, format!(" {title} ")));
-            if number == self.at {
-                canvas.shade(place, Ground::Tab);
-            }
-            self.places.push(place);
-        }
+        let titles: Vec<&str> = self.all.iter().map(|(_, title)| *title).collect();
+        self.row.draw(canvas, take_top(body, 1), &titles, self.at);
         &mut self.bodies[self.at]
     }
 }

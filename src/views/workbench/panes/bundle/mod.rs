@@ -26,7 +26,7 @@ pub enum Files {
 /// The files, how their gaps are treated, and the scan that the reading follows.
 type Reading = (Files, FillMissing, u64);
 
-pub enum Msg {
+pub enum BundleMsg {
     Read(Box<Reply<Reading, Ladder>>),
     Start(start::Step),
     Started(Files),
@@ -85,11 +85,11 @@ impl BundlePane {
         }
     }
 
-    pub fn receive(&mut self, message: Msg, context: &mut Context) {
+    pub fn receive(&mut self, message: BundleMsg, context: &mut Context) {
         match message {
-            Msg::Read(reply) => _ = self.ladder.receive(*reply),
-            Msg::Start(step) => step.take(context),
-            Msg::Started(files) => {
+            BundleMsg::Read(reply) => _ = self.ladder.receive(*reply),
+            BundleMsg::Start(step) => step.take(context),
+            BundleMsg::Started(files) => {
                 context.report(Ok(format!(
                     "Created the files. Press {} to write the versions.",
                     context.keys.spell(Action::Edit)
@@ -184,7 +184,7 @@ impl Pane for BundlePane {
         else {
             return;
         };
-        let deliver = |reply| app::Msg::Bundle(Msg::Read(Box::new(reply)));
+        let deliver = |reply| app::Msg::Bundle(BundleMsg::Read(Box::new(reply)));
         self.ladder.want(
             (self.files.clone(), self.fill, scan),
             context,

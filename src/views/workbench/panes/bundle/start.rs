@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Files, Msg};
+use super::{BundleMsg, Files};
 use crate::base::{RepoPath, Result};
 use crate::bundle;
 use crate::views::workbench::context::Context;
@@ -34,7 +34,7 @@ pub fn offer(context: &mut Context) {
         ("The recovery summary".to_owned(), Seed::Recovery(context.test_logs.clone())),
         ("Nothing yet".to_owned(), Seed::Blank),
     ];
-    let choices = choices.map(|(label, seed)| (label, app::Msg::Bundle(Msg::Start(Step::Name(seed)))));
+    let choices = choices.map(|(label, seed)| (label, app::Msg::Bundle(BundleMsg::Start(Step::Name(seed)))));
     context.dialog = Some(Dialog::choose("New bundle", "What is the message?", choices.into()));
 }
 
@@ -45,11 +45,11 @@ impl Step {
                 let question = "Name it. The files will be `NAME.message.json` and `NAME.levels.txt`.";
                 context.dialog =
                     Some(Dialog::prompt("New bundle", question, "brief".to_owned(), move |name| {
-                        Ok(app::Msg::Bundle(Msg::Start(Self::Create(seed.clone(), name.to_owned()))))
+                        Ok(app::Msg::Bundle(BundleMsg::Start(Self::Create(seed.clone(), name.to_owned()))))
                     }));
             }
             Self::Create(seed, name) => context.perform(move |tools| match create(&seed, &name, tools) {
-                Ok(files) => app::Msg::Bundle(Msg::Started(files)),
+                Ok(files) => app::Msg::Bundle(BundleMsg::Started(files)),
                 Err(error) => app::Msg::Done(Err(error)),
             }),
         }

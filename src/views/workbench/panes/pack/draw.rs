@@ -2,19 +2,23 @@
 
 use ratatui::layout::Rect;
 
-use super::{PackPane, Packed, View};
+use super::state::{PackPane, PackView, Packed};
 use crate::base::tokens::Tokenizer;
 use crate::base::{Error, RepoPath, text};
 use crate::views::workbench::context::Context;
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::theme::Tone;
-use crate::views::workbench::widgets::{Canvas, Line, chart, take_top};
+use crate::views::workbench::widgets::{Canvas, Line, chart, take_bottom, take_top};
 
 pub fn pane(pane: &mut PackPane, canvas: &mut Canvas, area: Rect, context: &Context) {
-    let corner = match pane.packed.value().map(|packed| &packed.pack) {
+    let corner = match pane.packed.value() {
         _ if pane.packed.is_pending() => "…".to_owned(),
-        Some(pack) => {
-            format!("{} in, {} out", pack.included.len(), text::grouped(pack.excluded.len() as u64))
+        Some(Packed { pack, unrelated, .. }) => {
+            format!(
+                "{} in, {} out",
+                pack.included.len(),
+                text::grouped((pack.excluded.len() + unrelated) as u64)
+            )
         }
         None => String::new(),
     };
@@ -22,7 +26,7 @@ pub fn pane(pane: &mut PackPane, canvas: &mut Canvas, area: Rect, context: &Cont
     pane.task.draw(canvas, take_top(&mut inside, 1), "›", "the task to pack for");
     let gauge = gauge(pane, inside.width.into());
     canvas.line(take_top(&mut inside, 1), &gauge);
-    let Packed { pack, preview, parts, .. } = match pane.packed.outcome() {
+    let Packed { pack, unrelated, .. } = match pane.packed.outcome() {
         Some(Ok(packed)) => packed,
         Some(Err(error)) => return failure(error, pane.diff, canvas, inside, context),
         None if pane.packed.is_pending() => return canvas.loading(inside, "Packing"),
@@ -32,7 +36,13 @@ pub fn pane(pane: &mut PackPane, canvas: &mut Canvas, area: Rect, context: &Cont
         }
     };
     let (view, at) = (pane.tabs.current(), pane.tabs.cursor(pane.items().unwrap_or(0)));
+    // While another text is coloured, the last stays, so that typing does not flicker.
+    let shown = pane.coloured.value().map_or(&[][..], Vec::as_slice);
     let body = pane.tabs.draw(canvas, &mut inside);
+    if view == PackView::Excluded && *unrelated > 0 {
+        let rest = format!("and {} matching nothing in the task", text::count(*unrelated, "file"));
+        canvas.line(take_bottom(&mut inside, 1), &Line::of(Tone::Muted, rest));
+    }
     let heading = |path: &RepoPath, reason: &str| {
         [Line::blank().and_path(path).ruled(), Line::labelled("why", 5).and_markup(Tone::Text, reason)]
     };
@@ -42,22 +52,21 @@ pub fn pane(pane: &mut PackPane, canvas: &mut Canvas, area: Rect, context: &Cont
         _ => Line::blank(),
     };
     match (view, pack.included.get(at), pack.excluded.get(at)) {
-        (View::Included, Some(file), _) => {
+        (PackView::Included, Some(file), _) => {
             let item = |number: usize| {
                 let file = &pack.included[number];
                 let tokens = Line::of(Tone::Muted, file.form)
                     .and(Tone::Literal, format!("{:>7}", text::grouped(file.tokens as u64)));
                 [mark(&file.path).and_path(&file.path).right(tokens)]
             };
-            let part = parts.get(at).and_then(|part| preview.get(part.clone())).unwrap_or(&[]);
             body.draw(
                 canvas,
                 inside,
                 (pack.included.len(), item),
-                (&heading(&file.path, &file.reason), part),
+                (&heading(&file.path, &file.reason), shown),
             );
         }
-        (View::Excluded, _, Some(entry)) => {
+        (PackView::Excluded, _, Some(entry)) => {
             let item = |number: usize| {
                 let entry = &pack.excluded[number];
                 let slash = if entry.is_directory { "/" } else { "" };
@@ -72,8 +81,10 @@ pub fn pane(pane: &mut PackPane, canvas: &mut Canvas, area: Rect, context: &Cont
                 (&heading(&entry.path, &entry.reason.to_string()), &[]),
             );
         }
-        (View::Excluded, ..) => canvas.notice(inside, Line::of(Tone::Muted, "Nothing is left out."), "", &[]),
-        (View::Preview, ..) if !preview.is_empty() => body.reader.draw(canvas, inside, preview),
+        (PackView::Excluded, ..) => {
+            canvas.notice(inside, Line::of(Tone::Muted, "Nothing else is left out."), "", &[])
+        }
+        (PackView::Preview, ..) if !pack.text.is_empty() => body.reader.draw(canvas, inside, shown),
         _ => {
             let remedy = "No file matches the task, or none fits the budget.";
             canvas.notice(

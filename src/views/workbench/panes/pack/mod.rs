@@ -1,15 +1,18 @@
 //! The Pack pane: a task's code inside a token budget, rebuilt on every key and every save.
 
 mod draw;
+mod state;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use ratatui::layout::Rect;
 
+pub use self::state::PackPane;
+use self::state::{Colouring, PackView, Packed, Packing};
 use super::{Hints, Pane, Target};
 use crate::base::tokens::Tokenizer;
-use crate::base::{Error, RepoPath, Result, text};
+use crate::base::{Error, RepoPath, Result};
 use crate::map::index::Snapshot;
 use crate::search::pack::{self, BadPin, DiffNeedsGit, Pack, Request};
 use crate::views::budget;
@@ -24,37 +27,10 @@ use crate::views::workbench::widgets::{Canvas, Field, Line, Pointer, Tabs, sourc
 const BUDGETS: [usize; 13] =
     [500, 1000, 2000, 4000, 6000, 8000, 12_000, 16_000, 32_000, 64_000, 128_000, 200_000, 1_000_000];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum View {
-    Included,
-    Excluded,
-    Preview,
-}
-
-/// What is asked for, and the scan that it was packed after.
-type Order = (Request, u64);
-
-pub struct Packed {
-    pack: Pack,
-    preview: Vec<Line>,
-    /// For each included file, its lines in the preview.
-    parts: Vec<std::ops::Range<usize>>,
-    lit: Lit,
-}
-
-pub enum Msg {
-    Packed(Box<Reply<Order, Packed>>),
+pub enum PackMsg {
+    Packed(Box<Reply<Packing, Packed>>),
+    Coloured(Box<Reply<Colouring, Vec<Line>>>),
     Budget(usize),
-}
-
-pub struct PackPane {
-    task: Field,
-    budget: usize,
-    tokenizer: Tokenizer,
-    diff: bool,
-    dropped: BTreeSet<RepoPath>,
-    packed: Remote<Order, Packed>,
-    tabs: Tabs<View>,
 }
 
 impl PackPane {
@@ -66,10 +42,11 @@ impl PackPane {
             diff: false,
             dropped: BTreeSet::new(),
             packed: Remote::new(Lane::Pack),
+            coloured: Remote::new(Lane::PackText),
             tabs: Tabs::new(&[
-                (View::Included, "Included"),
-                (View::Excluded, "Excluded"),
-                (View::Preview, "Preview"),
+                (PackView::Included, "Included"),
+                (PackView::Excluded, "Excluded"),
+                (PackView::Preview, "Preview"),
             ]),
         }
     }
@@ -81,9 +58,9 @@ impl PackPane {
         }
     }
 
-    pub fn receive(&mut self, message: Msg, context: &mut Context) {
+    pub fn receive(&mut self, message: PackMsg, context: &mut Context) {
         match message {
-            Msg::Packed(reply) => {
+            PackMsg::Packed(reply) => {
                 let task = |pane: &Self| pane.packed.key().map(|(request, _)| request.task.clone());
                 let asked = task(self);
                 self.packed.receive(*reply);
@@ -91,10 +68,11 @@ impl PackPane {
                 let mut included = self.packed.value().into_iter().flat_map(|packed| &packed.pack.included);
                 let kept = included.position(|file| file.path == context.selection);
                 let is_same_task = asked == task(self);
-                let list = &mut self.tabs.body_of(View::Included).list;
+                let list = &mut self.tabs.body_of(PackView::Included).list;
                 list.at = if is_same_task { kept.unwrap_or(list.at) } else { 0 };
             }
-            Msg::Budget(budget) => self.budget = budget,
+            PackMsg::Coloured(reply) => _ = self.coloured.receive(*reply),
+            PackMsg::Budget(budget) => self.budget = budget,
         }
     }
 
@@ -114,16 +92,6 @@ impl PackPane {
         (!request.task.is_empty() || !request.pinned.is_empty()).then_some(request)
     }
 
-    /// The length of the open list. The preview is not one.
-    fn items(&self) -> Option<usize> {
-        let pack = &self.packed.value()?.pack;
-        match self.tabs.current() {
-            View::Included => Some(pack.included.len()),
-            View::Excluded => Some(pack.excluded.len()),
-            View::Preview => None,
-        }
-    }
-
     fn toggle_drop(&mut self, context: &mut Context) {
         let target =
             if context.focus == Focus::Pane { self.target(context) } else { Target::selection(context) };
@@ -134,20 +102,6 @@ impl PackPane {
         context.marks.remove(&path);
         context.say(format!("Dropped {path}."));
         self.dropped.insert(path);
-    }
-}
-
-impl Packed {
-    fn new(pack: Pack) -> Self {
-        let lines: Vec<&str> = pack.text.lines().collect();
-        let line_at = |offset: usize| pack.text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
-        let parts = pack
-            .included
-            .iter()
-            .map(|file| line_at(file.span.start)..line_at(file.span.end).min(lines.len()))
-            .collect();
-        let lit = pack.included.iter().map(|file| (file.path.clone(), text::grouped(file.tokens as u64)));
-        Self { preview: source::markdown(&pack.text), parts, lit: Arc::new(lit.collect()), pack }
     }
 }
 
@@ -175,9 +129,15 @@ impl Pane for PackPane {
         self.packed.want(
             (request, file_tree.scan),
             context,
-            |reply| app::Msg::Pack(Msg::Packed(Box::new(reply))),
+            |reply| app::Msg::Pack(PackMsg::Packed(Box::new(reply))),
             move |(request, _), tools, _| build(tools, file_tree.snapshot(), request).map(Packed::new),
         );
+        let Some((wanted, packed)) = self.text_in_view().zip(self.packed.value()) else { return };
+        let (pack, deliver) =
+            (Arc::clone(&packed.pack), |reply| app::Msg::Pack(PackMsg::Coloured(Box::new(reply))));
+        self.coloured.want(wanted, context, deliver, move |(_, bytes), _, _| {
+            Ok(source::markdown(pack.text.get(bytes.clone()).unwrap_or_default()))
+        });
     }
 
     fn act(&mut self, action: Action, context: &mut Context) -> bool {
@@ -193,9 +153,10 @@ impl Pane for PackPane {
                     "Budget",
                     "How many tokens may the pack hold?",
                     String::new(),
-                    |typed| Ok(app::Msg::Pack(Msg::Budget(budget::parse(typed)?))),
+                    |typed| Ok(app::Msg::Pack(PackMsg::Budget(budget::parse(typed)?))),
                 ));
             }
+            Action::Open if self.tabs.body().reading => context.destination = self.target(context),
             Action::Drop => self.toggle_drop(context),
             Action::WithDiff => self.diff = !self.diff,
             Action::Tokenizer if self.tokenizer == Tokenizer::O200k => self.tokenizer = Tokenizer::Estimate,
@@ -218,7 +179,7 @@ impl Pane for PackPane {
     fn target(&self, _: &Context) -> Option<Target> {
         let (pack, at) = (&self.packed.value()?.pack, self.tabs.cursor(self.items()?));
         match self.tabs.current() {
-            View::Included => pack.included.get(at).map(|file| Target::whole(&file.path)),
+            PackView::Included => pack.included.get(at).map(|file| Target::whole(&file.path)),
             _ => pack.excluded.get(at).map(|entry| Target::whole(&entry.path)),
         }
     }

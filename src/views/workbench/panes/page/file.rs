@@ -1,30 +1,25 @@
 //! A file's line, its outline, what a pass would be given, and its source.
 
-use super::{directory, signature};
-use crate::base::{Result, text, tokens};
+use super::directory;
+use crate::base::{RepoPath, Result, text, tokens};
+use crate::map::drift::Drifted;
 use crate::map::index::{File, Map};
-
 use crate::source::outline::{self, Outline, Parse};
+use crate::views::workbench::target::Target;
 use crate::views::workbench::theme::Tone;
-use crate::views::workbench::widgets::{Line, source};
+use crate::views::workbench::widgets::{Diff, Document, Line, source};
 
 /// What a model with a large context is given.
 const MAX_INPUT_CHARS: usize = 24_000;
 const DEEPEST_INDENT: usize = 6;
 
-pub struct Sheets {
-    pub summary: Vec<Line>,
-    pub pass: Vec<Line>,
-    pub source: Vec<Line>,
-}
-
-pub fn sheets(map: &Map, file: &File) -> Result<Sheets> {
+pub fn summary(map: &Map, file: &File) -> Result<Document> {
     let content = map.snapshot().read(file)?;
-    let source = source::of_content(&file.path, &content, &[]);
-    let mut summary = [vec![Line::blank()], routing_line(map, file), vec![Line::blank()]].concat();
+    let mut summary =
+        Document::from([vec![Line::blank()], routing_line(map, file), vec![Line::blank()]].concat());
     let Some(text) = content.text() else {
-        summary.extend(source.iter().cloned());
-        return Ok(Sheets { summary, pass: source.clone(), source });
+        summary.lines.extend(source::of_content(&file.path, &content, &[]));
+        return Ok(summary);
     };
     let outline = Outline::of(&file.path, text);
     let language = outline.language.map_or("text", |language| language.name);
@@ -37,18 +32,45 @@ pub fn sheets(map: &Map, file: &File) -> Result<Sheets> {
         }
         Parse::Errors | Parse::Clean => {
             let fault = |line| Line::prose(Tone::Stale, format!("! The grammar did not accept line {line}."));
-            summary.extend(outline.error_line(&file.path, text).map(fault));
+            summary.lines.extend(outline.error_line(&file.path, text).map(fault));
         }
         Parse::Lexical => {}
     }
-    summary.extend(symbols(&outline));
+    summary.append(symbols(&file.path, &outline));
+    Ok(summary)
+}
 
+pub fn pass(map: &Map, file: &File) -> Result<Document> {
+    let content = map.snapshot().read(file)?;
+    let Some(text) = content.text() else { return Ok(source::of_content(&file.path, &content, &[]).into()) };
+    let outline = Outline::of(&file.path, text);
     let input = outline.pass_input(text, MAX_INPUT_CHARS);
     let size = format!("What a pass sees: about {}", text::count(tokens::estimate(&input), "token"));
-    let pass =
-        [vec![Line::of(Tone::Muted, size).ruled()], source::plain(&input, outline::is_source(&file.path))]
-            .concat();
-    Ok(Sheets { summary, pass, source })
+    let language = outline.language.filter(|_| outline::is_source(&file.path));
+    Ok([vec![Line::of(Tone::Muted, size).ruled()], source::plain(language, &input)].concat().into())
+}
+
+/// Every line is a link to itself. The gutter shows what `drifted` found.
+pub fn source(map: &Map, file: &File, drifted: Option<&Drifted>) -> Result<Document> {
+    let content = map.snapshot().read(file)?;
+    let Some(text) = content.text() else { return Ok(source::of_content(&file.path, &content, &[]).into()) };
+    let hunks = drifted.and_then(|drifted| drifted.diff.as_deref()).unwrap_or_default();
+    let signs = Diff::parse(hunks).gutter(text.lines().count());
+    let mut document = Document::default();
+    for (line, number) in
+        source::numbered(&file.path, text, 1, |number| signs.get(&number).copied()).into_iter().zip(1..)
+    {
+        if signs.contains_key(&number) && !signs.contains_key(&(number - 1)) {
+            document.note_change();
+        }
+        document.link([line], Target::at(&file.path, number));
+    }
+    Ok(document)
+}
+
+/// To follow a diff.
+pub fn its_line(map: &Map, file: &File) -> Document {
+    [vec![Line::blank(), Line::heading("Its line")], routing_line(map, file)].concat().into()
 }
 
 fn routing_line(map: &Map, file: &File) -> Vec<Line> {
@@ -60,7 +82,8 @@ fn routing_line(map: &Map, file: &File) -> Vec<Line> {
         let no_line = || Line::prose(Tone::Muted, "It has no line yet. A pact writes one.");
         return vec![directory::obstacle(map, &parent).unwrap_or_else(no_line)];
     };
-    let prose = Line::blank().and_markup(Tone::Text, &line.prose).join(signature(line.author)).wrapped(0);
+    let prose =
+        Line::blank().and_markup(Tone::Text, &line.prose).join(directory::signature(line.author)).wrapped(0);
     let remark = match line.current {
         true => Line::of(Tone::Muted, format!("{} line", line.author.label())),
         false => Line::of(
@@ -71,18 +94,25 @@ fn routing_line(map: &Map, file: &File) -> Vec<Line> {
     vec![prose, remark.wrapped(2)]
 }
 
-fn symbols(outline: &Outline) -> Vec<Line> {
+fn symbols(path: &RepoPath, outline: &Outline) -> Document {
     let digits = outline.symbols.iter().map(|symbol| symbol.line).max().unwrap_or(0).to_string().len();
     let row = |row: &outline::Row| {
         let (symbol, depth) = (row.symbol, row.depth.min(DEEPEST_INDENT));
         let tone = match symbol.kind {
-            kind if kind.is_type() => Tone::Accent,
+            kind if kind.is_type() => Tone::Type,
             kind if kind.is_callable() => Tone::Code,
             _ => Tone::Text,
         };
         let place = Line::of(Tone::Muted, format!("{:digits$} {}", symbol.line, "  ".repeat(depth)));
         place.and(tone, row.label()).and(Tone::Muted, format!("  {}", symbol.kind))
     };
-    let rows: Vec<Line> = outline.rows().iter().map(row).collect();
-    if rows.is_empty() { vec![Line::of(Tone::Muted, "It declares nothing.")] } else { rows }
+    let mut document = Document::default();
+    outline
+        .rows()
+        .iter()
+        .for_each(|listed| document.link([row(listed)], Target::at(path, listed.symbol.line)));
+    if document.lines.is_empty() {
+        document.push(Line::of(Tone::Muted, "It declares nothing."));
+    }
+    document
 }

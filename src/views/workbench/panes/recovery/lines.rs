@@ -1,8 +1,9 @@
 //! A dossier's parts as toned lines.
 
+use crate::base::RepoPath;
 use crate::recover::{ChangedFile, Claim, ClaimKind, Dossier, Evidence, EvidenceSource};
 use crate::views::workbench::theme::Tone;
-use crate::views::workbench::widgets::{Line, source};
+use crate::views::workbench::widgets::{Diff, Line, source};
 
 /// Under a claim, this much of each record is shown. The Evidence view has all of it.
 const CITED_LINES: usize = 200;
@@ -88,7 +89,7 @@ pub fn change(dossier: &Dossier, change: &ChangedFile) -> Vec<Line> {
         lines.push(Line::heading(diff.area.label()));
         if let Some(record) = dossier.record(&diff.evidence) {
             lines.push(locator(record));
-            lines.extend(source::diff(&record.content));
+            lines.extend(diff_of(record));
         }
     }
     lines
@@ -113,10 +114,14 @@ fn locator(record: &Evidence) -> Line {
 
 fn content(record: &Evidence, marked: &[usize]) -> Vec<Line> {
     match (record.source, record.path.as_ref().zip(record.line)) {
-        (EvidenceSource::GitDiff, _) => source::diff(&record.content),
-        (_, Some((path, first))) => {
-            source::numbered(path, &record.content, first, |line| marked.contains(&line))
-        }
-        (_, None) => source::plain(&record.content, false),
+        (EvidenceSource::GitDiff, _) => diff_of(record),
+        (_, Some((path, first))) => source::numbered(path, &record.content, first, |line| {
+            marked.contains(&line).then_some(source::LIT)
+        }),
+        (_, None) => source::plain(None, &record.content),
     }
+}
+
+fn diff_of(record: &Evidence) -> Vec<Line> {
+    Diff::parse(&record.content).document(record.path.as_ref().unwrap_or(&RepoPath::root()), None).lines
 }

@@ -4,6 +4,7 @@ mod lines;
 mod place;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use ratatui::layout::Rect;
 
@@ -11,7 +12,7 @@ use super::{Hints, Pane, Target};
 use crate::base::{Error, Result, text};
 use crate::recover::{CaptureOptions, ClaimKind, ClaimQuery, Dossier};
 use crate::views::workbench::app;
-use crate::views::workbench::context::{Context, Focus};
+use crate::views::workbench::context::{Context, Focus, Typing};
 use crate::views::workbench::dialogs::Dialog;
 use crate::views::workbench::effect::{Effect, Lane, Remote, Reply, Tools};
 use crate::views::workbench::export::{self, Export};
@@ -32,15 +33,20 @@ enum View {
 /// The test logs, and the scan that the capture follows.
 type Capture = (Vec<PathBuf>, u64);
 
-pub enum Msg {
-    Captured(Box<Reply<Capture, Dossier>>),
+/// A capture, and the id of the item under the cursor.
+type Detail = (Capture, String);
+
+pub enum RecoveryMsg {
+    Captured(Box<Reply<Capture, Arc<Dossier>>>),
+    Detail(Box<Reply<Detail, Vec<Line>>>),
     /// The user named this test log, to add it or to remove it.
     LogNamed(PathBuf),
     LogAccepted(PathBuf),
 }
 
 pub struct RecoveryPane {
-    dossier: Remote<Capture, Dossier>,
+    dossier: Remote<Capture, Arc<Dossier>>,
+    detail: Remote<Detail, Vec<Line>>,
     search: Field,
     query: ClaimQuery,
     tabs: Tabs<View>,
@@ -62,7 +68,7 @@ fn ask_for_log(context: &mut Context) {
     let question = "Which file holds the output of a test run? Name one again to remove it.";
     context.dialog = Some(Dialog::prompt("Test log", question, String::new(), move |typed| {
         let path = export::resolve(typed, &root).map_err(|error| error.to_string())?;
-        Ok(app::Msg::Recovery(Msg::LogNamed(path)))
+        Ok(app::Msg::Recovery(RecoveryMsg::LogNamed(path)))
     }));
 }
 
@@ -79,7 +85,7 @@ fn toggle_log(log: PathBuf, context: &mut Context) {
         }
         let options = CaptureOptions { test_logs: vec![log.clone()], ..CaptureOptions::default() };
         match tools.snapshot().and_then(|snapshot| Dossier::capture(tools.index(), &snapshot, &options)) {
-            Ok(_) => app::Msg::Recovery(Msg::LogAccepted(log)),
+            Ok(_) => app::Msg::Recovery(RecoveryMsg::LogAccepted(log)),
             Err(error) => app::Msg::Done(Err(error)),
         }
     });
@@ -89,6 +95,7 @@ impl RecoveryPane {
     pub fn new() -> Self {
         Self {
             dossier: Remote::new(Lane::Recovery),
+            detail: Remote::new(Lane::RecoveryDetail),
             search: Field::default(),
             query: ClaimQuery::default(),
             tabs: Tabs::new(&[
@@ -100,11 +107,12 @@ impl RecoveryPane {
         }
     }
 
-    pub fn receive(&mut self, message: Msg, context: &mut Context) {
+    pub fn receive(&mut self, message: RecoveryMsg, context: &mut Context) {
         match message {
-            Msg::Captured(reply) => self.follow(*reply),
-            Msg::LogNamed(log) => toggle_log(log, context),
-            Msg::LogAccepted(log) => {
+            RecoveryMsg::Captured(reply) => self.follow(*reply),
+            RecoveryMsg::Detail(reply) => _ = self.detail.receive(*reply),
+            RecoveryMsg::LogNamed(log) => toggle_log(log, context),
+            RecoveryMsg::LogAccepted(log) => {
                 context.test_logs.retain(|known| *known != log);
                 context.effects.push(Effect::Follow(log.clone()));
                 context.test_logs.push(log);
@@ -113,7 +121,7 @@ impl RecoveryPane {
         }
     }
 
-    fn follow(&mut self, reply: Reply<Capture, Dossier>) {
+    fn follow(&mut self, reply: Reply<Capture, Arc<Dossier>>) {
         let lists = [View::Claims, View::Changes, View::Evidence];
         let (shown, before) = (self.tabs.current(), lists.map(|view| self.identities(view)));
         self.dossier.receive(reply);
@@ -148,6 +156,32 @@ impl RecoveryPane {
         }
     }
 
+    fn id_under_cursor(&self) -> Option<String> {
+        let (dossier, at) = (self.dossier.value()?, self.tabs.cursor(self.items()?));
+        match self.tabs.current() {
+            View::Overview => None,
+            View::Claims => dossier.find_claims(&self.query).get(at).map(|claim| claim.id.to_string()),
+            View::Changes => dossier.changes.get(at).map(|change| change.path.to_string()),
+            View::Evidence => dossier.evidence.get(at).map(|record| record.id.to_string()),
+        }
+    }
+
+    fn sync_detail(&mut self, context: &mut Context) -> Option<()> {
+        let wanted = (self.dossier.key()?.clone(), self.id_under_cursor()?);
+        let (dossier, query) = (Arc::clone(self.dossier.value()?), self.query.clone());
+        let (view, at) = (self.tabs.current(), self.tabs.cursor(self.items()?));
+        let deliver = |reply| app::Msg::Recovery(RecoveryMsg::Detail(Box::new(reply)));
+        self.detail.want(wanted, context, deliver, move |_, _, _| {
+            Ok(match view {
+                View::Overview => Vec::new(),
+                View::Claims => lines::claim(&dossier, dossier.find_claims(&query)[at]),
+                View::Changes => lines::change(&dossier, &dossier.changes[at]),
+                View::Evidence => lines::record(&dossier.evidence[at]),
+            })
+        });
+        Some(())
+    }
+
     fn show_claims(&mut self) {
         self.tabs.show(View::Claims);
         *self.tabs.body_of(View::Claims) = Browser::default();
@@ -170,10 +204,11 @@ impl Pane for RecoveryPane {
             self.show_claims();
         }
         let Some(scan) = context.file_tree.as_ref().map(|file_tree| file_tree.scan) else { return };
-        let deliver = |reply| app::Msg::Recovery(Msg::Captured(Box::new(reply)));
+        let deliver = |reply| app::Msg::Recovery(RecoveryMsg::Captured(Box::new(reply)));
         self.dossier.want((context.test_logs.clone(), scan), context, deliver, |(logs, _), tools, _| {
-            capture(tools, logs)
+            capture(tools, logs).map(Arc::new)
         });
+        self.sync_detail(context);
     }
 
     fn act(&mut self, action: Action, context: &mut Context) -> bool {
@@ -196,10 +231,18 @@ impl Pane for RecoveryPane {
                 self.query.order = self.query.order.next();
                 self.show_claims();
             }
-            Action::Type | Action::Filter => {
+            Action::Type => {
                 self.show_claims();
                 return false;
             }
+            Action::Filter
+                if matches!(self.tabs.current(), View::Overview | View::Claims)
+                    && !self.tabs.body().reading =>
+            {
+                self.show_claims();
+                context.typing = Typing::Yes;
+            }
+            Action::Open if self.tabs.body().reading => context.destination = self.target(context),
             Action::Open if self.tabs.current() == View::Overview => self.show_claims(),
             Action::Back if !self.search.is_empty() && !self.tabs.body().reading => {
                 self.search = Field::default()
@@ -242,6 +285,8 @@ impl Pane for RecoveryPane {
             Some(Err(error)) => return canvas.failure(inside, error),
             None => return canvas.loading(inside, "Gathering evidence"),
         };
+        let is_current = self.detail.key().map(|(_, id)| id) == self.id_under_cursor().as_ref();
+        let detail = self.detail.value().filter(|_| is_current).map_or(&[][..], Vec::as_slice);
         let is_reading = self.tabs.draw(canvas, &mut inside).reading;
         if view == View::Claims && !is_reading {
             self.draw_claim_controls(canvas, take_top(&mut inside, 1));
@@ -254,19 +299,19 @@ impl Pane for RecoveryPane {
             (View::Claims, Some(claim), ..) => {
                 let heading = [Line::of(lines::tone_of(claim.kind), claim.kind.label()).ruled()];
                 let items = (claims.len(), |number: usize| [lines::claim_row(claims[number])]);
-                body.draw(canvas, inside, items, (&heading, &lines::claim(dossier, claim)));
+                body.draw(canvas, inside, items, (&heading, detail));
             }
             (View::Changes, _, Some(change), _) => {
                 let heading = [Line::blank().and_path(&change.path).ruled()];
                 let items =
                     (dossier.changes.len(), |number: usize| [lines::change_row(&dossier.changes[number])]);
-                body.draw(canvas, inside, items, (&heading, &lines::change(dossier, change)));
+                body.draw(canvas, inside, items, (&heading, detail));
             }
             (View::Evidence, .., Some(record)) => {
                 let heading = [Line::of(Tone::Code, &record.id).ruled()];
                 let items =
                     (dossier.evidence.len(), |number: usize| [lines::record_row(&dossier.evidence[number])]);
-                body.draw(canvas, inside, items, (&heading, &lines::record(record)));
+                body.draw(canvas, inside, items, (&heading, detail));
             }
             (View::Claims, ..) => nothing("No claim matches."),
             (View::Changes, ..) => nothing("Nothing is changed, staged or untracked."),
@@ -277,6 +322,9 @@ impl Pane for RecoveryPane {
     fn hints(&self, context: &Context) -> Hints {
         let of_view = match self.tabs.current() {
             _ if context.focus == Focus::Tree => vec![],
+            _ if self.tabs.body().reading => {
+                vec![(Action::Open, "go there"), (Action::Back, "list"), (Action::Edit, "edit")]
+            }
             View::Overview => vec![(Action::Copy, "copy"), (Action::TestLog, "test log")],
             View::Claims => vec![
                 (Action::Open, "evidence"),

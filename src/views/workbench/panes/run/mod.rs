@@ -93,7 +93,7 @@ impl RunPane {
         }
         let cancel = run.cancel.clone();
         context.effects.push(Effect::Pact(Box::new(move |tools| {
-            app::Msg::Pacting(pacting::Msg::Finished(Box::new(order.carry_out(tools, &cancel))))
+            app::Msg::Pacting(pacting::PactingMsg::Finished(Box::new(order.carry_out(tools, &cancel))))
         })));
         (self.run, self.browser, self.number) = (Some(run), Browser::default(), self.number + 1);
         self.tick(self.number, context);
@@ -101,7 +101,7 @@ impl RunPane {
 
     pub fn tick(&self, number: u64, context: &mut Context) {
         if number == self.number && self.is_running() {
-            context.effects.push(Effect::After(Duration::from_secs(1), pacting::Msg::Second(number)));
+            context.effects.push(Effect::After(Duration::from_secs(1), pacting::PactingMsg::Second(number)));
         }
     }
 
@@ -203,6 +203,7 @@ impl Pane for RunPane {
             Some(_) => vec![(Action::Retry, "retry"), (Action::Edit, "edit"), (Action::Pact, "pact")],
             None => vec![
                 (Action::Show(PaneId::Page), "page"),
+                (Action::Show(PaneId::Activity), "review the lines"),
                 (Action::Pact, "pact"),
                 (Action::AutoRefresh, "auto-refresh"),
             ],

@@ -4,6 +4,7 @@ mod sheets;
 
 use ratatui::layout::Rect;
 
+use self::sheets::UsageView;
 use super::{Hints, Pane};
 use crate::base::config::Config;
 use crate::tokens::usage::{UsageQuery, UsageReport};
@@ -14,42 +15,30 @@ use crate::views::workbench::keymap::Action;
 use crate::views::workbench::theme::Tone;
 use crate::views::workbench::widgets::{Canvas, Line, Pointer, Tabs};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum View {
-    Overview,
-    Days,
-    Models,
-    Projects,
-    Conversations,
-    Tools,
-    Busts,
-    Savings,
-}
-
 /// Whether only this repository's work counts, and how often the logs have been read.
 type Request = (bool, u64);
-pub type Msg = Box<Reply<Request, UsageReport>>;
+pub type UsageMsg = Box<Reply<Request, UsageReport>>;
 
 pub struct UsagePane {
     report: Remote<Request, UsageReport>,
     here_only: bool,
     readings: u64,
-    tabs: Tabs<View>,
+    tabs: Tabs<UsageView>,
     /// The lines last drawn, and the view and width that they are for.
-    sheet: Option<((View, u16), Vec<Line>)>,
+    sheet: Option<((UsageView, u16), Vec<Line>)>,
 }
 
 impl UsagePane {
     pub fn new() -> Self {
         let tabs = Tabs::new(&[
-            (View::Overview, "Overview"),
-            (View::Days, "Days"),
-            (View::Models, "Models"),
-            (View::Projects, "Projects"),
-            (View::Conversations, "Conversations"),
-            (View::Tools, "Tools"),
-            (View::Busts, "Cache busts"),
-            (View::Savings, "Savings"),
+            (UsageView::Overview, "Overview"),
+            (UsageView::Days, "Days"),
+            (UsageView::Models, "Models"),
+            (UsageView::Projects, "Projects"),
+            (UsageView::Conversations, "Conversations"),
+            (UsageView::Tools, "Tools"),
+            (UsageView::Busts, "Cache busts"),
+            (UsageView::Savings, "Savings"),
         ]);
         Self { report: Remote::new(Lane::Usage), here_only: false, readings: 0, tabs, sheet: None }
     }
@@ -59,7 +48,7 @@ impl UsagePane {
         self.readings += 1;
     }
 
-    pub fn receive(&mut self, reply: Msg) {
+    pub fn receive(&mut self, reply: UsageMsg) {
         self.report.receive(*reply);
         self.sheet = None;
     }

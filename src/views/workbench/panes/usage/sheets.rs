@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use jiff::civil::Date;
 use ratatui::layout::Rect;
 
-use super::View;
 use crate::base::text;
 use crate::model::dollars;
 use crate::tokens::usage::{Bust, TallyRow, UsageReport, savings::Balance};
@@ -19,6 +18,18 @@ const LONGEST_NAME: usize = 40;
 const MOST_DAYS: usize = 90;
 const LEADING_ROWS: usize = 5;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum UsageView {
+    Overview,
+    Days,
+    Models,
+    Projects,
+    Conversations,
+    Tools,
+    Busts,
+    Savings,
+}
+
 /// One row of a bar chart.
 struct Bar {
     name: String,
@@ -28,17 +39,17 @@ struct Bar {
     note: String,
 }
 
-pub fn of(report: &UsageReport, view: View, area: Rect) -> Vec<Line> {
+pub fn of(report: &UsageReport, view: UsageView, area: Rect) -> Vec<Line> {
     let width = usize::from(area.width);
     let lines = match view {
-        View::Overview => overview(report, area),
-        View::Days => tallies("Day", report.days.iter().rev(), width),
-        View::Models => tallies("Model", report.models.iter(), width),
-        View::Projects => tallies("Project", report.projects.iter(), width),
-        View::Conversations => tallies("Conversation", report.conversations.iter(), width),
-        View::Tools => tools(report, usize::MAX, width),
-        View::Busts => busts(&report.cache_busts, width),
-        View::Savings => savings(report, width),
+        UsageView::Overview => overview(report, area),
+        UsageView::Days => tallies("Day", report.days.iter().rev(), width),
+        UsageView::Models => tallies("Model", report.models.iter(), width),
+        UsageView::Projects => tallies("Project", report.projects.iter(), width),
+        UsageView::Conversations => tallies("Conversation", report.conversations.iter(), width),
+        UsageView::Tools => tools(report, usize::MAX, width),
+        UsageView::Busts => busts(report, width),
+        UsageView::Savings => savings(report, width),
     };
     [vec![Line::blank()], lines].concat()
 }
@@ -85,14 +96,21 @@ fn tallies<'a>(title: &str, rows: impl Iterator<Item = &'a TallyRow> + Clone, wi
     let bar = |row: &TallyRow| {
         let tokens = row.tally.spent.usage.total();
         let shares = row.plan_shares.iter().map(|share| share.label());
+        let id = row.began.map(|_| row.name.clone());
         Bar {
-            name: row.name.clone(),
+            name: label(row),
             size: row.tally.spent.cost.filter(|_| is_priced).unwrap_or(tokens as f64),
             figures: [short(tokens), row.tally.spent.cost_label()],
-            note: row.project.iter().cloned().chain(shares).collect::<Vec<_>>().join(" · "),
+            note: id.into_iter().chain(row.project.clone()).chain(shares).collect::<Vec<_>>().join(" · "),
         }
     };
     bars([title, "tokens", "cost"], rows.map(bar), width)
+}
+
+/// A conversation's id says nothing to a reader, so it is named by when and where it began.
+fn label(row: &TallyRow) -> String {
+    let Some((day, project)) = row.began.zip(row.project.as_ref()) else { return row.name.clone() };
+    format!("{day} {}", project.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or_default())
 }
 
 fn overview(report: &UsageReport, area: Rect) -> Vec<Line> {
@@ -175,13 +193,16 @@ fn tools(report: &UsageReport, most: usize, width: usize) -> Vec<Line> {
     bars(["Tool results (est.)", "carried", "tokens"], rows, width)
 }
 
-fn busts(busts: &[Bust], width: usize) -> Vec<Line> {
+fn busts(report: &UsageReport, width: usize) -> Vec<Line> {
+    let labels: BTreeMap<&str, String> =
+        report.conversations.iter().map(|row| (&*row.name, label(row))).collect();
+    let conversation = |bust: &Bust| labels.get(&*bust.conversation).unwrap_or(&bust.conversation).clone();
     let time = |bust: &Bust| bust.time.strftime("%Y-%m-%d %H:%M UTC").to_string();
-    let rows = busts.iter().map(|bust| Bar {
+    let rows = report.cache_busts.iter().map(|bust| Bar {
         name: bust.likely_cause.label().to_owned(),
         size: bust.tokens as f64,
         figures: [short(bust.tokens), dollars(bust.cost)],
-        note: format!("{} · {} · {}", time(bust), bust.model, bust.conversation),
+        note: format!("{} · {} · {}", time(bust), bust.model, conversation(bust)),
     });
     bars(["Likely cause", "tokens", "cost"], rows, width)
 }
