@@ -123,7 +123,6 @@ impl Error {
         Self { reason: Some(Arc::new(cause.kind())), ..error }
     }
 
-    /// Whether a file was not there. One that a scan listed, such as an editor's swap file, has gone since.
     pub fn is_not_found(&self) -> bool {
         self.reason() == Some(&io::ErrorKind::NotFound)
     }

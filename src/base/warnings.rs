@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashSet;
 
-use super::text;
+use super::{Error, text};
 
 /// A view makes one for each operation and hands it down, so warnings outlast an error and no
 /// operation silences another's. Clones share their contents.
@@ -48,6 +48,13 @@ impl Warnings {
         said.messages.push(message);
     }
 
+    /// For a file that a scan listed. One that has gone since, as an editor's swap file does, is missed by nobody.
+    pub fn add_unless_gone(&self, cause: &Error, consequence: &str) {
+        if !cause.is_not_found() {
+            self.add(format!("{cause}; {consequence}"));
+        }
+    }
+
     pub fn add_all(&self, messages: impl IntoIterator<Item = impl Display>) {
         messages.into_iter().for_each(|message| self.add(message));
     }
@@ -65,5 +72,24 @@ impl Warnings {
 impl fmt::Debug for Warnings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(&self.said().messages).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::ErrorKind;
+
+    use super::*;
+
+    #[test]
+    fn a_file_that_has_gone_is_no_warning_and_one_that_is_refused_is() {
+        let warnings = Warnings::default();
+        for (path, kind) in [(".a.swp", ErrorKind::NotFound), ("locked.py", ErrorKind::PermissionDenied)] {
+            warnings.add_unless_gone(&Error::io("read", path, &kind.into()), "not searched");
+        }
+        assert_eq!(
+            warnings.take(),
+            ["cannot read locked.py: permission denied; check its owner and mode; not searched"]
+        );
     }
 }

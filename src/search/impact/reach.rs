@@ -58,12 +58,24 @@ pub fn impact(
         changes = changed?;
         prepared?;
     }
+    of_changes(router, snapshot, &changes, request, warnings)
+}
+
+/// For changes that are measured from something other than a commit. The request's base is not looked at.
+pub fn of_changes(
+    router: &mut Router,
+    snapshot: &Arc<Snapshot>,
+    changes: &[FileChange],
+    request: &Request,
+    warnings: &Warnings,
+) -> Result<Impact> {
     if changes.is_empty() && request.targets.is_empty() {
         return Ok(Impact::default());
     }
+    let index = &router.index().clone();
     router.consult(snapshot, &[], warnings, |ranker| {
         Workspace::with(index, snapshot, ranker.corpus, warnings, |workspace| {
-            trace(workspace, ranker, &changes, request, warnings)
+            trace(workspace, ranker, changes, request, warnings)
         })
     })
 }

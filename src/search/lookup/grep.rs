@@ -123,7 +123,9 @@ fn search<'a>(
         warnings.add(format!("{} is over the size limit and was not searched", file.path));
         return None;
     }
-    let cannot_read = |cause: &std::io::Error| warnings.add(Error::io("read", file.path.as_str(), cause));
+    let cannot_read = |cause: &std::io::Error| {
+        warnings.add_unless_gone(&Error::io("read", file.path.as_str(), cause), "not searched")
+    };
     let bytes = index.repo().read_raw(&file.path).inspect_err(cannot_read).ok()?;
     // Most files are plain and do not match, so they are neither decoded nor masked.
     let is_plain = !bytes.starts_with("\u{feff}".as_bytes())

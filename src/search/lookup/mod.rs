@@ -1,6 +1,7 @@
 //! Reading only what is needed: one symbol, section, range, outline or page, where a name is used, and
 //! the files of a task.
 
+mod definitions;
 mod grep;
 mod hits;
 mod near_names;
@@ -16,6 +17,7 @@ mod symbols;
 mod target;
 mod uses;
 
+pub use definitions::definitions;
 pub use grep::{GrepRequest, grep};
 pub use hits::{NO_HITS, NotedHit, hits};
 pub use notes::NoteLines;

@@ -12,7 +12,11 @@ use crate::source::outline::{self, Outline};
 
 pub fn near_names(index: &Index, files: &[File], name: &str, warnings: &Warnings) -> Vec<String> {
     let in_file = |file: &File| {
-        let content = index.repo().read(&file.path).inspect_err(|cause| warnings.add(cause)).ok()?;
+        let content = index
+            .repo()
+            .read(&file.path)
+            .inspect_err(|cause| warnings.add_unless_gone(cause, "not searched"))
+            .ok()?;
         let source = code_text(&content)?;
         let spelled: foldhash::HashSet<&str> = words::identifiers(source).collect();
         let mut near = near::closest(name, spelled.into_iter().map(|word| (word.to_owned(), word)));

@@ -286,11 +286,7 @@ fn shown_path(path: &RepoPath, request: &Request) -> RepoPath {
 }
 
 fn read(repo: &Repo, path: &RepoPath, warnings: &Warnings) -> Option<String> {
-    let content = repo.read(path);
-    if let Some(cause) = content.as_ref().err().filter(|cause| !cause.is_not_found()) {
-        warnings.add(format!("{cause}; not packed"));
-    }
-    let content = content.ok()?;
+    let content = repo.read(path).inspect_err(|cause| warnings.add_unless_gone(cause, "not packed")).ok()?;
     match content.body {
         Body::Text(text) => Some(text),
         Body::Unread(_) => content.noisy_text,

@@ -72,10 +72,8 @@ impl Catalog {
         let lexicons: Vec<Mutex<Lexicon>> =
             (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
         let prepare = |file: &usize| {
-            let content = read(&sources[*file]);
-            if let Some(cause) = content.as_ref().err().filter(|cause| !cause.is_not_found()) {
-                warnings.add(format!("{cause}; not searched"));
-            }
+            let content =
+                read(&sources[*file]).inspect_err(|cause| warnings.add_unless_gone(cause, "not searched"));
             let lexicon = &lexicons[rayon::current_thread_index().unwrap_or(0) % lexicons.len()];
             let mut lexicon = lexicon.lock().unwrap_or_else(PoisonError::into_inner);
             Some((*file, Document::prepare(&sources[*file], &content.ok()?, &mut lexicon)))

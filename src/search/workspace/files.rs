@@ -76,7 +76,11 @@ impl<'a> Workspace<'a> {
     }
 
     fn read(&self, file: FileId) -> Option<Content> {
-        self.index.repo().read(self.path(file)).inspect_err(|cause| self.warnings.add(cause)).ok()
+        self.index
+            .repo()
+            .read(self.path(file))
+            .inspect_err(|cause| self.warnings.add_unless_gone(cause, "not searched"))
+            .ok()
     }
 
     fn or_default<T: Default>(&self, outcome: Result<T>) -> T {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::grades::drift_look;
-use super::reach::{Reach, Reached};
+use super::reach::{self, Reach, Reached};
 use super::target::Target;
 use super::theme::Tone;
 use super::widgets::{Diff, Document, Line};
@@ -59,6 +59,8 @@ pub fn document(opening: Vec<Line>, drifted: &Drifted, reaching: Reaching) -> Do
     let symbols: Rows = edits.into_iter().map(symbol).collect();
     if !symbols.is_empty() {
         add_list("Symbols", Line::blank(), symbols, &mut document, &mut overflow);
+    }
+    if reach::can_reach(drifted) {
         add_reach(reaching, &mut document, &mut overflow);
     }
 

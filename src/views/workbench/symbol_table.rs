@@ -26,6 +26,11 @@ pub struct SymbolTable {
 }
 
 impl SymbolTable {
+    pub fn declared_at(&self, path: &RepoPath, line: usize) -> impl Iterator<Item = &Symbol> {
+        let symbols = self.files.get(path).into_iter().flat_map(|file| file.symbols.iter());
+        symbols.filter(move |symbol| symbol.line == line)
+    }
+
     /// Reads only the files that changed since the last call.
     pub fn refresh(&mut self, live: &LiveRepo, snapshot: &Arc<Snapshot>, warnings: &Warnings) -> Result<()> {
         if self.hash == Some(snapshot.hash()) {

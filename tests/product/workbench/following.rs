@@ -71,3 +71,25 @@ fn source_takes_its_colours_from_the_grammar_in_every_theme() {
         assert!(string == quoted && keyword != quoted && keyword != name, "{theme}");
     }
 }
+
+#[test]
+fn grep_lists_lines_as_they_are_typed_and_says_what_is_wrong_with_a_pattern() {
+    let sandbox = shop_with_callers();
+    let mut terminal = Terminal::workbench(&sandbox);
+    terminal.press("F").sees("Lines appear as you type");
+    terminal.press("TOTAL").sees("Nothing matches");
+    terminal.press(crate::support::terminal::CLEAR_FIELD).press("total(").sees("the pattern is not valid");
+    terminal.press("\x7f\\(items");
+    assert_screen(&terminal, "grep", &["› total\\(items", "Grep · 2", "# before shipping"]);
+    terminal.press("\x0e").press(ENTER).sees("╭ web/checkout.py");
+    terminal.press(ESC).sees("Grep · 2");
+}
+
+#[test]
+fn a_definition_is_the_one_that_the_code_means_among_its_namesakes() {
+    let sandbox = shop_with_callers();
+    sandbox.write("api/sums.py", "def total(rows):\n    return len(rows)\n");
+    let mut terminal = Terminal::workbench(&sandbox);
+    terminal.press("@pay\r").sees("4 def pay");
+    terminal.press("j").press(ENTER).sees("╭ cart/prices.py");
+}

@@ -126,3 +126,13 @@ fn a_fresh_directory_lists_no_change() {
     let screen = terminal.sees_all(&["● fresh", "The page above has not caught up"]);
     assert!(!screen.contains("since the pact"), "{screen}");
 }
+
+#[test]
+fn a_new_parameter_shows_the_callers_that_lack_it_though_the_change_is_committed() {
+    let sandbox = shop_with_callers();
+    sandbox.replace("cart/prices.py", "def total(items)", "def total(items, currency)");
+    sandbox.commit("Take a currency");
+    let mut terminal = Terminal::start(&sandbox, Sandbox::BINARY, &[], (100, 30));
+    terminal.sees("2 stale");
+    terminal.press("nz").sees_all(&["2 may break", "✗ web/checkout.py:5", "old arguments", "1 test"]);
+}

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::fuzzy::Fuzzy;
+use super::meanings::{self, Meant};
 use super::query::{Candidate, Candidates, Picked, Query};
-use crate::base::{Cancel, Error, RepoPath, Result, words};
+use crate::base::{Cancel, Error, Result};
 use crate::map::index::Snapshot;
-use crate::source::outline::{Kind, Language, Outline, Symbol};
+use crate::search::lookup::{self, GrepRequest};
+use crate::source::outline::Symbol;
 use crate::views::workbench::effect::Tools;
 use crate::views::workbench::keymap::{Binding, Group, Keymap};
 use crate::views::workbench::reach::{Reach, Reached};
@@ -55,29 +57,26 @@ pub fn candidates(
         Query::Symbols => symbols(typed, snapshot, tools, cancel),
         Query::Grep => grep(typed, snapshot, tools),
         Query::Definitions(target) => {
-            let found = declarations_named_on(target, snapshot, tools)?;
-            let is_elsewhere =
-                |(path, symbol): &&(RepoPath, Symbol)| Target::at(path, symbol.line) != *target;
-            Ok(found
-                .iter()
-                .filter(is_elsewhere)
-                .map(|(path, symbol)| declaration(path, symbol))
-                .collect::<Vec<_>>()
-                .into())
+            let mut meant = meanings::on_line(target, snapshot, tools)?;
+            meant.retain(|meant| meant.place != *target);
+            // A parameter or a local variable is in sight already, so it is offered only if nothing else is.
+            if meant.iter().any(|meant| meant.symbol.is_some()) {
+                meant.retain(|meant| meant.symbol.is_some());
+            }
+            Ok(meant.iter().map(meaning).collect::<Vec<_>>().into())
         }
         Query::UsedNames(target) => {
-            let mut found = declarations_named_on(target, snapshot, tools)?;
+            let mut meant = meanings::on_line(target, snapshot, tools)?;
             // A line that declares something means that, and not the types that it mentions.
-            if let Some(own) =
-                found.iter().position(|(path, symbol)| Target::at(path, symbol.line) == *target)
+            if let Some(own) = meant.iter().position(|meant| meant.place == *target && meant.symbol.is_some())
             {
-                found = vec![found.swap_remove(own)];
+                meant = vec![meant.swap_remove(own)];
             }
-            let to_uses = |(path, symbol): &(RepoPath, Symbol)| Candidate {
-                picked: Picked::Ask(Query::Uses(path.clone(), symbol.qualified())),
-                ..declaration(path, symbol)
+            let to_uses = |meant: &Meant| {
+                let uses = Query::Uses(meant.place.path.clone(), meant.symbol.as_ref()?.qualified());
+                Some(Candidate { picked: Picked::Ask(uses), ..meaning(meant) })
             };
-            Ok(found.iter().map(to_uses).collect::<Vec<_>>().into())
+            Ok(meant.iter().filter_map(to_uses).collect::<Vec<_>>().into())
         }
         Query::Uses(path, symbol) => {
             let reach = Reach::of_symbol(&tools.live, snapshot, path, symbol, &tools.warnings())?;
@@ -96,16 +95,20 @@ fn line_of_code(reached: &Reached, sign: &str) -> Candidate {
     }
 }
 
-fn declaration(path: &RepoPath, symbol: &Symbol) -> Candidate {
-    let (name, target) = (symbol.qualified(), Target::at(path, symbol.line));
+fn meaning(meant: &Meant) -> Candidate {
+    let sign = Line::of(Tone::Muted, if meant.is_certain { "→ " } else { "? " });
+    let name = meant.symbol.as_ref().map_or_else(|| Line::of(Tone::Text, &meant.written), named);
+    declaration(sign.join(name), meant.place.clone())
+}
+
+fn named(symbol: &Symbol) -> Line {
     let tone = if symbol.kind.is_type() { Tone::Type } else { Tone::Code };
-    let row = Line::of(tone, &name).and(Tone::Muted, format!("  {}  ", symbol.kind)).and_path(path);
-    Candidate {
-        row: row.and(Tone::Muted, format!(":{}", symbol.line)),
-        words: format!("{name} {path}"),
-        place: Some(target.clone()),
-        picked: Picked::Go(target),
-    }
+    Line::of(tone, symbol.qualified()).and(Tone::Muted, format!("  {}", symbol.kind))
+}
+
+fn declaration(name: Line, place: Target) -> Candidate {
+    let row = name.and(Tone::Text, "  ").and_path(&place.path);
+    Candidate { words: row.text(), row, place: Some(place.clone()), picked: Picked::Go(place) }
 }
 
 /// The best match first, then the shorter name, and the product before its tests.
@@ -131,52 +134,32 @@ fn symbols(typed: &str, snapshot: &Arc<Snapshot>, tools: &Tools, cancel: &Cancel
         return Err(Error::cancelled());
     }
     matches.par_sort_by_key(|(rank, ..)| *rank);
-    let listed =
-        matches.iter().take(MOST_LISTED).map(|(_, path, symbol)| declaration(path, symbol)).collect();
+    let listed = matches
+        .iter()
+        .take(MOST_LISTED)
+        .map(|(_, path, symbol)| declaration(named(symbol), Target::at(path, symbol.line)))
+        .collect();
     Ok(Candidates { listed, count: matches.len() })
 }
 
-fn grep(_typed: &str, _snapshot: &Arc<Snapshot>, _tools: &Tools) -> Result<Candidates> {
-    Ok(Candidates::default())
-}
-
-/// In the order of the names on the line. For each name, those in its own file come first.
-fn declarations_named_on(
-    target: &Target,
-    snapshot: &Arc<Snapshot>,
-    tools: &Tools,
-) -> Result<Vec<(RepoPath, Symbol)>> {
-    let (path, number) = (&target.path, target.line.unwrap_or(1));
-    let content = tools.index().repo().read(path)?;
-    let text = content.any_text().unwrap_or_default();
-    let outline = Outline::of(path, text);
-    let code = outline.blanked(text);
-    let mut names: Vec<&str> = Vec::new();
-    for name in words::identifiers(code.lines().nth(number - 1).unwrap_or_default()) {
-        if !names.contains(&name) {
-            names.push(name);
-        }
+/// Case counts once a capital is typed, other than in an escape such as `\W`.
+fn grep(typed: &str, snapshot: &Arc<Snapshot>, tools: &Tools) -> Result<Candidates> {
+    if typed.is_empty() {
+        return Ok(Candidates::default());
     }
-
-    let mut table = tools.symbol_table();
-    table.refresh(&tools.live, snapshot, &tools.warnings())?;
-    let is_in_reach = |other: &RepoPath| {
-        let languages = outline.language.zip(Language::of_path(other));
-        other == path || languages.is_some_and(|(own, other)| own.can_refer_to(other))
+    let has_capital = typed.char_indices().any(|(at, c)| c.is_uppercase() && !typed[..at].ends_with('\\'));
+    let request = GrepRequest {
+        pattern: typed.to_owned(),
+        ignores_case: !has_capital,
+        limit: MOST_LISTED,
+        ..GrepRequest::default()
     };
-    let mut found = Vec::new();
-    for (other, file) in &table.files {
-        let is_visible = |symbol: &&Symbol| {
-            !matches!(symbol.kind, Kind::Heading | Kind::Test) && (!symbol.local || other == path)
-        };
-        for symbol in file.symbols.iter().filter(is_visible) {
-            if let Some(position) =
-                names.iter().position(|name| *name == symbol.name).filter(|_| is_in_reach(other))
-            {
-                found.push(((position, other != path, file.part), other.clone(), symbol.clone()));
-            }
-        }
-    }
-    found.sort_by_key(|(rank, ..)| *rank);
-    Ok(found.into_iter().map(|(_, path, symbol)| (path, symbol)).collect())
+    let found = lookup::grep(&mut tools.live.router(), snapshot, &request, &tools.warnings())?;
+    let lines = found.matches.into_iter().map(|found| Reached {
+        target: Target::at(&found.path, found.line),
+        text: found.text,
+        is_certain: true,
+        fault: None,
+    });
+    Ok(Candidates { listed: lines.map(|line| line_of_code(&line, "")).collect(), count: found.match_count })
 }

@@ -2,6 +2,7 @@
 
 mod find;
 mod fuzzy;
+mod meanings;
 mod query;
 
 use std::cmp::Reverse;

@@ -10,7 +10,6 @@ use crate::views::workbench::change::{self, Reaching};
 use crate::views::workbench::journal::{ChangedFiles, Entry, Event, LineRole, RefreshedBy, Rewrite};
 use crate::views::workbench::target::Target;
 use crate::views::workbench::theme::{Ground, Tone};
-use crate::views::workbench::widgets::source::Coloured;
 use crate::views::workbench::widgets::{Document, Line, differing_words};
 
 /// From this width an old line stands beside its new one, and not above it.
@@ -102,11 +101,21 @@ fn subject(path: &RepoPath, role: LineRole) -> Line {
     Line::blank().and_path(path).and(Tone::Muted, remark)
 }
 
+/// `stressed` is in order.
+fn with_stress(text: &str, stressed: &[Range<usize>]) -> Line {
+    let (mut line, mut from) = (Line::blank(), 0);
+    for range in stressed.iter().filter(|range| !range.is_empty()) {
+        line = line.and(Tone::Text, &text[from..range.start]).and(Tone::Hit, &text[range.clone()]);
+        from = range.end;
+    }
+    line.and(Tone::Text, &text[from..])
+}
+
 fn comparison(Rewrite { old, new, .. }: &Rewrite, columns: usize) -> Vec<Line> {
     let differing = old.as_ref().zip(new.as_ref()).and_then(|(old, new)| differing_words(old, new));
     let [old_words, new_words] = differing.unwrap_or_default();
     let side = |wording: &Option<String>, stressed: &[Range<usize>], tone, sign| {
-        Some(Line::of(tone, sign).join(Coloured::new(None, wording.as_ref()?).line(0, stressed)).wrapped(2))
+        Some(Line::of(tone, sign).join(with_stress(wording.as_ref()?, stressed)).wrapped(2))
     };
     let (old, new) = (side(old, &old_words, Tone::Error, "- "), side(new, &new_words, Tone::Fresh, "+ "));
     if columns < SIDE_BY_SIDE {
