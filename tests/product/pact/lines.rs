@@ -38,6 +38,11 @@ fn a_line_gives_the_kind_of_file_and_repeats_no_name() {
             "export function net() {}\nexport function gross() {}\n",
             "Functions. · declares `net`, `gross`",
         ),
+        (
+            "rate.ts",
+            "export interface Rate {}\nexport function convert() {}\n",
+            "Interface, function. · declares `Rate`, `convert`",
+        ),
         ("banner.tsx", "export function Banner() { return <h1/>; }\n", "Component. · declares `Banner`"),
         ("drawer.go", "package shop\nfunc (t *Till) Lock() {}\n", "Methods of `Till`. · declares `Lock`"),
         ("main.go", "package main\nfunc main() {}\n", "Entry point. · declares `main`"),
@@ -66,6 +71,11 @@ fn a_line_tells_what_a_file_offers_the_outside() {
             "env.js",
             "connect(process.env.SHOP_URL);\n",
             "JavaScript code. Reads the environment variable `SHOP_URL`.",
+        ),
+        (
+            "bin.js",
+            "cli.option('-c, --config <file>', 'in place of --port');\n",
+            "JavaScript code. Takes the flag `--config`.",
         ),
         ("mail.py", "send(app.config[\"SENDER\"])\n", "Python code. Reads the setting `SENDER`."),
     ]);

@@ -20,8 +20,8 @@ use crate::source::outline::{Language, Role};
 
 const AROUND: &str = " around";
 const MOST_NAMED: usize = 5;
-/// Among so few, even a function that its file is not named for says what the directory is about.
-const FEW_MEMBERS: usize = 3;
+/// In the heaviest few, even a function that its file is not named for says what the directory is about.
+const FEW_MEMBERS: usize = 2;
 /// A declaration is named only if it scores this part of the best one's score.
 const LEAST_SHARE: u64 = 5;
 /// Directories whose names say only that the code is inside.
@@ -169,7 +169,7 @@ fn tested(members: &[Member]) -> Vec<String> {
 /// those that other lines extend, re-export or test.
 fn centres(listing: &Listing, package: Option<&str>, members: &[Member]) -> Vec<String> {
     let mut scores = Scores::default();
-    for member in members {
+    for (rank, member) in members.iter().enumerate() {
         let path = listing.path.join(&member.entry.name);
         let place = if member.is_directory { path.name() } else { part::subject(&path) };
         let is_helper = HELPERS.contains(&place.trim_matches('_').to_lowercase().as_str());
@@ -185,7 +185,7 @@ fn centres(listing: &Listing, package: Option<&str>, members: &[Member]) -> Vec<
             match kinship(lead, place) {
                 _ if lead == "main" => {}
                 0 if is_type => scores.add_ranked(vec![lead], weight / 2),
-                0 if members.len() > FEW_MEMBERS || !lead.contains(char::is_lowercase) => {}
+                0 if rank >= FEW_MEMBERS || !lead.contains(char::is_lowercase) => {}
                 0 => scores.add_ranked(vec![lead], weight / 4),
                 _ => scores.add_ranked(vec![lead], weight),
             }

@@ -26,7 +26,7 @@ pub fn say(text: &str, source: &str, outline: &Outline, prose: &mut Prose) {
     let variables = those(is_variable).chain(properties(source, &["process.env.", "import.meta.env."]));
     let facts = [
         ("serves the route", those(is_route).collect::<Vec<_>>()),
-        ("takes the flag", those(is_flag).collect()),
+        ("takes the flag", arguments.iter().filter_map(flag).collect()),
         ("reads the environment variable", variables.collect()),
         ("reads the setting", those(is_setting).chain(properties(source, &["settings."])).collect()),
     ];
@@ -131,17 +131,21 @@ fn is_route(argument: &Argument) -> bool {
 }
 
 /// Only where a parser is told of it: the same text is as likely to be passed to another program.
-fn is_flag(argument: &Argument) -> bool {
-    let name = argument.text.trim_start_matches("--");
-    if !name.starts_with(char::is_lowercase) || !name.chars().all(|c| c.is_alphanumeric() || c == '-') {
-        return false;
-    }
-    if name != argument.text {
-        return argument.calls(&["add_argument", "add_option", "addoption", "option"]);
+fn flag<'a>(argument: &Argument<'a>) -> Option<&'a str> {
+    if argument.calls(&["add_argument", "add_option", "addoption", "option", "requiredOption"]) {
+        // Some parsers take `-c, --config <file>` as one text. A later text with spaces is its help.
+        let mut parts = argument.text.split([' ', ',', '=', '/']);
+        let is_spelling = argument.is_first() || !argument.text.contains(' ');
+        return parts.find(|part| is_spelling && part.strip_prefix("--").is_some_and(is_flag_name));
     }
     let is_of_flag_set = ["flag.", "Flags()."].iter().any(|set| argument.before.ends_with(set));
     let is_name = !argument.earlier.contains('"') && !argument.calls(&["set", "lookup", "changed"]);
-    is_of_flag_set && is_name || argument.callee == "long" && argument.is_first()
+    let is_declared = is_of_flag_set && is_name || argument.callee == "long" && argument.is_first();
+    Some(argument.text).filter(|name| is_declared && is_flag_name(name))
+}
+
+fn is_flag_name(name: &str) -> bool {
+    name.starts_with(char::is_lowercase) && name.chars().all(|c| c.is_alphanumeric() || c == '-')
 }
 
 fn is_shouted(name: &str) -> bool {

@@ -139,13 +139,16 @@ impl Source<'_> {
         let noun = plural(self.noun(lead, &peers), peers.len());
         let base = self.base_of(lead);
         let Some((link, quoted)) = base.and_then(|base| Some((self.link(lead, base), code(base)?))) else {
-            let functions =
-                subjects.iter().filter(|(symbol, _)| symbol.kind == Kind::Function && symbol.public).count();
-            let has_both = lead.kind.is_type() && functions > 1;
-            return if has_both { format!("{noun} and functions") } else { noun };
+            // Go's constructors belong to their types.
+            let is_function = |symbol: &Symbol| {
+                symbol.kind == Kind::Function && symbol.public && !symbol.name.starts_with("New")
+            };
+            let functions = subjects.iter().filter(|(symbol, _)| is_function(symbol)).count();
+            let has_both = lead.kind.is_type() && functions > 0;
+            return if has_both { format!("{noun}, {}", plural("function", functions)) } else { noun };
         };
-        let which = if peers.iter().all(|peer| self.base_of(peer) == base) { "" } else { ", the first" };
-        format!("{noun}{which} {link} {quoted}")
+        let is_shared = peers.iter().all(|peer| self.base_of(peer) == base);
+        format!("{} {link} {quoted}", if is_shared { &noun } else { self.noun(lead, &[]) })
     }
 
     fn noun(&self, lead: &Symbol, peers: &[&Symbol]) -> &'static str {
