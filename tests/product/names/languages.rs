@@ -101,7 +101,13 @@ export * from './cart'
 import { Basket, Bill, type Priced } from '@shop/index'
 class Box<T> { open(): T { return null! } }
 type Handler = (cart: Basket) => void
-function on(name: string, handler: Handler) {}
+interface On {
+  <A>(handler: Handler): Box<A>
+  // The grammar needs help with these.
+  <A, B>(first: A, second: B, handler: Handler): Box<B>
+  <A>(name: string, handler: Handler): Box<A>
+}
+declare const on: On
 async function run(box: Box<Basket>, load: () => Promise<Basket[]>, priced: Priced, thing: any) {
   box.open().total() // resolved
   ;(await load()).map((each) => each.total()) // resolved

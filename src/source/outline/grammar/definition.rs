@@ -15,6 +15,8 @@ pub struct Grammar {
     /// The attributes that make a test of what they stand before, separated by spaces.
     pub(super) test_marks: &'static str,
     pub(super) patches: &'static Patches,
+    /// More of them, for what only the resolver reads. They change no outline, and so no page.
+    pub(super) resolver_patches: &'static Patches,
     /// Gives more texts to parse, each with the offsets of the source.
     pub(super) variants: fn(&str) -> Vec<String>,
     /// Leaves out what the parser need not see.
@@ -38,6 +40,7 @@ impl Grammar {
             visibility,
             test_marks: "",
             patches: &patches::NONE,
+            resolver_patches: &patches::NONE,
             variants: |_| Vec::new(),
             skim: None,
             openers: &openers::COMMON,
@@ -53,6 +56,11 @@ impl Grammar {
 
     pub const fn patches(mut self, patches: &'static Patches) -> Self {
         self.patches = patches;
+        self
+    }
+
+    pub const fn resolver_patches(mut self, patches: &'static Patches) -> Self {
+        self.resolver_patches = patches;
         self
     }
 

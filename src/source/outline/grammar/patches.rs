@@ -38,6 +38,14 @@ impl Patches {
 
 pub static NONE: Patches = Patches::new(&[]);
 
+/// A line that ends in a type, any comments, and the space before a `<` that opens a line.
+const CALL_SIGNATURE: &str =
+    r"^[ \t]*(?:[^/*\s].*)?(?:[>\]}]|\w)[ \t]*\n(?:[ \t]*(?://.*|/?\*.*)?\n)*[ \t]*([ \t])<";
+
+/// With no semicolon before it, a generic call signature is read as the type arguments of the result above.
+/// One match takes up the start of the next, so the rule runs twice.
+pub static TYPESCRIPT_SIGNATURES: Patches = Patches::new(&[(CALL_SIGNATURE, ";"), (CALL_SIGNATURE, ";")]);
+
 pub static BASH: Patches = Patches::new(&[
     // Bats writes `@test "title" {`, which becomes a pipeline.
     (r"^[ \t]*@test .*( )\{[ \t]*$", "|"),

@@ -36,7 +36,11 @@ impl<'t> SyntaxParser<'t> {
         let fields =
             (0..=language.field_count() as u16).map(|id| owned(language.field_name_for_id(id))).collect();
         let shape = Shape { language, has_field_patterns: vec![true; kinds.len()] };
-        Self { text: grammar.patches.apply(text), shape, budget: Budget::for_text(text), kinds, fields }
+        let patched = match grammar.patches.apply(text) {
+            Cow::Borrowed(text) => grammar.resolver_patches.apply(text),
+            Cow::Owned(text) => grammar.resolver_patches.apply(&text).into_owned().into(),
+        };
+        Self { text: patched, shape, budget: Budget::for_text(text), kinds, fields }
     }
 
     pub fn parse(&self, span: &Span) -> Result<SyntaxTree<'_>, Limit> {

@@ -77,4 +77,5 @@ pub static TSX: Grammar =
     grammar!(tree_sitter_typescript::LANGUAGE_TSX, Exported, "ecmascript", "typescript");
 
 pub static TYPESCRIPT: Grammar =
-    grammar!(tree_sitter_typescript::LANGUAGE_TYPESCRIPT, Exported, "ecmascript", "typescript");
+    grammar!(tree_sitter_typescript::LANGUAGE_TYPESCRIPT, Exported, "ecmascript", "typescript")
+        .resolver_patches(&patches::TYPESCRIPT_SIGNATURES);
