@@ -126,13 +126,18 @@ impl Runtime {
     }
 
     fn draw(&mut self) -> Result<()> {
-        let mut is_unsettled = false;
-        self.screen.draw(|frame| is_unsettled = view::draw(&mut self.app, frame))?;
-        if is_unsettled {
+        if self.paint()? {
             self.handle(Msg::Drawn)?;
-            self.screen.draw(|frame| _ = view::draw(&mut self.app, frame))?;
+            self.paint()?;
         }
         Ok(())
+    }
+
+    /// One frame. Returns whether the state must catch up with it.
+    fn paint(&mut self) -> Result<bool> {
+        let mut is_unsettled = false;
+        self.screen.draw(|frame| is_unsettled = view::draw(&mut self.app, frame))?;
+        Ok(is_unsettled)
     }
 
     fn next_message(&mut self, messages: &Receiver<Msg>, until: Option<Instant>) -> Option<Msg> {
@@ -151,6 +156,15 @@ impl Runtime {
             Msg::Signal(Signal::Resumed) => {
                 self.screen.take()?;
                 self.tools.live.rescan();
+            }
+            Msg::Scanned(_) => {
+                let effects = self.app.update(message, Instant::now());
+                // The new states are on the screen before grading and colouring compete for the processor.
+                let is_unsettled = self.paint()?;
+                effects.into_iter().try_for_each(|effect| self.carry_out(effect))?;
+                if is_unsettled {
+                    self.handle(Msg::Drawn)?;
+                }
             }
             message => {
                 for effect in self.app.update(message, Instant::now()) {

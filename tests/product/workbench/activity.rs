@@ -1,12 +1,14 @@
 //! The record of what happened, which outlasts the yellow.
 
-use super::{accept_plan, assert_screen, pacted, save, settle, shop_with_callers};
+use super::{accept_plan, assert_screen, pacted, save, settle, shop_with_callers, unpacted_shop};
 use crate::support::Sandbox;
+use crate::support::model::Model;
 use crate::support::terminal::{ENTER, ESC, Terminal};
 
 #[test]
 fn an_edit_and_its_refresh_stay_after_the_tree_is_green_again() {
-    let sandbox = shop_with_callers();
+    let sandbox = unpacted_shop();
+    sandbox.warlock(&["pact"]).succeeds();
     let mut terminal = Terminal::workbench(&sandbox);
     terminal.press("8").sees("Nothing has happened yet");
     save(&sandbox, "cart/limits.py", "50", "60");
@@ -24,7 +26,8 @@ fn an_edit_and_its_refresh_stay_after_the_tree_is_green_again() {
 
 #[test]
 fn after_a_pact_each_old_line_stands_beside_its_new_one() {
-    let sandbox = shop_with_callers();
+    let (sandbox, model) = (shop_with_callers(), Model::honest());
+    sandbox.write_config(&model.config("openai"));
     sandbox.replace("cart/limits.py", "most_items", "largest_order");
     let mut terminal = Terminal::start(&sandbox, Sandbox::BINARY, &[], (120, 24));
     terminal.sees("2 stale");

@@ -20,6 +20,7 @@ mod watching;
 mod yellow;
 
 use crate::support::Sandbox;
+use crate::support::model::Model;
 use crate::support::terminal::{ENTER, Terminal, text_of};
 
 /// The sample, with its five pages written and committed.
@@ -30,8 +31,16 @@ fn pacted() -> Sandbox {
     sandbox
 }
 
-/// A cart whose `total` has a caller in another directory, and a test.
+/// [`unpacted_shop`], with a stand-in model's lines, so that no kept screen depends on the built-in wording.
 fn shop_with_callers() -> Sandbox {
+    let sandbox = unpacted_shop();
+    sandbox.warlock(&Model::honest().args(&["pact"])).succeeds();
+    sandbox.commit("Open the shop");
+    sandbox
+}
+
+/// A cart whose `total` has a caller in another directory, and a test.
+fn unpacted_shop() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("cart/prices.py", "TAX = 20\n\n\ndef total(items):\n    # before shipping\n    return sum(items) + TAX\n\n\ndef discount(price):\n    return price // 10\n");
     sandbox.write("cart/notes.py", "# What to tell the packer.\ndef note():\n    return 'fragile'\n");
@@ -41,8 +50,6 @@ fn shop_with_callers() -> Sandbox {
         "tests/test_prices.py",
         "from cart.prices import total\n\n\ndef test_total():\n    assert total([1]) == 21\n",
     );
-    sandbox.warlock(&["pact"]).succeeds();
-    sandbox.commit("Open the shop");
     sandbox
 }
 

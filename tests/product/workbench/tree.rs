@@ -105,9 +105,9 @@ fn directories_that_show_only_their_hits_say_so_until_esc() {
 
 #[test]
 fn the_palette_finds_an_action_by_name_and_opens_its_pane() {
-    let sandbox = pacted();
+    let sandbox = Sandbox::with_sample();
     let mut terminal = Terminal::workbench(&sandbox);
-    terminal.sees("Directories");
+    terminal.sees("No page yet");
     terminal.press(":budget");
     assert_screen(&terminal, "palette", &["› budget", "more_budget"]);
     terminal.press(ESC).press(":less_budget\r").sees_all(&["╭ Pack", "of 6,000 tokens"]);

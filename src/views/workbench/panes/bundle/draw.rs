@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ratatui::layout::Rect;
 
-use super::{BundlePane, Files, shown, with_keys};
+use super::state::{BundlePane, Files, shown, with_keys};
 use crate::base::text;
 use crate::bundle::{FillMissing, LEVELS, Ladder, Origin, Rung};
 use crate::views::workbench::context::Context;

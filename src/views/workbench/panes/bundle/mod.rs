@@ -2,14 +2,15 @@
 
 mod draw;
 mod start;
-
-use std::path::{Path, PathBuf};
+mod state;
 
 use ratatui::layout::Rect;
 
+pub use self::state::BundlePane;
+use self::state::{Files, Reading, shown, with_keys};
 use super::{Hints, Pane};
-use crate::base::{Error, Result};
-use crate::bundle::{Existing, Fault, FillMissing, LEVELS, Ladder, Origin};
+use crate::base::Error;
+use crate::bundle::{Existing, FillMissing, LEVELS, Ladder, Origin};
 use crate::views::workbench::app;
 use crate::views::workbench::context::{Context, Focus};
 use crate::views::workbench::effect::{Effect, Lane, Remote, Reply};
@@ -17,62 +18,10 @@ use crate::views::workbench::export::{Export, Saving};
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::widgets::{Browser, Canvas, Pointer};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Files {
-    Sources { message: Option<PathBuf>, levels: Option<PathBuf> },
-    Bundle(PathBuf),
-}
-
-/// The files, how their gaps are treated, and the scan that the reading follows.
-type Reading = (Files, FillMissing, u64);
-
 pub enum BundleMsg {
     Read(Box<Reply<Reading, Ladder>>),
     Start(start::Step),
     Started(Files),
-}
-
-pub struct BundlePane {
-    files: Files,
-    fill: FillMissing,
-    ladder: Remote<Reading, Ladder>,
-    browser: Browser,
-}
-
-impl Files {
-    const NONE: Self = Self::Sources { message: None, levels: None };
-
-    fn is_complete(&self) -> bool {
-        matches!(self, Self::Bundle(_) | Self::Sources { message: Some(_), levels: Some(_) })
-    }
-
-    fn read(&self, fill: FillMissing) -> Result<Ladder> {
-        match self {
-            Self::Sources { message: Some(message), levels: Some(levels) } => {
-                Ladder::load(message, levels, fill)
-            }
-            Self::Sources { .. } => Err(Error::input("a bundle needs a message and its levels; pick both")),
-            Self::Bundle(bundle) => Ladder::open(bundle, None),
-        }
-    }
-
-    /// The file in which a level is written.
-    fn holding(&self, level: usize) -> Option<&Path> {
-        match self {
-            Self::Sources { message, .. } if level == 0 => message.as_deref(),
-            Self::Sources { levels, .. } => levels.as_deref(),
-            Self::Bundle(bundle) => Some(bundle),
-        }
-    }
-}
-
-/// From the root if it lies in the repository.
-fn shown(path: &Path, context: &Context) -> String {
-    path.strip_prefix(&context.root).unwrap_or(path).display().to_string()
-}
-
-fn with_keys(fault: &Fault, context: &Context) -> String {
-    fault.message(&format!("press {}", context.keys.spell(Action::FillGaps)))
 }
 
 impl BundlePane {

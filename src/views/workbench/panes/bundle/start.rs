@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{BundleMsg, Files};
+use super::BundleMsg;
+use super::state::Files;
 use crate::base::{RepoPath, Result};
 use crate::bundle;
 use crate::views::workbench::context::Context;

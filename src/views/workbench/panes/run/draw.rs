@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ratatui::layout::Rect;
 
-use super::{OVERTAKEN, Run, RunPane, Setback};
+use super::state::{OVERTAKEN, Run, RunPane, Setback};
 use crate::base::{Exit, text};
 use crate::views::workbench::context::Context;
 use crate::views::workbench::keymap::Action;

@@ -1,14 +1,17 @@
 //! The Run pane: a pact's progress, and each line that was accepted, sent back, repaired or failed.
 
 mod draw;
+mod state;
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use ratatui::layout::Rect;
 
+pub use self::state::RunPane;
+use self::state::{OVERTAKEN, Run, Setback};
 use super::{Hints, Pane, PaneId, Target};
-use crate::base::{Cancel, Error, RepoPath, Result};
+use crate::base::{Error, RepoPath};
 use crate::map::pact::{JobEvent, Progress, Report, Trouble};
 use crate::views::workbench::context::{Context, Focus, Typing};
 use crate::views::workbench::effect::Effect;
@@ -19,44 +22,6 @@ use crate::views::workbench::{app, pacting};
 
 const PAGES_REMEMBERED: usize = 200;
 const LINES_REMEMBERED: usize = 50;
-const OVERTAKEN: &str = "files changed during the pact; pact again";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Setback {
-    SentBack,
-    Repaired,
-    Failed,
-}
-
-struct Run {
-    scope: RepoPath,
-    describer: String,
-    is_unasked: bool,
-    cancel: Cancel,
-    started: Instant,
-    progress: Progress,
-    waiting: Option<String>,
-    /// Until when the provider has asked for a pause, and what it said.
-    throttled: Option<(Instant, String)>,
-    /// A model's lines, the newest first.
-    accepted: VecDeque<(RepoPath, String)>,
-    /// Failures first, since they are what needs an answer.
-    setbacks: Vec<(Setback, Trouble)>,
-    /// The newest first.
-    granted: VecDeque<RepoPath>,
-    ended: Option<(Duration, Result<Report>)>,
-    is_overtaken: bool,
-}
-
-#[derive(Default)]
-pub struct RunPane {
-    run: Option<Run>,
-    /// Counts runs, so that the clock of one does not go on into the next.
-    number: u64,
-    browser: Browser,
-    /// The pane that a run took the place of.
-    displaced: Option<PaneId>,
-}
 
 impl RunPane {
     pub fn is_running(&self) -> bool {
