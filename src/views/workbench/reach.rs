@@ -40,7 +40,14 @@ impl From<Use> for Reached {
 impl Reached {
     pub fn row(&self, sign: Line) -> Line {
         let line = self.target.line.map(|line| format!(":{line}")).unwrap_or_default();
-        sign.and_path(&self.target.path).and(Tone::Muted, line).and(Tone::Text, format!("  {}", self.text))
+        // A whole path would leave no room for the code.
+        let path = &self.target.path;
+        let above = path.parent().and_then(|directory| directory.parent()).unwrap_or_default();
+        let near = path.relative_to(&above).unwrap_or_default();
+        sign.and(Tone::Muted, if above.is_root() { "" } else { "…/" })
+            .and_path(&near)
+            .and(Tone::Muted, line)
+            .and(Tone::Text, format!("  {}", self.text))
     }
 }
 

@@ -1,8 +1,7 @@
 //! The record of what happened, which outlasts the yellow.
 
-use super::{accept_plan, assert_screen, pacted, save, settle, shop_with_callers, unpacted_shop};
+use super::{accept_plan, assert_screen, pacted, save, settle, shop_model, shop_with_callers, unpacted_shop};
 use crate::support::Sandbox;
-use crate::support::model::Model;
 use crate::support::terminal::{ENTER, ESC, Terminal};
 
 #[test]
@@ -26,7 +25,7 @@ fn an_edit_and_its_refresh_stay_after_the_tree_is_green_again() {
 
 #[test]
 fn after_a_pact_each_old_line_stands_beside_its_new_one() {
-    let (sandbox, model) = (shop_with_callers(), Model::honest());
+    let (sandbox, model) = (shop_with_callers(), shop_model());
     sandbox.write_config(&model.config("openai"));
     sandbox.replace("cart/limits.py", "most_items", "largest_order");
     let mut terminal = Terminal::start(&sandbox, Sandbox::BINARY, &[], (120, 24));

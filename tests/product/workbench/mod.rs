@@ -20,7 +20,7 @@ mod watching;
 mod yellow;
 
 use crate::support::Sandbox;
-use crate::support::model::Model;
+use crate::support::model::{Model, Reply};
 use crate::support::terminal::{ENTER, Terminal, text_of};
 
 /// The sample, with its five pages written and committed.
@@ -31,10 +31,16 @@ fn pacted() -> Sandbox {
     sandbox
 }
 
+fn shop_model() -> Model {
+    Model::new(|_| {
+        Reply::sentence("Covers the cart: its prices, notes and limits, a web checkout, or tests.")
+    })
+}
+
 /// [`unpacted_shop`], with a stand-in model's lines, so that no kept screen depends on the built-in wording.
 fn shop_with_callers() -> Sandbox {
     let sandbox = unpacted_shop();
-    sandbox.warlock(&Model::honest().args(&["pact"])).succeeds();
+    sandbox.warlock(&shop_model().args(&["pact"])).succeeds();
     sandbox.commit("Open the shop");
     sandbox
 }
