@@ -63,7 +63,7 @@ fn a_manifest_names_its_package() {
 #[test]
 fn a_route_in_a_kotlin_annotation_is_still_read() {
     let line = line_of("Refunds.kt", "@RequestMapping(\"/refunds\")\nclass Refunds\n");
-    assert!(line.contains("the route `/refunds`"), "{line}");
+    assert!(line.contains("Serves route `/refunds`"), "{line}");
 }
 
 #[test]

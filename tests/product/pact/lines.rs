@@ -59,25 +59,21 @@ fn a_line_tells_what_a_file_offers_the_outside() {
         (
             "app.py",
             "@shop.get(\"/refunds\")\ndef refunds(): pass\n",
-            "Function. Serves the route `/refunds`. · declares `refunds`",
+            "Function. Serves route `/refunds`. · declares `refunds`",
         ),
-        ("routes.js", "router.post('/pay', pay);\n", "JavaScript code. Serves the route `/pay`."),
-        (
-            "cli.py",
-            "parser.add_argument(\"-n\", \"--dry-run\")\n",
-            "Python code. Takes the flag `--dry-run`.",
-        ),
+        ("routes.js", "router.post('/pay', pay);\n", "JavaScript code. Serves route `/pay`."),
+        ("cli.py", "parser.add_argument(\"-n\", \"--dry-run\")\n", "Python code. Takes flag `--dry-run`."),
         (
             "env.js",
             "connect(process.env.SHOP_URL);\n",
-            "JavaScript code. Reads the environment variable `SHOP_URL`.",
+            "JavaScript code. Reads environment variable `SHOP_URL`.",
         ),
         (
             "bin.js",
             "cli.option('-c, --config <file>', 'in place of --port');\n",
-            "JavaScript code. Takes the flag `--config`.",
+            "JavaScript code. Takes flag `--config`.",
         ),
-        ("mail.py", "send(app.config[\"SENDER\"])\n", "Python code. Reads the setting `SENDER`."),
+        ("mail.py", "send(app.config[\"SENDER\"])\n", "Python code. Reads setting `SENDER`."),
     ]);
 }
 

@@ -25,10 +25,10 @@ pub fn say(text: &str, source: &str, outline: &Outline, prose: &mut Prose) {
     };
     let variables = those(is_variable).chain(properties(source, &["process.env.", "import.meta.env."]));
     let facts = [
-        ("serves the route", those(is_route).collect::<Vec<_>>()),
-        ("takes the flag", arguments.iter().filter_map(flag).collect()),
-        ("reads the environment variable", variables.collect()),
-        ("reads the setting", those(is_setting).chain(properties(source, &["settings."])).collect()),
+        ("serves route", those(is_route).collect::<Vec<_>>()),
+        ("takes flag", arguments.iter().filter_map(flag).collect()),
+        ("reads environment variable", variables.collect()),
+        ("reads setting", those(is_setting).chain(properties(source, &["settings."])).collect()),
     ];
     let is_news = |name: &&str| !outline.symbols.iter().any(|symbol| symbol.name == *name);
     let mut said = 0;
