@@ -41,6 +41,11 @@ impl Reloader {
                 }
                 let now = contents();
                 if now != known {
+                    // This look may have fallen inside a save, so what it found counts only once it has lasted.
+                    thread::sleep(SETTLE);
+                    if contents() != now {
+                        continue;
+                    }
                     known = now;
                     deliver(Config::load().and_then(|config| Settings::read(&config, &warnings())));
                     continue;
