@@ -18,5 +18,5 @@ mod splice;
 pub use edit::Edit;
 pub use handoff::Handoff;
 pub use hook::Hook;
-pub use plan::{Extras, Plan};
+pub use plan::{Extras, Wiring};
 pub use scout::Scout;

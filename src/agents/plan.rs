@@ -36,7 +36,7 @@ impl Extras {
     }
 }
 
-pub struct Plan<'a> {
+pub struct Wiring<'a> {
     repo: &'a Repo,
     edits: Vec<Edit>,
     /// `None` if no block will be left.
@@ -48,7 +48,7 @@ pub struct Plan<'a> {
     warnings: &'a Warnings,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Wiring<'a> {
     /// Sets up git alone, or undoes that.
     fn for_git(index: &'a Index, is_wanted: bool, warnings: &'a Warnings) -> Result<Self> {
         let mut edits = git_setup::edits(index.repo(), is_wanted)?;

@@ -8,7 +8,7 @@ use crate::base::{Error, Exit, text};
 const FAULTS_NAMED: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
+pub struct Diagnostic {
     pub file: PathBuf,
     /// From 1. A fault of the whole file has none.
     pub line: Option<usize>,
@@ -18,7 +18,7 @@ pub struct Fault {
     is_fillable: bool,
 }
 
-impl Fault {
+impl Diagnostic {
     /// `how_to_fill` completes "write each, or …".
     pub fn message(&self, how_to_fill: &str) -> String {
         if self.is_fillable {
@@ -29,7 +29,7 @@ impl Fault {
     }
 }
 
-impl Display for Fault {
+impl Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let file = text::one_line(&self.file.to_string_lossy());
         let message = self.message("pass --fill-missing repeat-last");
@@ -43,8 +43,8 @@ impl Display for Fault {
 /// Gathers what is found in one file, so that a single attempt shows all of it.
 pub struct Diagnostics<'a> {
     file: &'a Path,
-    pub faults: Vec<Fault>,
-    pub warnings: Vec<Fault>,
+    pub faults: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Diagnostics<'a> {
@@ -57,15 +57,15 @@ impl<'a> Diagnostics<'a> {
     }
 
     pub fn fillable_fault(&mut self, problem: impl Display) {
-        self.faults.push(Fault { is_fillable: true, ..self.diagnostic(None, problem) });
+        self.faults.push(Diagnostic { is_fillable: true, ..self.diagnostic(None, problem) });
     }
 
     pub fn warn(&mut self, line: usize, message: impl Display) {
         self.warnings.push(self.diagnostic(Some(line), message));
     }
 
-    fn diagnostic(&self, line: Option<usize>, message: impl Display) -> Fault {
-        Fault {
+    fn diagnostic(&self, line: Option<usize>, message: impl Display) -> Diagnostic {
+        Diagnostic {
             file: self.file.to_owned(),
             line,
             problem: text::one_line(&message.to_string()),
@@ -74,8 +74,8 @@ impl<'a> Diagnostics<'a> {
     }
 }
 
-pub fn as_error(faults: &[Fault], exit: Exit) -> Error {
-    let mut named: Vec<String> = faults.iter().take(FAULTS_NAMED).map(Fault::to_string).collect();
+pub fn as_error(faults: &[Diagnostic], exit: Exit) -> Error {
+    let mut named: Vec<String> = faults.iter().take(FAULTS_NAMED).map(Diagnostic::to_string).collect();
     if faults.len() > FAULTS_NAMED {
         named.push(format!("And {} more", faults.len() - FAULTS_NAMED));
     }

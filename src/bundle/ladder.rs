@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::fault::{self, Diagnostics};
 use super::sources::{self, Given, GivenLevels};
 use super::stored::{self, Bundle};
-use super::write::{self, Existing, Summary};
-use super::{Fault, LEVELS, char_count, drift};
+use super::write::{self, BundleSummary, Existing};
+use super::{Diagnostic, LEVELS, char_count, drift};
 use crate::base::{Exit, Result, files, text, tokens};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -44,9 +44,9 @@ pub struct Rung {
 pub struct Ladder {
     pub rungs: [Rung; LEVELS],
     /// Any of these stops the bundle from being written.
-    pub faults: Vec<Fault>,
+    pub faults: Vec<Diagnostic>,
     /// Warnings about a file, not about a version.
-    pub remarks: Vec<Fault>,
+    pub remarks: Vec<Diagnostic>,
     inputs: Vec<PathBuf>,
 }
 
@@ -102,7 +102,7 @@ impl Ladder {
             .rungs
             .iter()
             .flat_map(|rung| rung.warnings.iter().map(|warning| format!("level {} {warning}", rung.level)));
-        self.remarks.iter().map(Fault::to_string).chain(of_rungs)
+        self.remarks.iter().map(Diagnostic::to_string).chain(of_rungs)
     }
 
     /// Fails with `exit`, naming the faults, if there are any.
@@ -114,7 +114,7 @@ impl Ladder {
     }
 
     /// Writes all of the bundle or nothing, and never over one of its inputs.
-    pub fn write(&self, output: &Path, existing: Existing) -> Result<Summary> {
+    pub fn write(&self, output: &Path, existing: Existing) -> Result<BundleSummary> {
         write::bundle(&self.bundle(Exit::BadInput)?, output, &self.inputs, existing)
     }
 }

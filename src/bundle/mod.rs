@@ -9,11 +9,11 @@ mod stored;
 mod template;
 mod write;
 
-pub use fault::Fault;
+pub use fault::Diagnostic;
 pub use ladder::{FillMissing, Ladder, Origin, Rung};
 pub use stored::Bundle;
 pub use template::start;
-pub use write::{Existing, Summary};
+pub use write::{BundleSummary, Existing};
 
 /// Level 0 is the message itself.
 pub const LEVELS: usize = 10;

@@ -17,7 +17,7 @@ pub enum Existing {
 
 /// Other programs read this shape.
 #[derive(Clone, Debug, Serialize)]
-pub struct Summary {
+pub struct BundleSummary {
     output: String,
     level_count: usize,
     level_0_char_count: Value,
@@ -25,7 +25,7 @@ pub struct Summary {
     bom: bool,
 }
 
-impl Summary {
+impl BundleSummary {
     pub fn of(bundle: &Bundle, output: &Path) -> Self {
         let counts = bundle.by_level(|text| char_count(text).into());
         let output = output.to_string_lossy().into_owned();
@@ -33,13 +33,18 @@ impl Summary {
     }
 }
 
-pub fn bundle(bundle: &Bundle, output: &Path, inputs: &[PathBuf], existing: Existing) -> Result<Summary> {
+pub fn bundle(
+    bundle: &Bundle,
+    output: &Path,
+    inputs: &[PathBuf],
+    existing: Existing,
+) -> Result<BundleSummary> {
     in_new_folders(output, || {
         // Only now can a path such as `new/../message.json` be resolved.
         check_destination(output, inputs, existing)?;
         files::save(output, bundle.to_json().as_bytes())
     })?;
-    Ok(Summary::of(bundle, output))
+    Ok(BundleSummary::of(bundle, output))
 }
 
 /// Makes the folders above `file`, and takes them away again if `write` fails.

@@ -9,6 +9,6 @@ mod runner;
 mod stranded;
 
 pub use changes::FileChange;
-pub use reach::{Request, impact, of_changes, of_targets};
+pub use reach::{ImpactRequest, impact, of_changes, of_targets};
 pub use runner::{Launcher, Runner};
 pub use stranded::{Stranded, stranded};

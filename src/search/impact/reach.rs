@@ -25,7 +25,7 @@ const MOST_FOLLOWED: usize = 12;
 const WIDEST_FOLLOWED: usize = 40;
 
 #[derive(Clone, Debug, Default)]
-pub struct Request {
+pub struct ImpactRequest {
     /// Files, names or `path#Symbol`. With none, the change is examined.
     pub targets: Vec<String>,
     /// Examine what was committed since this branch left the revision, too.
@@ -46,7 +46,7 @@ struct Traced<'r> {
 pub fn impact(
     router: &mut Router,
     snapshot: &Arc<Snapshot>,
-    request: &Request,
+    request: &ImpactRequest,
     warnings: &Warnings,
 ) -> Result<Impact> {
     let index = &router.index().clone();
@@ -66,7 +66,7 @@ pub fn of_changes(
     router: &mut Router,
     snapshot: &Arc<Snapshot>,
     changes: &[FileChange],
-    request: &Request,
+    request: &ImpactRequest,
     warnings: &Warnings,
 ) -> Result<Impact> {
     if changes.is_empty() && request.targets.is_empty() {
@@ -85,7 +85,7 @@ pub fn of_targets(
     index: &Index,
     snapshot: &Snapshot,
     ranker: &Ranker,
-    request: &Request,
+    request: &ImpactRequest,
     warnings: &Warnings,
 ) -> Result<Impact> {
     Workspace::with(index, snapshot, ranker.corpus, warnings, |workspace| {
@@ -97,7 +97,7 @@ fn trace(
     workspace: &Workspace,
     ranker: &Ranker,
     changes: &[FileChange],
-    request: &Request,
+    request: &ImpactRequest,
     warnings: &Warnings,
 ) -> Result<Impact> {
     workspace.warn_of_gaps(&RepoPath::root());
@@ -171,7 +171,7 @@ fn trace(
 }
 
 /// The symbols that the targets name, and their files.
-fn named(workspace: &Workspace, request: &Request) -> Result<(Vec<Subject>, Vec<RepoPath>)> {
+fn named(workspace: &Workspace, request: &ImpactRequest) -> Result<(Vec<Subject>, Vec<RepoPath>)> {
     let (mut subjects, mut paths) = (Vec::new(), Vec::new());
     for written in &request.targets {
         if let Some(in_file) = lookup::at_path(workspace, &request.from, written)? {

@@ -23,7 +23,7 @@ pub use hits::{NO_HITS, NotedHit, hits};
 pub use notes::NoteLines;
 pub use references::count_uses;
 pub use refs::{RefsRequest, refs};
-pub use show::{Limit, Request, show};
+pub use show::{Limit, ShowRequest, show};
 pub(super) use subject::{Name, Subject, at_path};
 pub use target::check_scope;
 pub use uses::{Declaration, Use};

@@ -12,7 +12,7 @@ use crate::source::outline::{Outline, Parse, Symbol};
 use crate::source::repo::{Body, Unread};
 
 #[derive(Clone, Debug, Default)]
-pub struct Request {
+pub struct ShowRequest {
     /// `path`, `path#Symbol`, `path#Heading` or `path:10-40`.
     pub target: String,
     /// Where a relative path starts.
@@ -53,7 +53,7 @@ impl Limit {
 pub fn show(
     index: &Index,
     snapshot: &Arc<Snapshot>,
-    request: &Request,
+    request: &ShowRequest,
     warnings: &Warnings,
 ) -> Result<Shown> {
     let (mut shown, numbers) = match target::resolve(index, snapshot, &request.from, &request.target)? {
@@ -97,7 +97,7 @@ fn file_part(
     snapshot: &Snapshot,
     file: &File,
     part: &Part,
-    request: &Request,
+    request: &ShowRequest,
 ) -> Result<(Shown, Vec<usize>)> {
     let path = &file.path;
     let content = snapshot.read(file)?;

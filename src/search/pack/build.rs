@@ -11,7 +11,7 @@ use super::exclusion::{Excluded, Reason};
 use super::inventory::Inventory;
 use super::noise;
 use super::packer::{Pack, Packer};
-use super::request::Request;
+use super::request::PackRequest;
 use crate::base::{RepoPath, Result, Warnings, secrets};
 use crate::map::index::Snapshot;
 use crate::search::route::{Router, Source};
@@ -21,7 +21,7 @@ use crate::source::repo::Repo;
 pub fn build(
     router: &mut Router,
     snapshot: &Arc<Snapshot>,
-    request: &Request,
+    request: &PackRequest,
     warnings: &Warnings,
 ) -> Result<Pack> {
     let index = router.index().clone();
@@ -42,7 +42,7 @@ pub fn build(
 }
 
 /// Reads the ignored files, except the secret ones and those in a noisy directory.
-fn admit(repo: &Repo, unmapped: &Unmapped, request: &Request) -> (Vec<Source>, Vec<Excluded>) {
+fn admit(repo: &Repo, unmapped: &Unmapped, request: &PackRequest) -> (Vec<Source>, Vec<Excluded>) {
     let mut paths: Vec<&RepoPath> = unmapped.admitted.iter().collect();
     paths.sort();
     let noisy = noise::directories(&paths, &request.scope, |_| noise::Ownership::Unknown);

@@ -2,7 +2,7 @@
 
 use super::plan::Candidate;
 use super::render;
-use super::request::Request;
+use super::request::PackRequest;
 use crate::base::{RepoPath, Result, Warnings};
 use crate::map::index::{Index, Snapshot};
 use crate::search::impact;
@@ -19,7 +19,7 @@ const BUDGET_PERCENT: usize = 20;
 pub fn section(
     (index, snapshot, ranker): (&Index, &Snapshot, &Ranker),
     candidates: &[Candidate],
-    request: &Request,
+    request: &PackRequest,
     is_packable: impl Fn(&RepoPath) -> bool,
     warnings: &Warnings,
 ) -> Result<String> {
@@ -29,7 +29,7 @@ pub fn section(
         let spans = leader.explanation.spans.iter().take(SYMBOLS_PER_FILE);
         spans.map(|span| format!("{path}:{}", span.start)).collect::<Vec<_>>()
     };
-    let asked = impact::Request {
+    let asked = impact::ImpactRequest {
         targets: leaders.flat_map(targets).collect(),
         limit: MOST_USES,
         ..Default::default()

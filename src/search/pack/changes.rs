@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::excerpt::{GAP_COST, Lines, QUARTERS};
 use super::render;
-use super::request::Request;
+use super::request::PackRequest;
 use crate::base::{Error, Exit, RepoPath, Result, Warnings, diff, text};
 use crate::map::index::Snapshot;
 use crate::source::repo::{Content, Repo};
@@ -52,7 +52,7 @@ impl<'a> Changed<'a> {
 pub fn section(
     repo: &Repo,
     snapshot: &Snapshot,
-    request: &Request,
+    request: &PackRequest,
     is_packable: impl Fn(&RepoPath) -> bool,
     tokens: usize,
     warnings: &Warnings,
@@ -118,7 +118,7 @@ fn unified(path: &RepoPath, old: Option<&Content>, new: &Content) -> String {
 }
 
 /// Each file gets an equal share, and what the short ones leave goes to the long ones.
-fn fit(diffs: &[Lines], request: &Request, tokens: usize) -> String {
+fn fit(diffs: &[Lines], request: &PackRequest, tokens: usize) -> String {
     let mut by_cost: Vec<usize> = (0..diffs.len()).collect();
     by_cost.sort_by_key(|at| diffs[*at].whole_cost());
     let mut room = tokens.saturating_mul(QUARTERS).saturating_sub(2 * GAP_COST);

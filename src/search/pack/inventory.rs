@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::exclusion::{Excluded, Reason};
 use super::noise::{self, Ownership};
-use super::request::Request;
+use super::request::PackRequest;
 use crate::base::{Error, Exit, RepoPath, Result, words};
 use crate::map::index::{FileKind, Snapshot};
 use crate::search::route::{Noise, Ranker};
@@ -50,7 +50,7 @@ pub struct Inventory {
 }
 
 impl Inventory {
-    pub fn take(repo: &Repo, ranker: &Ranker, snapshot: &Snapshot, request: &Request) -> Self {
+    pub fn take(repo: &Repo, ranker: &Ranker, snapshot: &Snapshot, request: &PackRequest) -> Self {
         let sources = ranker.corpus.sources;
         let in_scope: Vec<usize> =
             (0..sources.len()).filter(|at| sources[*at].path.is_within(&request.scope)).collect();
@@ -139,7 +139,7 @@ impl Inventory {
     }
 
     /// Adds what lies on disk besides the ranker's files, and sees that nothing is named twice.
-    pub fn add_unmapped<'a>(&mut self, unmapped: impl Iterator<Item = &'a Excluded>, request: &Request) {
+    pub fn add_unmapped<'a>(&mut self, unmapped: impl Iterator<Item = &'a Excluded>, request: &PackRequest) {
         self.excluded.extend(unmapped.cloned());
         // The outputs are named whether or not they exist yet, so that a second run gives the same bytes.
         self.excluded.retain(|entry| !request.outputs.contains(&entry.path));
@@ -152,7 +152,7 @@ impl Inventory {
     }
 
     /// Fails for a pin that can put nothing in the pack, with the reason.
-    pub fn check_pins(&self, ranker: &Ranker, request: &Request) -> Result<()> {
+    pub fn check_pins(&self, ranker: &Ranker, request: &PackRequest) -> Result<()> {
         let is_served =
             |pin: &&RepoPath| self.pinned.iter().any(|at| ranker.corpus.sources[*at].path.is_within(pin));
         let Some(pin) = request.pinned.iter().find(|pin| !is_served(pin)) else { return Ok(()) };

@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 use super::disk;
 use super::packer::Pack;
-use super::request::Request;
+use super::request::PackRequest;
 use crate::base::RepoPath;
 use crate::base::tokens::Tokenizer;
 use crate::source::repo::Repo;
 
 impl Pack {
     /// Its paths are from the packed directory.
-    pub fn manifest(&self, repo: &Repo, request: &Request) -> String {
+    pub fn manifest(&self, repo: &Repo, request: &PackRequest) -> String {
         let spell = |path: &RepoPath| path.relative_to(&request.scope).unwrap_or_default().escaped(|_| false);
         let included = self.included.iter().map(|file| {
             json!({"path": spell(&file.path), "tokens": file.tokens, "reason": file.reason, "form": file.form})

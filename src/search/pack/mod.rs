@@ -19,4 +19,4 @@ pub use changes::DiffNeedsGit;
 pub use exclusion::{Excluded, Reason};
 pub use inventory::BadPin;
 pub use packer::Pack;
-pub use request::Request;
+pub use request::PackRequest;

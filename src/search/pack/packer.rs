@@ -9,7 +9,7 @@ use super::exclusion::{Excluded, Reason};
 use super::inventory::Inventory;
 use super::plan::{self, Candidate, Choice};
 use super::render::{self, Frame, Section};
-use super::request::Request;
+use super::request::PackRequest;
 use super::{callers, changes};
 use crate::base::{RepoPath, Result, Warnings, secrets};
 use crate::map::index::{Index, Snapshot};
@@ -58,7 +58,7 @@ impl Pack {
 pub struct Packer<'a> {
     warnings: &'a Warnings,
     ranker: &'a Ranker<'a>,
-    request: &'a Request,
+    request: &'a PackRequest,
     frame: Frame,
     candidates: Vec<Candidate>,
     /// For each source, its place among the files that match the task.
@@ -81,7 +81,7 @@ impl<'a> Packer<'a> {
         index: &Index,
         snapshot: &Snapshot,
         ranker: &'a Ranker<'a>,
-        request: &'a Request,
+        request: &'a PackRequest,
         inventory: &Inventory,
         warnings: &'a Warnings,
     ) -> Result<Self> {
@@ -281,7 +281,7 @@ impl<'a> Packer<'a> {
     }
 }
 
-fn shown_path(path: &RepoPath, request: &Request) -> RepoPath {
+fn shown_path(path: &RepoPath, request: &PackRequest) -> RepoPath {
     path.relative_to(&request.scope).filter(|_| !request.paths_from_root).unwrap_or_else(|| path.clone())
 }
 

@@ -5,7 +5,7 @@ use crate::base::tokens::Tokenizer;
 
 /// Every path is from the root.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Request {
+pub struct PackRequest {
     /// The directory to pack. The output's paths are relative to it.
     pub scope: RepoPath,
     pub task: String,
@@ -28,7 +28,7 @@ pub struct Request {
     pub paths_from_root: bool,
 }
 
-impl Request {
+impl PackRequest {
     pub fn new(task: impl Into<String>, budget: usize) -> Self {
         Self { task: task.into(), budget, ..Self::default() }
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::output;
 use crate::base::tokens::Tokenizer;
 use crate::base::{Error, Exit, Result, text};
-use crate::bundle::{Bundle, Existing, FillMissing, LEVELS, Ladder, Origin, Summary};
+use crate::bundle::{Bundle, BundleSummary, Existing, FillMissing, LEVELS, Ladder, Origin};
 
 /// Package a message with nine shorter versions of it
 ///
@@ -99,10 +99,10 @@ fn build(args: &Build) -> Result<()> {
 
 fn verify(file: &Path, message_file: Option<&Path>) -> Result<()> {
     let ladder = Ladder::open(file, message_file)?;
-    report(&ladder, &Summary::of(&ladder.bundle(Exit::CheckFailed)?, file))
+    report(&ladder, &BundleSummary::of(&ladder.bundle(Exit::CheckFailed)?, file))
 }
 
-fn report(ladder: &Ladder, summary: &Summary) -> Result<()> {
+fn report(ladder: &Ladder, summary: &BundleSummary) -> Result<()> {
     output::warnings().add_all(ladder.warnings());
     output::print_exact(format!("{:#}\n", serde_json::json!(summary)))
 }

@@ -10,7 +10,7 @@ use crate::base::stats::Interval;
 use crate::base::{Error, Exit, RepoPath, Result, Warnings, text};
 use crate::map::index::Index;
 use crate::model::{self, Client, Settings};
-use crate::search::route::eval::{self, Evaluation, Options, Quiz, QuizResult, ROUTE};
+use crate::search::route::eval::{self, EvalOptions, Evaluation, Quiz, QuizResult, ROUTE};
 
 /// Score `route` and the map on this repository's own history
 ///
@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Result<Exit> {
         return Err(Error::input("--ask-model needs a model; pass --provider and --model, or configure one"));
     }
     let (index, scope) = Index::open(&args.path)?;
-    let options = Options {
+    let options = EvalOptions {
         scope,
         tip: args.tip.clone(),
         questions: args.questions as usize,

@@ -2,7 +2,7 @@ use std::num::NonZeroUsize;
 
 use super::{output, scope};
 use crate::base::{Exit, Result};
-use crate::search::impact::{self, Request};
+use crate::search::impact::{self, ImpactRequest};
 use crate::search::route::Router;
 
 /// Say what a change reaches, and which tests to run
@@ -34,7 +34,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let (index, _) = scope::open(None)?;
     let warnings = output::warnings();
     let limit = args.limit.map_or(if args.json { 1000 } else { 40 }, NonZeroUsize::get);
-    let request = Request { targets: args.targets, base: args.base, from: scope::here(&index), limit };
+    let request = ImpactRequest { targets: args.targets, base: args.base, from: scope::here(&index), limit };
     let impact = impact::impact(&mut Router::new(&index), &index.snapshot(&warnings)?, &request, &warnings)?;
     if args.json { output::print_json(&impact) } else { output::print_exact(impact.to_string()) }?;
     Ok(Exit::Done)

@@ -5,7 +5,7 @@ use clap::builder::styling::Style;
 use serde_json::json;
 
 use super::{changes, output};
-use crate::agents::{Edit, Extras, Hook, Plan, Scout};
+use crate::agents::{Edit, Extras, Hook, Scout, Wiring};
 use crate::base::{Exit, Result, text};
 use crate::map::index::Index;
 
@@ -83,9 +83,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let (index, _) = Index::open(&args.path)?;
     let warnings = output::warnings();
     let plan = if args.remove {
-        Plan::remove(&index, &args.extras(), &warnings)
+        Wiring::remove(&index, &args.extras(), &warnings)
     } else {
-        Plan::add(&index, &args.extras(), &warnings)
+        Wiring::add(&index, &args.extras(), &warnings)
     }?;
     let files = text::count(plan.edits().len(), "file");
     let writes = !args.dry_run && !plan.edits().is_empty();
@@ -113,7 +113,7 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn preview(plan: &Plan) -> String {
+fn preview(plan: &Wiring) -> String {
     if plan.edits().is_empty() {
         return "Nothing to change.\n".to_owned();
     }

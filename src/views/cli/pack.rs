@@ -8,7 +8,7 @@ use crate::base::tokens::Tokenizer;
 use crate::base::{Error, Exit, RepoPath, Result, Warnings, files, text};
 use crate::bundle::Bundle;
 use crate::map::index::Index;
-use crate::search::pack::{self, Request};
+use crate::search::pack::{self, PackRequest};
 use crate::search::route::Router;
 use crate::views::{budget, clipboard};
 
@@ -80,7 +80,7 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     let outputs = args.out.iter().chain(&args.manifest).filter_map(|path| index.repo().locate(path).ok());
     let warnings = output::warnings();
-    let request = Request {
+    let request = PackRequest {
         tokenizer: args.tokenizer,
         pinned: locate_all(&args.include)?,
         dropped: locate_all(&args.exclude)?,
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<Exit> {
         callers: args.callers,
         no_ignore: args.no_ignore,
         scope: scope.clone(),
-        ..Request::new(task, args.budget)
+        ..PackRequest::new(task, args.budget)
     };
     let pack = pack::build(&mut Router::new(&index), &index.snapshot(&warnings)?, &request, &warnings)?;
 

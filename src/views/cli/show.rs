@@ -4,7 +4,7 @@ use std::path::Path;
 use super::output;
 use crate::base::{Exit, Result};
 use crate::map::index::Index;
-use crate::search::lookup::{self, Limit, Request};
+use crate::search::lookup::{self, Limit, ShowRequest};
 use crate::views::budget;
 
 /// Show one symbol, section, range of lines, outline or page
@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let start = typed.ancestors().find(|folder| leaves && folder.is_dir());
     let (index, from) = Index::open(start.unwrap_or(Path::new(".")))?;
     let below_start = start.and_then(|start| typed.strip_prefix(start).ok()?.to_str());
-    let request = Request {
+    let request = ShowRequest {
         target: below_start.map_or_else(|| args.target.clone(), |rest| format!("./{rest}")),
         from,
         outline: args.outline,

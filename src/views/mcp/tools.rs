@@ -143,13 +143,13 @@ fn route(call: &Call<'_>) -> Result<String> {
 }
 
 fn show(call: &Call<'_>) -> Result<String> {
-    let request = lookup::Request {
+    let request = lookup::ShowRequest {
         target: call.arguments.text("target").to_owned(),
         outline: call.arguments.flag("outline"),
         known: call.arguments.optional("known").map(str::to_owned),
         limit: Some(lookup::Limit::Bytes(READ_BYTES)),
         budget: Some(call.arguments.number("budget")).filter(|tokens| *tokens > 0),
-        ..lookup::Request::default()
+        ..lookup::ShowRequest::default()
     };
     Ok(lookup::show(call.live.index(), &call.snapshot()?, &request, &call.warnings)?.to_string())
 }
@@ -185,7 +185,7 @@ fn grep(call: &Call<'_>, request: &lookup::GrepRequest) -> Result<String> {
 }
 
 fn impact(call: &Call<'_>) -> Result<String> {
-    let request = impact::Request {
+    let request = impact::ImpactRequest {
         targets: call.arguments.optional("target").map(str::to_owned).into_iter().collect(),
         base: call.arguments.optional("base").map(str::to_owned),
         from: RepoPath::root(),
@@ -203,7 +203,7 @@ fn pack(call: &Call<'_>) -> Result<String> {
     let (snapshot, scope) = (call.snapshot()?, call.inside(call.arguments.text("path"))?);
     lookup::check_scope(call.live.index(), &snapshot, &scope)?;
     let asked = call.arguments.number("budget");
-    let mut request = pack::Request::new(call.arguments.text("task"), asked);
+    let mut request = pack::PackRequest::new(call.arguments.text("task"), asked);
     request.paths_from_root = true;
     if snapshot.file(&scope).is_some() {
         request.scope = scope.parent().unwrap_or_default();

@@ -99,7 +99,7 @@ impl Reach {
             Some(from) => FileChange::between(live.index(), from, old.as_ref().or(new.as_ref()), None),
             None => FileChange::between(live.index(), path, old.as_ref(), new.as_ref()),
         }?;
-        let request = impact::Request { limit: MOST_USES, ..impact::Request::default() };
+        let request = impact::ImpactRequest { limit: MOST_USES, ..impact::ImpactRequest::default() };
         let found = impact::of_changes(&mut live.router(), snapshot, &[change], &request, warnings)?;
         let unlisted: usize = found.symbols.iter().map(|symbol| symbol.use_count - symbol.uses.len()).sum();
         let mut uses: Vec<Reached> =

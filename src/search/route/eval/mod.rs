@@ -31,7 +31,7 @@ const BASELINES: [(&str, &[Field]); 3] = [
     ("file_list", &[Field::Folder, Field::FileName]),
 ];
 
-pub struct Options {
+pub struct EvalOptions {
     pub scope: RepoPath,
     /// The revision whose past supplies the questions.
     pub tip: String,
@@ -67,7 +67,7 @@ pub struct Outcome {
 /// `progress` is told how many questions are done, and how many there are.
 pub fn run(
     index: &Index,
-    options: &Options,
+    options: &EvalOptions,
     warnings: &Warnings,
     mut progress: impl FnMut(usize, usize),
 ) -> Result<(Evaluation, Quiz)> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::{Error, Result};
-use crate::bundle::{Fault, FillMissing, Ladder};
+use crate::bundle::{Diagnostic, FillMissing, Ladder};
 use crate::views::workbench::context::Context;
 use crate::views::workbench::effect::Remote;
 use crate::views::workbench::keymap::Action;
@@ -57,6 +57,6 @@ pub fn shown(path: &Path, context: &Context) -> String {
     path.strip_prefix(&context.root).unwrap_or(path).display().to_string()
 }
 
-pub fn with_keys(fault: &Fault, context: &Context) -> String {
+pub fn with_keys(fault: &Diagnostic, context: &Context) -> String {
     fault.message(&format!("press {}", context.keys.spell(Action::FillGaps)))
 }

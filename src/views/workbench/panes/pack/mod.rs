@@ -14,7 +14,7 @@ use super::{Hints, Pane, Target};
 use crate::base::tokens::Tokenizer;
 use crate::base::{Error, RepoPath, Result};
 use crate::map::index::Snapshot;
-use crate::search::pack::{self, BadPin, DiffNeedsGit, Pack, Request};
+use crate::search::pack::{self, BadPin, DiffNeedsGit, Pack, PackRequest};
 use crate::views::budget;
 use crate::views::workbench::app;
 use crate::views::workbench::context::{Context, Focus, Lit};
@@ -77,17 +77,17 @@ impl PackPane {
     }
 
     /// `None` while there is neither a task nor a mark.
-    fn request(&self, context: &Context) -> Option<Request> {
+    fn request(&self, context: &Context) -> Option<PackRequest> {
         // A mark on a deleted file waits for its return.
         let exists = |path: &&RepoPath| {
             context.file_tree.as_ref().is_some_and(|file_tree| file_tree.find(path).is_some())
         };
-        let request = Request {
+        let request = PackRequest {
             tokenizer: self.tokenizer,
             diff: self.diff,
             pinned: context.marks.iter().filter(exists).cloned().collect(),
             dropped: self.dropped.iter().cloned().collect(),
-            ..Request::new(self.task.text().trim(), self.budget)
+            ..PackRequest::new(self.task.text().trim(), self.budget)
         };
         (!request.task.is_empty() || !request.pinned.is_empty()).then_some(request)
     }
@@ -105,7 +105,7 @@ impl PackPane {
     }
 }
 
-fn build(tools: &Tools, snapshot: &Arc<Snapshot>, request: &Request) -> Result<Pack> {
+fn build(tools: &Tools, snapshot: &Arc<Snapshot>, request: &PackRequest) -> Result<Pack> {
     pack::build(&mut tools.live.router(), snapshot, request, &tools.warnings()).map_err(|error| {
         error.worded(|pin: &BadPin| pin.with_remedy("unmark it in the tree")).worded(|_: &DiffNeedsGit| {
             "without git there are no uncommitted changes; turn the diff off".to_owned()
@@ -113,7 +113,7 @@ fn build(tools: &Tools, snapshot: &Arc<Snapshot>, request: &Request) -> Result<P
     })
 }
 
-fn export(request: Request) -> Export {
+fn export(request: PackRequest) -> Export {
     Export::new("the pack", move |tools| match build(tools, &tools.snapshot()?, &request)?.text {
         text if text.is_empty() => Err(Error::input("the pack is empty; raise the budget")),
         text => Ok(text),

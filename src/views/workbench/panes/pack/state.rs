@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::base::tokens::Tokenizer;
 use crate::base::{Digest, RepoPath, text};
-use crate::search::pack::{Excluded, Pack, Reason, Request};
+use crate::search::pack::{Excluded, Pack, PackRequest, Reason};
 use crate::views::workbench::context::Lit;
 use crate::views::workbench::effect::Remote;
 use crate::views::workbench::widgets::{Field, Line, Tabs};
@@ -19,7 +19,7 @@ pub enum PackView {
 }
 
 /// What is asked for, and the scan that it was packed after.
-pub type Packing = (Request, u64);
+pub type Packing = (PackRequest, u64);
 /// A pack's text, and the bytes of it that are on the screen.
 pub type Colouring = (Digest, Range<usize>);
 

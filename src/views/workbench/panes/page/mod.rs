@@ -256,7 +256,8 @@ pub fn flagged_text(tools: &Tools, directory: &RepoPath) -> Result<String> {
     if !has_page(&snapshot, directory) {
         return Err(Error::input(format!("{directory} has no page; pact it first")));
     }
-    let request = lookup::Request { target: ".".to_owned(), from: directory.clone(), ..Default::default() };
+    let request =
+        lookup::ShowRequest { target: ".".to_owned(), from: directory.clone(), ..Default::default() };
     Ok(lookup::show(tools.index(), &snapshot, &request, &tools.warnings())?.text)
 }
 
