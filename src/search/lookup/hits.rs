@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{check_scope, notes};
-use crate::base::{RepoPath, Result, Warnings};
+use super::check_scope;
+use super::notes::{self, NoteLines};
+use crate::base::{RepoPath, Result, Warnings, secrets};
 use crate::map::index::Snapshot;
 use crate::map::notes::Note;
 use crate::search::route::{Hit, Router};
@@ -36,4 +37,17 @@ pub fn hits(
         hit,
     };
     Ok(hits.into_iter().map(noted).collect())
+}
+
+/// The text of a reply. Only a path, or the closing remark, starts a line.
+pub fn hits_text(hits: &[NotedHit]) -> String {
+    let (mut lines, mut note_lines) = (Vec::new(), NoteLines::default());
+    for NotedHit { hit, notes } in hits {
+        lines.push(hit.to_string());
+        lines.extend(note_lines.next(notes).iter().map(|line| format!("  {line}")));
+    }
+    if hits.iter().flat_map(|noted| &noted.hit.lines).any(|quoted| quoted.text.contains(secrets::MASK)) {
+        lines.push(format!("[{}]", secrets::NOTICE));
+    }
+    lines.join("\n")
 }

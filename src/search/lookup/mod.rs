@@ -19,8 +19,7 @@ mod uses;
 
 pub use definitions::definitions;
 pub use grep::{GrepRequest, grep};
-pub use hits::{NO_HITS, NotedHit, hits};
-pub use notes::NoteLines;
+pub use hits::{NO_HITS, hits, hits_text};
 pub use references::count_uses;
 pub use refs::{RefsRequest, refs};
 pub use show::{Limit, ShowRequest, show};

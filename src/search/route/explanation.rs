@@ -38,18 +38,42 @@ pub struct Span {
     /// Counted from 1, and inclusive.
     pub start: usize,
     pub end: usize,
+    /// With the name of what it belongs to, as `show` takes it.
+    #[serde(skip)]
+    pub qualified: String,
+    /// The line that holds the name.
+    #[serde(skip)]
+    pub line: usize,
+}
+
+impl Explanation {
+    pub(super) fn leading_passages(&self, most: usize) -> Vec<&Passage> {
+        leading(&self.passages).take(most).collect()
+    }
+
+    /// The symbol that stands for a passage, if it is among those that matter.
+    pub(super) fn span_of(&self, passage: &Passage) -> Option<&Span> {
+        let owner = passage.symbol.map(|at| &self.symbols[at]);
+        let is_owner = |span: &&Span| owner.is_some_and(|it| (it.line, it.end) == (span.line, span.end));
+        let is_inside = |span: &&Span| (passage.start..=passage.end).contains(&span.line);
+        self.spans.iter().find(is_owner).or_else(|| self.spans.iter().find(is_inside))
+    }
+}
+
+/// Those that match and are nearly as likely as the best, best first.
+fn leading(passages: &[Passage]) -> impl Iterator<Item = &Passage> {
+    let mut matching: Vec<&Passage> = passages.iter().filter(|passage| passage.matches).collect();
+    matching.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    let floor = matching.first().map_or(0.0, |best| best.chance / SYMBOL_ODDS);
+    matching.into_iter().take_while(move |passage| passage.chance >= floor)
 }
 
 impl Ranking<'_> {
     pub fn explain(&self, file: usize) -> Result<Explanation> {
-        let unlisted;
-        let reading = match self.readings.get(&file) {
-            Some(reading) => reading,
-            None => {
-                unlisted = self.read(file)?;
-                &unlisted
-            }
-        };
+        self.with_reading(file, |reading| self.explanation(file, reading))
+    }
+
+    pub(super) fn explanation(&self, file: usize, reading: &Reading) -> Explanation {
         let (passages, has_clue) = passages::weigh(self, file, reading);
         let written = self.corpus.sources[file].model_line.as_ref().filter(|line| line.is_current);
         let line = written.map_or(&reading.document.line, |line| &line.prose).clone();
@@ -57,7 +81,7 @@ impl Ranking<'_> {
             names if names.is_empty() => line.clone(),
             names => format!("{line} Declares {names}."),
         };
-        Ok(Explanation {
+        Explanation {
             why: self.why(file, reading),
             line,
             synopsis,
@@ -65,17 +89,14 @@ impl Ranking<'_> {
             spans: self.spans(reading, &passages),
             passages,
             has_clue,
-        })
+        }
     }
 
     /// A passage stands for its symbol, or for a one-line declaration in it that the task names.
     fn spans(&self, reading: &Reading, passages: &[Passage]) -> Vec<Span> {
         let symbols = &reading.document.symbols;
-        let mut matching: Vec<&Passage> = passages.iter().filter(|passage| passage.matches).collect();
-        matching.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-        let floor = matching.first().map_or(0.0, |best| best.chance / SYMBOL_ODDS);
         let mut spans: Vec<Span> = Vec::new();
-        for passage in matching.into_iter().take_while(|passage| passage.chance >= floor) {
+        for passage in leading(passages) {
             let owner = passage.symbol.map(|at| &symbols[at]);
             let from = symbols.partition_point(|symbol| symbol.start < passage.start);
             let inside = symbols[from..].iter().take_while(|symbol| symbol.start <= passage.end);
@@ -91,6 +112,8 @@ impl Ranking<'_> {
                 kind: it.kind,
                 start: it.start,
                 end: it.end,
+                qualified: text::one_line(&it.qualified()),
+                line: it.line,
             });
             spans.extend(span.filter(|span| !spans.contains(span)));
             if spans.len() == SYMBOLS_SHOWN {

@@ -7,6 +7,7 @@ mod corpus;
 mod cut;
 mod document;
 pub mod eval;
+mod evidence;
 mod explanation;
 mod history;
 mod hit;

@@ -90,13 +90,7 @@ pub fn weigh(ranking: &Ranking, file: usize, reading: &Reading) -> (Vec<Passage>
         document.lines[piece.lines.clone()].iter().filter(|line| line.kind == kind && line.words >= 2).count()
             as f32
     };
-    let frames: Vec<usize> = ranking
-        .pointers
-        .get(&file)
-        .iter()
-        .flat_map(|it| &it.lines)
-        .map(|(_, line)| line.saturating_sub(1))
-        .collect();
+    let frames: Vec<usize> = ranking.frames(file).collect();
     let nearness = |piece: &Piece, line: usize| {
         1.0 / (1.0 + line.abs_diff(piece.lines.start.midpoint(piece.lines.end)) as f32 / 20.0)
     };

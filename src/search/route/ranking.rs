@@ -51,6 +51,20 @@ impl Ranking<'_> {
         Ok(self.sought.read(self.corpus.document(file)?))
     }
 
+    /// The leaders have been read already.
+    pub(super) fn with_reading<T>(&self, file: usize, work: impl FnOnce(&Reading) -> T) -> Result<T> {
+        match self.readings.get(&file) {
+            Some(reading) => Ok(work(reading)),
+            None => Ok(work(&self.read(file)?)),
+        }
+    }
+
+    /// The lines of a file that the task points to, counted from 0.
+    pub(super) fn frames(&self, file: usize) -> impl Iterator<Item = usize> {
+        let lines = self.pointers.get(&file).into_iter().flat_map(|pointer| &pointer.lines);
+        lines.map(|(_, line)| line.saturating_sub(1))
+    }
+
     pub(super) fn add(&mut self, signal: Signal, mut values: Vec<f32>) {
         let Retrieval { focus, members, .. } = &self.retrieval;
         if signal.is_relative() {

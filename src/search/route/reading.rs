@@ -60,6 +60,15 @@ impl Sought {
         self.words.get(&term).copied()
     }
 
+    /// The distinct clues among the words of `text`, without those that carry no meaning.
+    pub fn clues_in(&self, text: &str) -> Vec<usize> {
+        let clues = telling_words(text).filter_map(|word| self.clue(Term::folded(word)));
+        let mut clues: Vec<usize> = clues.filter(|clue| !self.is_filler[*clue]).collect();
+        clues.sort_unstable();
+        clues.dedup();
+        clues
+    }
+
     pub fn read(&self, document: Document) -> Reading {
         let clues: Vec<Option<usize>> =
             document.vocabulary.iter().map(|(term, _)| self.clue(*term)).collect();

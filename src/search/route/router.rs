@@ -9,13 +9,14 @@ use rayon::prelude::*;
 use super::catalog::{Catalog, Shifted};
 use super::corpus::Corpus;
 use super::document::{ModelLine, Source};
-use super::explanation::Explanation;
+use super::evidence::Match;
 use super::history::{self, History};
-use super::hit::Hit;
+use super::hit::{self, Hit};
 use super::rank::Ranker;
 use super::ranking::Ranked;
 use crate::base::{RepoPath, Result, Warnings};
 use crate::map::index::{Author, Directory, File, FileKind, Freshness, Index, Map, Page, PageFile, Snapshot};
+use crate::source::repo::Content;
 
 /// Each failed attempt drops one damaged or vanished segment of the index.
 const ATTEMPTS: usize = 4;
@@ -67,26 +68,36 @@ impl Router {
         top: usize,
         warnings: &Warnings,
     ) -> Result<Vec<Hit>> {
-        let ask = |ranker: &Ranker| -> Result<Vec<Hit>> {
+        let index = self.index.clone();
+        let ask = |ranker: &Ranker| -> Result<Vec<(Hit, Vec<Match>)>> {
             let sources = ranker.corpus.sources;
             let eligible: Vec<bool> = sources.iter().map(|source| source.path.is_within(scope)).collect();
             let ranking = ranker.rank(task, &eligible)?;
-            let hit = |ranked: &Ranked| {
-                let Explanation { why, line, spans, .. } = ranking.explain(ranked.file)?;
-                Ok(Hit {
-                    path: sources[ranked.file].path.clone(),
-                    score: format!("{:.2e}", ranked.chance).parse().unwrap_or_default(),
-                    why,
-                    line,
-                    state: Freshness::Unpacted,
-                    symbols: spans,
+            let hit = |&Ranked { file, chance }: &Ranked| {
+                let content = read_as_indexed(&index, ranker.corpus, file, warnings);
+                ranking.with_reading(file, |reading| {
+                    let about = ranking.explanation(file, reading);
+                    let matches = content.map(|content| ranking.matches(reading, &about, file, &content));
+                    let hit = Hit {
+                        path: sources[file].path.clone(),
+                        score: format!("{chance:.2e}").parse().unwrap_or_default(),
+                        why: about.why,
+                        line: about.line,
+                        is_described: sources[file].model_line.as_ref().is_some_and(|line| line.is_current),
+                        state: Freshness::Unpacted,
+                        symbols: about.spans,
+                        lines: Vec::new(),
+                    };
+                    (hit, matches.unwrap_or_default())
                 })
             };
             ranking.files.par_iter().take(top).map(hit).collect()
         };
         let (hits, map) =
             rayon::join(|| self.consult(snapshot, &[], warnings, ask), || Map::new(snapshot.clone()));
-        Ok(hits?.into_iter().map(|hit| hit.on_its_page(&map)).collect())
+        Ok(hit::with_lines(
+            hits?.into_iter().map(|(hit, matches)| (hit.on_its_page(&map), matches)).collect(),
+        ))
     }
 
     /// Runs `work` with a ranker for the snapshot's files and `extra` ones.
@@ -179,6 +190,15 @@ impl Router {
         indexed.take_if(|_| !extra.is_empty());
         Ok(())
     }
+}
+
+/// The index holds no text, so lines are quoted from the file, unless it has changed under the question.
+fn read_as_indexed(index: &Index, corpus: Corpus, file: usize, warnings: &Warnings) -> Option<Content> {
+    let (source, member) = (&corpus.sources[file], corpus.member(file).filter(|it| it.noise.is_none())?);
+    let read = index.repo().read(&source.path);
+    let content =
+        read.inspect_err(|cause| warnings.add_unless_gone(cause, "its lines are not shown")).ok()?;
+    (source.key_with(content.digest) == member.key).then_some(content)
 }
 
 fn directories_with_model_lines(snapshot: &Snapshot) -> impl Iterator<Item = &Directory> {

@@ -173,6 +173,12 @@ impl Task {
         Some(index)
     }
 
+    /// The name, if the task is no more than one, such as `Runtime` or `Rack::Builder`.
+    pub fn bare_name(&self) -> Option<&str> {
+        let is_bare = self.lines.len() == 1 && !self.title.contains(char::is_whitespace);
+        words::identifiers(&self.title).last().filter(|_| is_bare)
+    }
+
     pub fn find(&self, spelling: &str, shape: Shape) -> Option<usize> {
         self.known.get(&(shape.term(spelling), shape)).copied()
     }

@@ -1,4 +1,3 @@
-use std::fmt::Write;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
@@ -7,14 +6,13 @@ use serde_json::json;
 
 use super::{output, scope};
 use crate::base::{Error, Exit, Result, text};
-use crate::map::index::Freshness;
-use crate::search::lookup::{self, NoteLines, NotedHit};
-use crate::search::route::{Hit, Router};
+use crate::search::lookup;
+use crate::search::route::Router;
 
 /// No report is longer, and a runaway pipe must not fill the memory.
 const STDIN_LIMIT: u64 = 16 << 20;
 
-/// Find the files and symbols that a task most likely concerns
+/// Find the files, symbols and lines that a task most likely concerns
 ///
 /// The task may be plain words, a bug report or a stack trace. It needs no pact, model or network, and
 /// the answer reflects the files as they are now. Tests and docs rank below product code unless the task
@@ -51,9 +49,7 @@ pub fn run(args: Args) -> Result<Exit> {
     } else if hits.is_empty() {
         output::note(lookup::NO_HITS);
     } else {
-        let mut note_lines = NoteLines::default();
-        let entries = hits.iter().map(|NotedHit { hit, notes }| entry(hit, &note_lines.next(notes)));
-        output::print(entries.collect::<Vec<_>>().join("\n"))?;
+        output::print(lookup::hits_text(&hits).lines().map(styled).collect::<String>())?;
     }
     Ok(Exit::Done)
 }
@@ -81,20 +77,7 @@ pub fn task_text(typed: &str) -> Result<String> {
     Ok(task)
 }
 
-fn entry(hit: &Hit, notes: &[String]) -> String {
-    let (bold, dim) = (Style::new().bold(), Style::new().dimmed());
-    let mut entry = format!("{bold}{}{bold:#}", hit.path);
-    if hit.state != Freshness::Unpacted {
-        _ = write!(entry, "  {}", hit.state.label());
-    }
-    _ = writeln!(entry, "\n  {}", hit.line);
-    for symbol in &hit.symbols {
-        let lines = format!("{}-{}", symbol.start, symbol.end);
-        _ = writeln!(entry, "  {lines:>9}  {dim}{}{dim:#} {}", symbol.kind, symbol.name);
-    }
-    for note in notes {
-        _ = writeln!(entry, "  {note}");
-    }
-    _ = writeln!(entry, "  {dim}{}{dim:#}", hit.why);
-    entry
+fn styled(line: &str) -> String {
+    let style = if line.starts_with(' ') { Style::new() } else { Style::new().bold() };
+    format!("{style}{line}{style:#}\n")
 }

@@ -134,12 +134,7 @@ fn route(call: &Call<'_>) -> Result<String> {
         |snapshot| lookup::hits(&mut call.live.router(), snapshot, &scope, task, top, &call.warnings),
         |hits| hits.iter().map(|noted| &noted.hit.path).collect(),
     )?;
-    let (mut lines, mut note_lines) = (Vec::new(), lookup::NoteLines::default());
-    for lookup::NotedHit { hit, notes } in &hits {
-        lines.push(hit.to_string().trim_end().to_owned());
-        lines.extend(note_lines.next(notes).iter().map(|line| format!("  {line}")));
-    }
-    Ok(if hits.is_empty() { lookup::NO_HITS.to_owned() } else { lines.join("\n") })
+    Ok(if hits.is_empty() { lookup::NO_HITS.to_owned() } else { lookup::hits_text(&hits) })
 }
 
 fn show(call: &Call<'_>) -> Result<String> {

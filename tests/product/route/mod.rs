@@ -3,6 +3,7 @@
 mod eval;
 mod index;
 mod ranking;
+mod reply;
 
 use serde_json::Value;
 

@@ -20,13 +20,6 @@ fn a_hit_has_its_line_state_symbols_and_reason() {
 }
 
 #[test]
-fn a_comment_is_evidence_but_is_never_shown() {
-    let sandbox = shop();
-    let run = sandbox.warlock(&["route", "smoke"]).succeeds();
-    assert!(run.out.starts_with("shop/mail/queue.rs") && !run.out.contains("SmokeSignal"), "{}", run.out);
-}
-
-#[test]
 fn tests_and_docs_come_first_only_when_asked_for() {
     let sandbox = shop();
     assert_eq!(best(&sandbox, "basket weight is wrong"), "shop/cart/basket.py");
