@@ -66,6 +66,11 @@ impl<'a> Corpus<'a> {
             .collect())
     }
 
+    /// For each file, whether it is at or below `scope`.
+    pub(super) fn within(&self, scope: &RepoPath) -> Vec<bool> {
+        self.sources.iter().map(|source| source.path.is_within(scope)).collect()
+    }
+
     pub fn position(&self, path: &RepoPath) -> Option<usize> {
         self.sources.binary_search_by(|source| source.path.cmp(path)).ok()
     }

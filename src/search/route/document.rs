@@ -15,8 +15,8 @@ use crate::source::repo::{Body, Content, Unread};
 /// The first line of a pack.
 pub const PACK_TITLE: &str = "# Context Bundle\n";
 
-/// Part of every key. It changes with the layout of [`Document`].
-const LAYOUT: u64 = 4;
+/// Part of every key. It changes with the layout of [`Document`], and with what is counted in it.
+const LAYOUT: u64 = 5;
 const LEADING_NAMES: usize = 8;
 
 /// A file to be searched.
@@ -218,11 +218,7 @@ impl Document {
         let member = Member {
             key: source.key_with(content.digest),
             size: content.size.min(Content::SIZE_LIMIT),
-            part: if content.text().is_some_and(|text| text.starts_with("#!")) {
-                Part::of_script(path)
-            } else {
-                Part::of(path)
-            },
+            part: Part::of_text(path, content.text().unwrap_or_default()),
             noise,
             subject: Term::folded(part::subject(path)),
             lengths: tally.lengths,
@@ -252,6 +248,12 @@ impl Document {
         tally.read_outline(&outline, lexicon);
         self.comments = outline.plain_comments().map(<[_]>::to_vec);
         self.symbols = outline.symbols;
+    }
+
+    /// What a name most likely stands for here: of those so spelled outside tests, a type or else the longest.
+    pub(super) fn declaration(&self, name: &str) -> Option<&Symbol> {
+        let spelled = self.symbols.iter().filter(|symbol| symbol.name == name && !symbol.test);
+        spelled.rev().max_by_key(|symbol| (symbol.kind.is_type(), symbol.end.saturating_sub(symbol.start)))
     }
 
     /// `None` if it is damaged.

@@ -18,6 +18,13 @@ const REPEATED: f32 = 0.4;
 const PHRASE: f32 = 1.5;
 /// A declaration's own line repeats the name that is shown above it.
 const SIGNATURE: f32 = 0.5;
+/// The worth of a declaration's line that does not match.
+const ASIDE: f32 = 0.1;
+/// Most lines outside symbols are imports.
+const OUTSIDE_SYMBOLS: f32 = 0.3;
+/// Whoever asks for a bare name also gets the first lines of its declaration, each at this worth.
+const OPENING_LINES: usize = 6;
+const OPENING: f32 = 0.4;
 const LONGEST_LINE: usize = 110;
 /// What is kept of a long line before its first match.
 const LEAD_IN: usize = 30;
@@ -63,16 +70,21 @@ impl Ranking<'_> {
             let mut found: Vec<(usize, f32)> =
                 frames.iter().filter(|line| lines.contains(line)).map(|line| (*line, 1.0)).collect();
             found.extend(self.telling_lines(reading, passage, span, &code, &mut weights));
-            // Where only a comment matches, the declaration says best what is there.
-            found.extend(span.map(|span| (span.line - 1, if found.is_empty() { SIGNATURE } else { 0.1 })));
+            if let Some(span) = span {
+                // Where only a comment matches, the declaration says best what is there.
+                found.push((span.line - 1, if found.is_empty() { SIGNATURE } else { ASIDE }));
+                if self.retrieval.task.bare_name() == Some(&span.name) {
+                    let body =
+                        (span.line..span.end).filter(|line| code(*line).contains(char::is_alphanumeric));
+                    found.extend(body.take(OPENING_LINES).map(|line| (line, OPENING)));
+                }
+            }
+            let share =
+                passage.chance / passages[0].chance * if span.is_some() { 1.0 } else { OUTSIDE_SYMBOLS };
             for (line, worth) in found {
                 let text = self.excerpt(&code(line));
                 if !text.is_empty() && matches.iter().all(|known| known.line != line + 1) {
-                    matches.push(Match {
-                        line: line + 1,
-                        text,
-                        worth: worth * passage.chance / passages[0].chance,
-                    });
+                    matches.push(Match { line: line + 1, text, worth: worth * share });
                 }
             }
         }

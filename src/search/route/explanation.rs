@@ -128,8 +128,8 @@ impl Ranking<'_> {
         let Self { retrieval, weights, .. } = self;
         let mut reasons = Vec::new();
         if let Some(pointer) = self.pointers.get(&file) {
-            reasons.push(match pointer.lines.last() {
-                Some((_, line)) => format!("the task points to line {line}"),
+            reasons.push(match pointer.frames.last() {
+                Some(frame) => format!("the task points to line {}", frame.line),
                 None => "the task names it".to_owned(),
             });
         }
@@ -156,7 +156,7 @@ impl Ranking<'_> {
         for (signal, reason) in
             [(Signal::SimilarCommits, "similar commits touched it"), (Signal::Recent, "it changed lately")]
         {
-            let added = self.added(signal, file);
+            let added = self.sheet.added(signal, file);
             reasons
                 .extend((added >= NOTABLE || added > 0.0 && reasons.is_empty()).then(|| reason.to_owned()));
         }

@@ -7,12 +7,16 @@ use super::document::LineKind;
 use super::ranking::{Ranking, chances};
 use super::reading::{Reading, Sighting, between, saturated};
 use super::retrieval::idf;
+use super::sheet::Sheet;
+use super::signal::{PassageSignal as Signal, WEIGHTS};
 use super::task::Shape;
 use crate::source::outline::Symbol;
 
 /// So many lines on either side are a passage's surroundings.
 const NEAR: usize = 30;
 const FAR: usize = 120;
+/// A line of comment adds so much to a passage's length.
+const COMMENT_LINE: f32 = 0.2;
 
 pub struct Passage {
     /// Counted from 1, and inclusive.
@@ -25,29 +29,27 @@ pub struct Passage {
     pub matches: bool,
 }
 
-struct Scores<'a> {
-    pieces: &'a [Piece],
-    totals: Vec<f32>,
-}
-
-impl Scores<'_> {
-    fn add(&mut self, weight: f32, measure: impl Fn(&Piece) -> f32) {
-        self.totals.iter_mut().zip(self.pieces).for_each(|(total, piece)| *total += weight * measure(piece));
-    }
-
-    /// Measured against the file's best passage.
-    fn add_relative(&mut self, weight: f32, measure: impl Fn(&Piece) -> f32) {
-        let values: Vec<f32> = self.pieces.iter().map(measure).collect();
-        let best = values.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-        self.totals.iter_mut().zip(values).for_each(|(total, value)| *total += weight * (value / best));
-    }
-}
-
-/// The passages, and whether the task tells any of them from the others. The weights are fitted on the
-/// lines that real changes touched.
+/// The passages, and whether the task tells any of them from the others.
 pub fn weigh(ranking: &Ranking, file: usize, reading: &Reading) -> (Vec<Passage>, bool) {
+    let pieces = cut::pieces(&reading.document);
+    let (sheet, has_clue) = signals(ranking, file, reading, &pieces);
+    let frames: Vec<usize> = ranking.frames(file).collect();
+    let passage = |(at, (piece, chance)): (usize, (&Piece, f32))| Passage {
+        start: piece.lines.start + 1,
+        end: piece.lines.end,
+        symbol: piece.symbol,
+        chance,
+        matches: sheet.value(Signal::TaskInText, at) > 0.0
+            || sheet.value(Signal::BareName, at) > 0.0
+            || frames.iter().any(|line| piece.lines.contains(line)),
+    };
+    let chances = chances((0..pieces.len()).map(|at| sheet.total(at)));
+    (pieces.iter().zip(chances).enumerate().map(passage).collect(), has_clue)
+}
+
+/// What speaks for each piece, and whether that tells any from the others.
+pub fn signals(ranking: &Ranking, file: usize, reading: &Reading, pieces: &[Piece]) -> (Sheet<Signal>, bool) {
     let (document, retrieval) = (&reading.document, &ranking.retrieval);
-    let pieces = cut::pieces(document);
     let mut holders = vec![0; retrieval.task.clues.len()];
     let mut last_holder = vec![usize::MAX; holders.len()];
     for (at, piece) in pieces.iter().enumerate() {
@@ -95,40 +97,46 @@ pub fn weigh(ranking: &Ranking, file: usize, reading: &Reading) -> (Vec<Passage>
         1.0 / (1.0 + line.abs_diff(piece.lines.start.midpoint(piece.lines.end)) as f32 / 20.0)
     };
 
-    let mut scores = Scores { pieces: &pieces, totals: vec![0.0; pieces.len()] };
-    scores.add_relative(1.0, |piece| bm25(&reading.words, &piece.lines, &task));
-    scores.add_relative(0.7, |piece| bm25(&reading.words, &piece.lines, &title));
-    scores.add_relative(0.8, |piece| bm25(&in_code, &piece.lines, &task));
-    scores.add_relative(1.1, |piece| bm25(&reading.words, &around(piece, NEAR), &task));
-    scores.add_relative(0.6, |piece| bm25(&reading.words, &around(piece, FAR), &task));
-    scores.add_relative(0.6, |piece| named(piece, &task));
-    scores.add_relative(0.55, |piece| named(piece, &ranking.weights.title));
-    scores.add(0.9, |piece| {
-        symbol(piece).map_or(0.0, |it| spelled(&it.name).max(it.parent.as_deref().map_or(0.0, spelled)))
-    });
-    scores.add(2.9, |piece| frames.iter().map(|line| nearness(piece, *line)).fold(0.0, f32::max));
-    scores.add(0.25, |piece| {
-        saturated(between(&reading.quotations, &piece.lines), &ranking.quotations, 0.0).ln_1p()
-    });
-    scores.add(0.73, |piece| {
-        (telling_lines(piece, LineKind::Code) + 0.2 * telling_lines(piece, LineKind::Comment) + 0.2).ln()
-    });
-    scores.add(-1.05, |piece| telling_lines(piece, LineKind::Comment) / piece.lines.len() as f32);
-    scores.add(-1.0, |piece| is(piece, |symbol| symbol.kind.is_type()));
-    scores.add(-1.9, |piece| is(piece, |symbol| symbol.test));
-    scores.add(0.3, |piece| is(piece, |symbol| symbol.kind.is_callable() && !symbol.public));
-
-    let is_telling = |word: &Sighting| task[word.of] > 0.0;
-    let passage = |(piece, chance): (&Piece, f32)| Passage {
-        start: piece.lines.start + 1,
-        end: piece.lines.end,
-        symbol: piece.symbol,
-        chance,
-        matches: between(&reading.words, &piece.lines).iter().any(is_telling)
-            || frames.iter().any(|line| piece.lines.contains(line)),
+    let each = |measure: &dyn Fn(&Piece) -> f32| -> Vec<f32> { pieces.iter().map(measure).collect() };
+    let against_the_best = |measure: &dyn Fn(&Piece) -> f32| -> Vec<f32> {
+        let values = each(measure);
+        let best = values.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        values.into_iter().map(|value| value / best).collect()
     };
+    let spelled_here = |piece: &Piece| {
+        symbol(piece).map_or(0.0, |it| spelled(&it.name).max(it.parent.as_deref().map_or(0.0, spelled)))
+    };
+    let declared = retrieval.task.bare_name().and_then(|name| document.declaration(name));
+    let declares =
+        |piece: &Piece| declared.is_some_and(|it| piece.lines.contains(&it.line.saturating_sub(1)));
+    let near_frame = |piece: &Piece| frames.iter().map(|line| nearness(piece, *line)).fold(0.0, f32::max);
+    let quoted =
+        |piece: &Piece| saturated(between(&reading.quotations, &piece.lines), &ranking.quotations, 0.0);
+    let comments = |piece: &Piece| telling_lines(piece, LineKind::Comment);
+    let length =
+        |piece: &Piece| telling_lines(piece, LineKind::Code) + COMMENT_LINE * (comments(piece) + 1.0);
+    let (words, in_title) = (&reading.words, &ranking.weights.title);
+
+    let mut sheet = Sheet::new(&WEIGHTS.passage);
+    sheet.add(Signal::TaskInText, against_the_best(&|piece| bm25(words, &piece.lines, &task)));
+    sheet.add(Signal::TitleInText, against_the_best(&|piece| bm25(words, &piece.lines, &title)));
+    sheet.add(Signal::TaskInCode, against_the_best(&|piece| bm25(&in_code, &piece.lines, &task)));
+    sheet.add(Signal::TaskNearby, against_the_best(&|piece| bm25(words, &around(piece, NEAR), &task)));
+    sheet.add(Signal::TaskFarAround, against_the_best(&|piece| bm25(words, &around(piece, FAR), &task)));
+    sheet.add(Signal::TaskInName, against_the_best(&|piece| named(piece, &task)));
+    sheet.add(Signal::TitleInName, against_the_best(&|piece| named(piece, in_title)));
+    sheet.add(Signal::Spelled, each(&spelled_here));
+    sheet.add(Signal::BareName, each(&|piece| declares(piece).into()));
+    sheet.add(Signal::NearFrame, each(&near_frame));
+    sheet.add(Signal::Quotation, each(&|piece| quoted(piece).ln_1p()));
+    sheet.add(Signal::Length, each(&|piece| length(piece).ln()));
+    sheet.add(Signal::CommentShare, each(&|piece| comments(piece) / piece.lines.len() as f32));
+    sheet.add(Signal::IsType, each(&|piece| is(piece, |symbol| symbol.kind.is_type())));
+    sheet.add(Signal::IsTest, each(&|piece| is(piece, |symbol| symbol.test)));
+    sheet.add(Signal::IsPrivateFunction, each(&|piece| is(piece, |it| it.kind.is_callable() && !it.public)));
+
     let has_clue = !frames.is_empty()
         || (0..task.len())
             .any(|clue| task[clue] > 0.0 && (1..=pieces.len() * 4 / 5).contains(&holders[clue]));
-    (pieces.iter().zip(chances(scores.totals.iter().copied())).map(passage).collect(), has_clue)
+    (sheet, has_clue)
 }

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::document::Source;
 use super::task::Mention;
+use crate::base::RepoPath;
 use crate::source::outline::part::module_parts;
 
 /// What a task says about one file's location.
@@ -12,9 +13,22 @@ pub struct Pointer {
     /// From 0 to 1: less where other files fit the same words equally well.
     pub by_path: f32,
     pub by_module: f32,
-    /// The lines that frames and links give, each with its place among the task's mentions.
-    pub lines: Vec<(usize, usize)>,
+    pub frames: Vec<Frame>,
 }
+
+/// A line that a stack frame, a compiler or a link gives.
+#[derive(Clone)]
+pub struct Frame {
+    pub line: usize,
+    /// Its place among the task's mentions.
+    pub place: usize,
+    /// It is this file, and not a library's file of the same name.
+    pub is_certain: bool,
+}
+
+/// What follows one of these in a path is an installed library.
+const LIBRARY_FOLDERS: &[&str] =
+    &["cargo", "dist-packages", "gems", "node_modules", "python3", "rustc", "site-packages"];
 
 struct Fit {
     file: usize,
@@ -42,7 +56,7 @@ pub fn resolve(mentions: &[Mention], sources: &[Source], eligible: &[bool]) -> H
                 .take_while(|(own, theirs)| own == theirs)
                 .count()
         };
-        let path_parts = || path.as_str().rsplit(['/', '.']).filter(|part| !part.is_empty());
+        let path_parts = || parts_from_the_end(path);
         let name_parts = path.name().split('.').filter(|part| !part.is_empty()).count().max(2);
         for &(at, part) in uses(path_parts().next()) {
             let depth = agreeing(&mut path_parts(), (at, part));
@@ -62,10 +76,21 @@ pub fn resolve(mentions: &[Mention], sources: &[Source], eligible: &[bool]) -> H
             let pointer = pointers.entry(fit.file).or_default();
             let certainty = if fit.is_path { &mut pointer.by_path } else { &mut pointer.by_module };
             *certainty = certainty.max(1.0 / fits.len() as f32);
-            pointer.lines.extend(
-                mentions[at].line.filter(|_| fit.is_path && fits.len() == 1).map(|line| (at, line as usize)),
-            );
+            if let Some(line) = mentions[at].line.filter(|_| fit.is_path && fits.len() == 1) {
+                let is_certain = is_certain(&mentions[at], &sources[fit.file].path, fit.depth);
+                pointer.frames.push(Frame { line: line as usize, place: at, is_certain });
+            }
         }
     }
     pointers
+}
+
+/// One path must hold all of the other. Of a library's path, all that follows its folder must agree.
+fn is_certain(mention: &Mention, path: &RepoPath, agreeing: usize) -> bool {
+    let in_library = mention.parts.iter().rev().position(|part| LIBRARY_FOLDERS.contains(&part.as_str()));
+    agreeing >= in_library.unwrap_or(mention.parts.len().min(parts_from_the_end(path).count()))
+}
+
+fn parts_from_the_end(path: &RepoPath) -> impl Iterator<Item = &str> {
+    path.as_str().rsplit(['/', '.']).filter(|part| !part.is_empty())
 }

@@ -41,7 +41,15 @@ impl PartPriors {
     /// The prior of a file that the task names.
     pub const NAMED: f32 = 3.0;
 
-    pub fn of(retrieval: &Retrieval) -> Self {
+    /// The least prior of a file that has a frame in the task's trace.
+    pub const IN_TRACE: f32 = -3.0;
+
+    /// `trace` has the files of the task's frames.
+    pub fn of(retrieval: &Retrieval, trace: &[usize]) -> Self {
+        // A runner's output speaks of tests wherever the fault lies, and its frames tell more.
+        if !trace.is_empty() && retrieval.task.lines.len() > 1 {
+            return Self(Vec::new());
+        }
         let title = retrieval.task.title.to_lowercase();
         let request = words::identifiers(&title).take_while(|word| !AFTERTHOUGHTS.contains(word));
         let names_a_test = |word: &str| {

@@ -6,15 +6,17 @@ use foldhash::HashMap;
 use super::commit_signals::CommitSignals;
 use super::corpus::Corpus;
 use super::history::History;
-use super::places;
+use super::intent::Intent;
 use super::priors::PartPriors;
-use super::ranking::{Ranked, Ranking, Weights, chances};
+use super::ranking::{ClueWeights, Ranked, Ranking, chances};
 use super::reading::Sought;
 use super::retrieval::{Bm25, Retrieval};
+use super::sheet::Sheet;
 use super::shortlist::Shortlist;
-use super::signal::Signal;
+use super::signal::{Signal, WEIGHTS};
 use super::task::{Clue, Shape, Task};
 use super::terms::Field;
+use super::{places, trace};
 use crate::base::Result;
 use crate::source::outline::part;
 
@@ -31,11 +33,18 @@ pub struct Ranker<'a> {
 
 impl<'a> Ranker<'a> {
     pub fn rank(&'a self, task: &str, eligible: &[bool]) -> Result<Ranking<'a>> {
-        let mut retrieval = Retrieval::gather(self.corpus, Task::read(task), eligible)?;
-        let priors = PartPriors::of(&retrieval);
+        let task = Task::read(task);
+        self.rank_as(Intent::of(&task.title, task.lines.len()), task, eligible)
+    }
+
+    pub(super) fn rank_as(&'a self, intent: Intent, task: Task, eligible: &[bool]) -> Result<Ranking<'a>> {
+        let pointers = places::resolve(&task.mentions, self.corpus.sources, eligible);
+        let trace = trace::innermost_first(&pointers, self.corpus.sources);
+        let mut retrieval = Retrieval::gather(self.corpus, task, eligible)?;
+        let priors = PartPriors::of(&retrieval, &trace);
         retrieval.focus_on(|part| priors.wants(part));
         let commits = CommitSignals::new(self.history, self.corpus.sources, &retrieval);
-        let weights = Weights {
+        let weights = ClueWeights {
             title: retrieval.weights(Shape::Word, |_, clue| f32::from(clue.in_title)),
             task: retrieval.weights(Shape::Word, |at, clue| clue.emphasis() * commits.novelty(at)),
             names: retrieval.weights(Shape::Spelling, |_, clue| f32::from(clue.as_code) * clue.emphasis()),
@@ -45,19 +54,18 @@ impl<'a> Ranker<'a> {
             corpus: self.corpus,
             idfs: retrieval.weights(Shape::Word, |clue, _| retrieval.idf(clue, &[Field::Text])),
             sought: Sought::new(&retrieval.task),
-            pointers: places::resolve(&retrieval.task.mentions, self.corpus.sources, eligible),
+            pointers,
+            trace,
             retrieval,
             weights,
             readings: HashMap::default(),
             quotations: Vec::new(),
-            sheet: Vec::new(),
+            sheet: Sheet::new(WEIGHTS.of(intent)),
         };
 
         ranking.consult_index(&commits);
-        let is_a_match = |file: &usize| {
-            ranking.retrieval.members[*file].is_some()
-                && ranking.sheet.iter().any(|(_, added)| added[*file] > 0.0)
-        };
+        let is_a_match =
+            |file: &usize| ranking.retrieval.members[*file].is_some() && ranking.sheet.speaks_for(*file);
         let matches: Vec<usize> = (0..eligible.len()).filter(is_a_match).collect();
         ranking.add(Signal::Recent, commits.recent());
         let own_names = self.corpus.sources.iter().map(|source| f32::from(!part::is_index(&source.path)));
@@ -108,7 +116,10 @@ impl Ranking<'_> {
             .count();
         let pointed =
             |file| pointers.get(&file).map_or(0.0, |pointer| pointer.by_path / (named.max(1) as f32).sqrt());
+        let mut trace_end = vec![0.0; retrieval.members.len()];
+        self.trace.iter().zip(1_u16..).for_each(|(file, depth)| trace_end[*file] = 1.0 / f32::from(depth));
         let signals = [
+            (Signal::TraceEnd, trace_end),
             (Signal::TitleInText, retrieval.bm25(&weights.title, &[Field::Text], PLAIN)),
             (Signal::TaskInText, retrieval.bm25(&weights.task, &[Field::Text], DENSE)),
             (Signal::TaskInLine, retrieval.bm25(&weights.task, &[Field::Line], PLAIN)),

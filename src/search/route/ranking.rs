@@ -9,6 +9,7 @@ use super::places::Pointer;
 use super::priors::PartPriors;
 use super::reading::{Reading, Sought};
 use super::retrieval::Retrieval;
+use super::sheet::Sheet;
 use super::signal::Signal;
 use crate::base::Result;
 use crate::source::outline::part::Part;
@@ -23,7 +24,7 @@ pub struct Ranked {
 }
 
 /// How much each clue counts.
-pub(super) struct Weights {
+pub(super) struct ClueWeights {
     pub title: Vec<f32>,
     pub task: Vec<f32>,
     pub names: Vec<f32>,
@@ -34,16 +35,17 @@ pub struct Ranking<'a> {
     pub files: Vec<Ranked>,
     pub(super) corpus: Corpus<'a>,
     pub(super) retrieval: Retrieval<'a>,
-    pub(super) weights: Weights,
+    pub(super) weights: ClueWeights,
     /// Of each clue, in the text of the files in focus.
     pub(super) idfs: Vec<f32>,
     pub(super) sought: Sought,
     pub(super) pointers: HashMap<usize, Pointer>,
+    /// The files of a stack trace, from the one where it ends.
+    pub(super) trace: Vec<usize>,
     pub(super) readings: HashMap<usize, Reading>,
     /// What each run of words is worth as a quotation.
     pub(super) quotations: Vec<f32>,
-    /// What each signal added to each file's score.
-    pub(super) sheet: Vec<(Signal, Vec<f32>)>,
+    pub(super) sheet: Sheet<Signal>,
 }
 
 impl Ranking<'_> {
@@ -61,8 +63,8 @@ impl Ranking<'_> {
 
     /// The lines of a file that the task points to, counted from 0.
     pub(super) fn frames(&self, file: usize) -> impl Iterator<Item = usize> {
-        let lines = self.pointers.get(&file).into_iter().flat_map(|pointer| &pointer.lines);
-        lines.map(|(_, line)| line.saturating_sub(1))
+        let frames = self.pointers.get(&file).into_iter().flat_map(|pointer| &pointer.frames);
+        frames.map(|frame| frame.line.saturating_sub(1))
     }
 
     pub(super) fn add(&mut self, signal: Signal, mut values: Vec<f32>) {
@@ -80,22 +82,25 @@ impl Ranking<'_> {
                 *value = member.map_or(0.0, |member| (*value / best).min(PartPriors::ceiling(member.part)));
             }
         }
-        values.iter_mut().for_each(|value| *value *= signal.weight());
-        self.sheet.push((signal, values));
+        self.sheet.add(signal, values);
     }
 
     /// Best first, and by path where the scores are equal.
     pub(super) fn order(&self, files: &[usize], priors: &PartPriors) -> Vec<(usize, f32)> {
         let prior = |file: usize| {
             let member = self.retrieval.members[file]?;
-            Some(priors.prior(member.part) + if member.noise.is_some() { UNREAD_PRIOR } else { 0.0 })
+            let floor = if self.trace.contains(&file) { PartPriors::IN_TRACE } else { f32::MIN };
+            Some(
+                priors.prior(member.part).max(floor)
+                    + if member.noise.is_some() { UNREAD_PRIOR } else { 0.0 },
+            )
         };
         let score = |file: usize| {
             // Whoever gives a file's path in a task of one line asks for that file, whatever its part.
             let is_named = self.retrieval.task.lines.len() == 1
                 && self.pointers.get(&file).is_some_and(|it| it.by_path == 1.0);
             let prior = if is_named { PartPriors::NAMED } else { prior(file).unwrap_or_default() };
-            prior + self.sheet.iter().map(|(_, added)| added[file]).sum::<f32>()
+            prior + self.sheet.total(file)
         };
         let mut scored: Vec<(usize, f32)> = files.iter().map(|file| (*file, score(*file))).collect();
         scored.sort_unstable_by(best_first);
@@ -116,10 +121,6 @@ impl Ranking<'_> {
             *ahead += 1;
         }
         scored.sort_unstable_by(best_first);
-    }
-
-    pub(super) fn added(&self, signal: Signal, file: usize) -> f32 {
-        self.sheet.iter().find(|(listed, _)| *listed == signal).map_or(0.0, |(_, added)| added[file])
     }
 }
 

@@ -71,8 +71,7 @@ impl Router {
         let index = self.index.clone();
         let ask = |ranker: &Ranker| -> Result<Vec<(Hit, Vec<Match>)>> {
             let sources = ranker.corpus.sources;
-            let eligible: Vec<bool> = sources.iter().map(|source| source.path.is_within(scope)).collect();
-            let ranking = ranker.rank(task, &eligible)?;
+            let ranking = ranker.rank(task, &ranker.corpus.within(scope))?;
             let hit = |&Ranked { file, chance }: &Ranked| {
                 let content = read_as_indexed(&index, ranker.corpus, file, warnings);
                 ranking.with_reading(file, |reading| {

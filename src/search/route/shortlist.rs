@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::cut;
 use super::document::{Document, LineKind};
 use super::ranking::Ranking;
 use super::reading::{QUOTATION, Reading, between, saturated};
 use super::retrieval::idf;
 use super::signal::Signal;
 use super::terms::Field;
+use super::{copies, cut};
 use crate::base::Result;
 
 const BEST_PASSAGES: usize = 3;
@@ -68,7 +68,9 @@ impl<'a> Shortlist<'a> {
             |measure: &(dyn Fn(&Reading) -> f32 + Sync)| self.readings.par_iter().map(measure).collect();
         let stretch =
             |reading: &Reading| 1.0 - PHRASE_B + PHRASE_B * reading.document.words.len() as f32 / USUAL_WORDS;
+        let documents: Vec<&Document> = self.readings.iter().map(|reading| &reading.document).collect();
         vec![
+            (Signal::Copy, copies::among(&documents).into_iter().map(f32::from).collect()),
             (Signal::Passages, each(&|reading| best_passages(reading, &words))),
             (Signal::Phrases, each(&|reading| saturated(&reading.pairs, &phrases, stretch(reading)))),
             (

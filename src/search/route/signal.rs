@@ -1,6 +1,14 @@
-//! What can speak for a file, and how much each counts.
+//! What can speak for a file or for a passage in it, and how much each counts.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::intent::Intent;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Signal {
     TitleInText,
     TaskInText,
@@ -10,6 +18,8 @@ pub enum Signal {
     Compounds,
     Declared,
     Pointed,
+    /// How near its frame is to where a stack trace ends.
+    TraceEnd,
     SimilarCommits,
     Recent,
     /// Not an index file, which names what its neighbours do.
@@ -19,42 +29,86 @@ pub enum Signal {
     Quotation,
     Imported,
     CodeDensity,
+    /// It holds the code of another file that matches, as a bundle does.
+    Copy,
 }
 
 impl Signal {
-    /// Fitted by maximum likelihood on past changes and bug reports; docs/route.md has the method.
-    pub(super) fn weight(self) -> f32 {
-        match self {
-            Self::TitleInText => 1.05,
-            Self::TaskInText => 1.25,
-            Self::TaskInPath => 1.05,
-            Self::TaskInLine => 0.45,
-            Self::LabelInPath => 2.0,
-            Self::Compounds => 0.45,
-            Self::Declared => 1.3,
-            Self::Pointed => 2.7,
-            Self::SimilarCommits => 2.1,
-            Self::Recent => 0.22,
-            Self::OwnName => 0.75,
-            Self::Passages => 1.3,
-            Self::Phrases => 1.05,
-            Self::Quotation => 0.25,
-            Self::Imported => 0.4,
-            Self::CodeDensity => 0.72,
-        }
-    }
-
     /// Whether it is measured against the best file, having no scale of its own.
     pub(super) fn is_relative(self) -> bool {
-        !matches!(
+        matches!(
             self,
-            Self::Declared
-                | Self::Pointed
-                | Self::Recent
-                | Self::OwnName
-                | Self::Quotation
-                | Self::Imported
-                | Self::CodeDensity
+            Self::TitleInText
+                | Self::TaskInText
+                | Self::TaskInPath
+                | Self::TaskInLine
+                | Self::LabelInPath
+                | Self::Compounds
+                | Self::SimilarCommits
+                | Self::Passages
+                | Self::Phrases
         )
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PassageSignal {
+    TaskInText,
+    TitleInText,
+    TaskInCode,
+    TaskNearby,
+    TaskFarAround,
+    TaskInName,
+    TitleInName,
+    /// The task spells the name of its symbol, or of what that belongs to.
+    Spelled,
+    /// It declares the name that is the whole task.
+    BareName,
+    NearFrame,
+    Quotation,
+    Length,
+    CommentShare,
+    IsType,
+    IsTest,
+    IsPrivateFunction,
+}
+
+/// The weight of each signal. One that is not listed counts for nothing.
+pub type Table<S> = BTreeMap<S, f32>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tables<S: Ord> {
+    pub fitted: Table<S>,
+    /// For signals that the questions of the fit seldom hold.
+    pub fixed: Table<S>,
+}
+
+impl<S: Ord> Tables<S> {
+    pub fn weight(&self, signal: S) -> f32 {
+        self.fitted.get(&signal).or(self.fixed.get(&signal)).copied().unwrap_or_default()
+    }
+}
+
+/// What `assets/ranking.toml` holds.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Weights {
+    pub change: Tables<Signal>,
+    pub search: Tables<Signal>,
+    pub passage: Tables<PassageSignal>,
+}
+
+pub static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../../assets/ranking.toml")).expect("the weights are a constant")
+});
+
+impl Weights {
+    pub fn of(&self, intent: Intent) -> &Tables<Signal> {
+        match intent {
+            Intent::Change => &self.change,
+            Intent::Search => &self.search,
+        }
     }
 }

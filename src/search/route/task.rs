@@ -8,6 +8,8 @@ use crate::base::words;
 /// A pasted log can hold any number of words; the first ones say what it is about.
 const TERM_LIMIT: usize = 800;
 const MENTION_LIMIT: usize = 400;
+/// Past that limit only frames are read, since a long trace may end in its last line.
+const FRAME_LIMIT: usize = 4000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
@@ -95,13 +97,24 @@ impl Task {
                 let is_pasted =
                     fenced || ["    ", "\t", ">>>", "$ "].iter().any(|lead| line.starts_with(lead));
                 task.read_line(line, !is_pasted);
-                task.mentions.extend(mentions(line).take(MENTION_LIMIT - task.mentions.len()));
+                task.note_mentions(line);
             }
         }
         if task.clues.iter().all(|clue| clue.is_filler || clue.shape != Shape::Word) {
             task.clues.iter_mut().for_each(|clue| clue.is_filler = false);
         }
         task
+    }
+
+    fn note_mentions(&mut self, line: &str) {
+        // Python prints the place of a warning as it does a frame, and after the trace.
+        let is_a_warning = line.contains("Warning: ");
+        for Mention { parts, line } in mentions(line).take(FRAME_LIMIT - self.mentions.len()) {
+            let line = line.filter(|_| !is_a_warning || self.mentions.iter().all(|it| it.line.is_none()));
+            if line.is_some() || self.mentions.len() < MENTION_LIMIT {
+                self.mentions.push(Mention { parts, line });
+            }
+        }
     }
 
     fn read_line(&mut self, line: &str, in_prose: bool) {
@@ -175,7 +188,7 @@ impl Task {
 
     /// The name, if the task is no more than one, such as `Runtime` or `Rack::Builder`.
     pub fn bare_name(&self) -> Option<&str> {
-        let is_bare = self.lines.len() == 1 && !self.title.contains(char::is_whitespace);
+        let is_bare = self.lines.len() == 1 && !self.title.contains([' ', '\t', '/']);
         words::identifiers(&self.title).last().filter(|_| is_bare)
     }
 

@@ -54,6 +54,17 @@ const FOREIGN_FOLDERS: &[&str] = &[
 /// Gradle's `src/main/java` and `src/commonMain/kotlin`. The folders below spell a package, as in
 /// `com/example/shop`, and say nothing of a role.
 const PACKAGE_ROOTS: &[&str] = &["main/java/", "main/kotlin/", "main/scala/"];
+const SCRIPT_EXTENSIONS: &[&str] = &["cjs", "js", "mjs"];
+/// Between the dots of a name, as in `shop.umd.js`.
+const BUNDLE_WORDS: &[&str] = &["bundle", "chunk", "cjs", "esm", "iife", "umd"];
+/// Lines that esbuild, webpack, Rollup and TypeScript's compiler write near the top.
+const PREAMBLES: &[&str] = &[
+    "var __defProp = Object.defineProperty;",
+    "/******/ ",
+    "typeof exports === 'object' && typeof module !== 'undefined' ? ",
+    "Object.defineProperty(exports, \"__esModule\"",
+];
+const PREAMBLE_LINES: usize = 20;
 /// Files that stand for their directory.
 const INDEX_STEMS: &[&str] = &["__init__", "index", "mod"];
 
@@ -65,7 +76,7 @@ pub enum Part {
     Docs,
     /// Configuration, data, styles and templates.
     Support,
-    /// Somebody else's code, kept in the tree.
+    /// Somebody else's code, or what a build made, kept in the tree.
     Foreign,
 }
 
@@ -77,6 +88,15 @@ impl Part {
     /// For a file that starts with `#!`, which is source whatever its name.
     pub fn of_script(path: &RepoPath) -> Self {
         Self::judge(path, true)
+    }
+
+    /// As far as its text tells more than its path.
+    pub fn of_text(path: &RepoPath, text: &str) -> Self {
+        if is_built(path, text) {
+            Self::Foreign
+        } else {
+            Self::judge(path, is_source(path) || text.starts_with("#!"))
+        }
     }
 
     fn judge(path: &RepoPath, is_source: bool) -> Self {
@@ -117,6 +137,19 @@ fn is_test_target(directory: &str) -> bool {
         folder.ends_with("Tests")
             || is_in_sources && folder.starts_with(char::is_lowercase) && is_source_set(folder)
     })
+}
+
+/// Whether a script bears the marks of a bundler or a compiler.
+fn is_built(path: &RepoPath, text: &str) -> bool {
+    if !path.extension().is_some_and(|extension| SCRIPT_EXTENSIONS.contains(&extension.as_str())) {
+        return false;
+    }
+    let stem = path.name().rsplit_once('.').map_or("", |(stem, _)| stem);
+    let is_preamble = |line: &str| PREAMBLES.iter().any(|preamble| line.trim_start().starts_with(preamble));
+    path.directory().split('/').any(|folder| folder == "dist")
+        || stem.split('.').skip(1).any(|word| BUNDLE_WORDS.contains(&word))
+        || text.trim_end().lines().next_back().is_some_and(|line| line.starts_with("//# sourceMappingURL="))
+        || text.lines().take(PREAMBLE_LINES).any(is_preamble)
 }
 
 /// As `jquery-3.5.1.js` is.

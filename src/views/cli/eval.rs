@@ -1,5 +1,5 @@
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -10,7 +10,10 @@ use crate::base::stats::Interval;
 use crate::base::{Error, Exit, RepoPath, Result, Warnings, text};
 use crate::map::index::Index;
 use crate::model::{self, Client, Settings};
-use crate::search::route::eval::{self, EvalOptions, Evaluation, Quiz, QuizResult, ROUTE};
+use crate::search::route::Intent;
+use crate::search::route::eval::{
+    self, BM25, EvalOptions, Evaluation, Outcome, Quiz, QuizResult, ROUTE, Score, Suite, SuiteResult,
+};
 
 /// Score `route` and the map on this repository's own history
 ///
@@ -20,9 +23,10 @@ use crate::search::route::eval::{self, EvalOptions, Evaluation, Quiz, QuizResult
 #[command(after_help = "Examples:
   warlock eval
   warlock eval src --questions 200 --misses
-  warlock eval --ask-model --provider ollama --model qwen3:8b")]
+  warlock eval --ask-model --provider ollama --model qwen3:8b
+  warlock eval ~/clones --suite tests/ranking/suite.toml")]
 pub struct Args {
-    /// Ask only about changes in this directory
+    /// Ask only about changes in this directory; with --suite, the folder of clones
     #[arg(default_value = ".")]
     path: PathBuf,
     /// How many commits to ask about, newest first
@@ -34,6 +38,12 @@ pub struct Args {
     /// List the questions that `route` got wrong
     #[arg(long)]
     misses: bool,
+    /// Score the repositories and commits that this file lists
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["tip", "ask_model", "provider", "model"])]
+    suite: Option<PathBuf>,
+    /// Fit route's weights on the suite, and print them
+    #[arg(long, requires = "suite", conflicts_with_all = ["json", "misses"])]
+    fit: bool,
     /// Also ask the model to pick the file and symbol from a directory's page, and from its file list
     #[arg(long)]
     ask_model: bool,
@@ -55,6 +65,9 @@ struct Document<'a> {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    if let Some(file) = &args.suite {
+        return run_suite(file, &args);
+    }
     // A model that is merely configured is not asked: only one that this command line calls for.
     let is_called_for = args.ask_model || args.model.provider.is_some() || args.model.model.is_some();
     let warnings = output::warnings();
@@ -70,17 +83,12 @@ pub fn run(args: Args) -> Result<Exit> {
         questions: args.questions as usize,
         quiz: settings.is_some(),
     };
-    let style = ProgressStyle::with_template("question {pos}/{len}").expect("the template is a constant");
-    let bar = ProgressBar::no_length().with_style(style);
-    let outcome = eval::run(&index, &options, &warnings, |done, total| {
-        bar.set_length(total as u64);
-        bar.set_position(done as u64 + 1);
-    });
-    bar.finish_and_clear();
-    let (evaluation, quiz) = outcome?;
+    let (evaluation, quiz) = with_progress(|progress| eval::run(&index, &options, &warnings, progress))?;
 
     if !args.json {
-        output::print(table(&evaluation) + &if args.misses { misses(&evaluation) } else { String::new() })?;
+        output::print(
+            table(&evaluation) + &if args.misses { misses(&evaluation.questions) } else { String::new() },
+        )?;
     }
     let quizzed = settings
         .map(|settings| ask_model(quiz, &settings, &index, args.yes, &warnings))
@@ -95,6 +103,33 @@ pub fn run(args: Args) -> Result<Exit> {
         Some(cause) => Err(Error::incomplete(format!("some questions got no answer: {cause}"))),
         None => Ok(Exit::Done),
     }
+}
+
+fn run_suite(file: &Path, args: &Args) -> Result<Exit> {
+    let (suite, warnings) = (Suite::open(file, &args.path, args.questions as usize)?, output::warnings());
+    if args.fit {
+        output::print(with_progress(|progress| eval::fit(&suite, &warnings, progress))?)?;
+        return Ok(Exit::Done);
+    }
+    let result = with_progress(|progress| suite.measure(&warnings, progress))?;
+    if args.json {
+        output::print_json(&result)?;
+    } else {
+        let missed = result.sets.iter().filter(|_| args.misses).map(|set| misses(&set.questions));
+        output::print(suite_table(&result) + &missed.collect::<String>())?;
+    }
+    Ok(Exit::Done)
+}
+
+fn with_progress<T>(work: impl FnOnce(&dyn Fn(usize, usize)) -> T) -> T {
+    let style = ProgressStyle::with_template("question {pos}/{len}").expect("the template is a constant");
+    let bar = ProgressBar::no_length().with_style(style);
+    let outcome = work(&|done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64 + 1);
+    });
+    bar.finish_and_clear();
+    outcome
 }
 
 fn ask_model(
@@ -138,9 +173,31 @@ fn table(Evaluation { tip, rankers, questions }: &Evaluation) -> String {
     table
 }
 
-fn misses(evaluation: &Evaluation) -> String {
+fn suite_table(SuiteResult { sets, pools }: &SuiteResult) -> String {
+    let shares = |score: &Score| [score.top_pick, score.one_in_5, score.all_in_10, score.ndcg_10];
+    let mut table = String::new();
+    for (kind, heading) in [(Intent::Change, "Changes"), (Intent::Search, "Searches")] {
+        if sets.iter().all(|set| set.kind != kind) {
+            continue;
+        }
+        let columns = ["top pick right", "one in top 5", "all in top 10", "NDCG@10"].map(Into::into);
+        table += if table.is_empty() { "" } else { "\n" };
+        table += &row(&format!("{:47}", format!("{heading}, with 95% intervals")), &columns);
+        for group in sets.iter().chain(pools).filter(|group| group.kind == kind) {
+            let is_pool = group.questions.is_empty();
+            for score in group.rankers.iter().filter(|it| it.name == ROUTE || is_pool && it.name == BM25) {
+                let name = if is_pool { format!("all: {}", score.name) } else { text::one_line(&group.name) };
+                let label = format!("{name:30} {:10} {:5}", group.split, group.question_count);
+                table += &row(&label, &shares(score).map(Some).map(cell));
+            }
+        }
+    }
+    table
+}
+
+fn misses(questions: &[Outcome]) -> String {
     let mut list = String::new();
-    for question in evaluation.questions.iter().filter(|question| question.found(ROUTE, 5) == 0) {
+    for question in questions.iter().filter(|question| question.found(ROUTE, 5) == 0) {
         let spell = |paths: &[_]| paths.iter().take(4).map(RepoPath::to_string).collect::<Vec<_>>().join(" ");
         _ = writeln!(list, "\n{:.10} {}", question.commit, text::one_line(&question.title));
         _ = writeln!(

@@ -79,3 +79,73 @@ fn no_model_is_called_without_consent() {
     assert!(sandbox.warlock(&["eval", "--ask-model"]).exits(1).err.contains("--yes"));
     assert_eq!(model.peak(), 0);
 }
+
+/// The sample's history as a clone named `shop`, with a set of each kind in the fit and out of it.
+fn suite() -> Sandbox {
+    let sandbox = history();
+    sandbox.git(&["clone", "-q", "--no-checkout", ".", "clones/shop"]);
+    let labels = json!([
+        {"query": "outbox letters", "relevant": ["shop/mail/queue.rs"], "secondary": [{"path": "shop/gone.rs"}]},
+        {"query": "basket weight", "relevant": ["shop/cart/basket.py"]},
+    ]);
+    sandbox.write("clones/labels.json", labels.to_string());
+    let set = |split: &str, more: &str| {
+        format!("[[sets]]\nrepository = 'us/shop'\ncommit = 'HEAD'\nsplit = '{split}'\n{more}\n")
+    };
+    let searches = "searches = 'labels.json'\nroot = 'shop'";
+    let sets = [set("fit", ""), set("validation", ""), set("test", ""), set("test", searches)];
+    sandbox.write("suite.toml", format!("version = 1\n{}", sets.concat()));
+    sandbox
+}
+
+const SUITE: [&str; 4] = ["eval", "clones", "--suite", "suite.toml"];
+
+#[test]
+fn a_suite_is_scored_set_by_set_and_pooled() {
+    let sandbox = suite();
+    let result = sandbox.warlock(&[&SUITE[..], &["--json"]].concat()).succeeds().json();
+    let pools = result["pools"].as_array().unwrap().iter().filter(|pool| pool["split"] == "held out");
+    let pools: Vec<_> = pools.map(|pool| json!([pool["kind"], pool["question_count"]])).collect();
+    assert_eq!(pools, [json!(["change", 6]), json!(["search", 2])]);
+    let ndcg = result["sets"][3]["rankers"][0]["ndcg_10"]["value"].as_f64().unwrap();
+    assert!((ndcg - f64::midpoint(1.0, 1.0 / (1.0 + 1.0 / 3_f64.log2()))).abs() < 1e-9, "{ndcg}");
+    let table = sandbox.warlock(&[&SUITE[..], &["--misses"]].concat()).succeeds().out;
+    assert!(
+        table.contains("held out       6  66.7%") && table.contains("modified  site/home.tsx"),
+        "{table}"
+    );
+}
+
+#[test]
+fn a_fit_prints_every_weight_and_keeps_those_that_it_has_no_questions_for() {
+    let run = suite().warlock(&[&SUITE[..], &["--fit"]].concat()).succeeds();
+    let [new, old] =
+        [&run.out, include_str!("../../../assets/ranking.toml")].map(|it| it.parse::<toml::Table>().unwrap());
+    for section in ["change", "passage"] {
+        let keys =
+            |all: &toml::Table| Vec::from_iter(all[section]["fitted"].as_table().unwrap().keys().cloned());
+        assert!(keys(&new) == keys(&old) && new[section]["fitted"] != old[section]["fitted"], "{}", run.out);
+        assert_eq!(new[section]["fixed"], old[section]["fixed"]);
+    }
+    assert!(new["search"] == old["search"] && run.err.contains("search weights"), "{}", run.err);
+}
+
+#[test]
+fn a_faulty_suite_is_refused_with_its_remedy() {
+    let sandbox = suite();
+    let good = sandbox.read("suite.toml");
+    for (old, new, code, said) in [
+        ("us/shop", "us/depot", 2, "clone us/depot there"),
+        ("HEAD", "0123456789", 1, "fetch it"),
+        ("HEAD", "HEAD~5", 1, "makes a question"),
+        ("version = 1", "version = 2", 1, "version = 1"),
+        ("'fit'", "'train'", 1, "validation"),
+        ("labels.json", "../suite.toml", 1, "JSON list"),
+    ] {
+        sandbox.write("suite.toml", good.replace(old, new));
+        sandbox.warlock(&SUITE).fails(code, said);
+    }
+    sandbox.write("suite.toml", format!("\u{FEFF}{}", good.replace('\n', "\r\n")));
+    sandbox.warlock(&SUITE).succeeds();
+    sandbox.warlock(&["eval", "--fit"]).exits(1);
+}

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::hits;
-use crate::support::Sandbox;
+use crate::support::{Sandbox, made_up_token};
 
 const TILL: &str = "class Till:
     def open(self):
@@ -60,11 +60,11 @@ fn the_line_of_a_frame_is_quoted_though_it_has_no_word_of_the_task() {
 #[test]
 fn a_quoted_line_is_masked_and_cannot_drive_a_terminal() {
     let sandbox = Sandbox::new();
-    let token = format!("ghp_{}", "aB3dE5fG7h".repeat(4));
+    let token = made_up_token();
     sandbox.write("deploy.py", format!("def push():\n    upload('{token}', '\u{1b}[2J')\n"));
     let text = reply(&sandbox, "upload");
     assert!(text.contains("upload('[REDACTED]', '\u{FFFD}[2J')") && text.contains("never copy"), "{text}");
-    assert!(!hits(&sandbox, "upload")[0].to_string().contains("aB3d"));
+    assert!(!hits(&sandbox, "upload")[0].to_string().contains(&token));
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! The files of a past commit, read from git's objects and never checked out.
 
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
+use similar::{DiffTag, TextDiff};
 
 use crate::base::{Digest, RepoPath, Result, Warnings, secrets};
 use crate::search::route::Source;
@@ -50,12 +52,23 @@ impl Past {
     }
 
     /// `spec` is an object id or `COMMIT:path`.
-    pub fn object(&self, spec: &[u8]) -> Result<Option<Vec<u8>>> {
+    fn object(&self, spec: &[u8]) -> Result<Option<Vec<u8>>> {
         self.objects.lock().unwrap_or_else(PoisonError::into_inner).read(spec)
     }
 
     pub fn bytes(&self, path: &RepoPath) -> Result<Option<Vec<u8>>> {
         self.blobs.get(path).map_or(Ok(None), |blob| self.object(blob.as_bytes()))
+    }
+
+    /// The lines of a file, counted from 0, that a later commit changed. An insertion is an empty range.
+    pub fn touched_lines(&self, path: &RepoPath, commit: &str) -> Result<Vec<Range<usize>>> {
+        let spec = [commit.as_bytes(), b":", &path.to_bytes()].concat();
+        let [old, new] = [self.bytes(path)?, self.object(&spec)?]
+            .map(|bytes| Content::from_bytes(path, &bytes.unwrap_or_default()));
+        let diff =
+            TextDiff::from_lines(old.unmasked().unwrap_or_default(), new.unmasked().unwrap_or_default());
+        let changes = diff.ops().iter().filter(|change| change.tag() != DiffTag::Equal);
+        Ok(changes.map(|change| change.old_range()).collect())
     }
 
     /// The content goes by its object's id, so that an unchanged file is known without being read.

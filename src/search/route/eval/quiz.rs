@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use similar::{DiffTag, TextDiff};
 use tokio::task::JoinSet;
 
 use super::past::Past;
@@ -16,7 +15,7 @@ use crate::map::index::Snapshot;
 use crate::map::index::page::{self, Author, Line, Stamp};
 use crate::model::{self, Client, Failure, Pass, Request, Settings, Spent};
 use crate::source::outline::Outline;
-use crate::source::repo::{Body, Content, PAGE_NAME};
+use crate::source::repo::{Body, PAGE_NAME};
 
 const SYSTEM: &str = "You are given a description of a change to a program, and the files of one directory. \
     Answer with the name of the one file that the change modifies, and the one function, method or type in it that \
@@ -93,10 +92,7 @@ impl Quiz {
             names.push(format!("- `{}`", path.name()));
             lines.push(line.text());
             if question.answer.contains(path) {
-                answer.push((
-                    path.name().to_owned(),
-                    modified_symbols(question, past, path, &content, &outline)?,
-                ));
+                answer.push((path.name().to_owned(), modified_symbols(question, past, path, &outline)?));
             }
         }
         if names.len() >= FEWEST_FILES {
@@ -211,14 +207,9 @@ fn modified_symbols(
     question: &Question,
     past: &Past,
     path: &RepoPath,
-    old: &Content,
     outline: &Outline,
 ) -> Result<Vec<String>> {
-    let spec = [question.commit.as_bytes(), b":", &path.to_bytes()].concat();
-    let new = Content::from_bytes(path, &past.object(&spec)?.unwrap_or_default());
-    let diff = TextDiff::from_lines(old.unmasked().unwrap_or_default(), new.unmasked().unwrap_or_default());
-    let changed =
-        diff.ops().iter().filter(|change| change.tag() != DiffTag::Equal).map(|change| change.old_range());
+    let changed = past.touched_lines(path, &question.commit)?.into_iter();
     let symbols = changed.filter_map(|lines| {
         // Inserted lines belong to a symbol only if they have its lines on both sides.
         outline.enclosing(lines.start + 1).filter(|symbol| !lines.is_empty() || symbol.start <= lines.start)
