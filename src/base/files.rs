@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::system::canonical;
 use super::{Error, RepoPath, Result, text};
 
 /// Starts the name of a file that is about to be renamed into place. No file set includes one.
@@ -92,7 +93,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8], durability: Durability) -> io
 /// Writes a file that the user named: in one step, and to where a link leads. A pipe or a device, such as
 /// `/dev/stdout`, is written through.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    let written = match path.canonicalize() {
+    let written = match canonical(path) {
         Ok(real) if real.is_file() && !path.starts_with("/dev") => {
             write_atomically(&real, bytes, Durability::Sync)
         }
@@ -115,7 +116,7 @@ pub fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let real = |above: &Path| {
         let rest = path.strip_prefix(above).ok()?;
-        Some(above.canonicalize().ok()?.components().chain(rest.components()).collect())
+        Some(canonical(above).ok()?.components().chain(rest.components()).collect())
     };
     path.ancestors().find_map(real).unwrap_or_else(|| path.clone())
 }

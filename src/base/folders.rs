@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 
+use super::system::canonical;
 use super::{Error, Result};
 
 fn base() -> Result<impl BaseStrategy> {
@@ -17,7 +18,7 @@ pub fn home() -> Result<PathBuf> {
 /// With `~` for the home folder, which is shorter to read and fit to paste into a bug report.
 pub fn shown(path: &Path) -> String {
     let below = |home: PathBuf| {
-        path.strip_prefix(&home).ok().or_else(|| path.strip_prefix(home.canonicalize().ok()?).ok())
+        path.strip_prefix(&home).ok().or_else(|| path.strip_prefix(canonical(&home).ok()?).ok())
     };
     // Containers often have `/` as the home folder.
     let below_home = home().ok().filter(|home| home.parent().is_some()).and_then(below);

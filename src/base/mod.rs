@@ -17,6 +17,7 @@ pub mod runtime;
 pub mod secrets;
 pub mod sqlite;
 pub mod stats;
+pub mod system;
 pub mod text;
 pub mod tokens;
 mod warnings;
@@ -26,6 +27,7 @@ pub use digest::{Digest, Hasher};
 pub use error::{Error, Exit, Result, Stop};
 pub use path::{RepoPath, directory_order};
 pub use process_group::ProcessGroup;
+pub use system::System;
 /// Asks long work to stop. Clones share one flag, and it works with or without an async runtime.
 pub use tokio_util::sync::CancellationToken as Cancel;
 pub use warnings::Warnings;

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Bundle, LEVELS, char_count};
+use crate::base::system::canonical;
 use crate::base::{Error, Result, files};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,8 +69,8 @@ fn check_destination(output: &Path, inputs: &[PathBuf], existing: Existing) -> R
         return Ok(());
     }
     let name = output.display();
-    let real = output.canonicalize().ok();
-    if real.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == real) {
+    let real = canonical(output).ok();
+    if real.is_some() && inputs.iter().any(|input| canonical(input).ok() == real) {
         Err(Error::input(format!("{name} is an input, and is never overwritten; choose another output")))
     } else if output.exists() && !output.is_file() {
         Err(Error::path(format!("{name} is not a regular file; choose another output")))

@@ -7,9 +7,9 @@ use toml_edit::{Item, Table, value};
 
 use super::endpoint::Endpoint;
 use super::flags::Configured;
-use super::probe::is_installed;
 use super::{Flags, Provider, Settings};
 use crate::base::config::{Config, ConfigFile};
+use crate::base::system::is_installed;
 use crate::base::{Result, folders};
 
 /// A profile's name, the variable of its key, and where that key belongs.

@@ -1,12 +1,11 @@
 //! Whether a model is there, and the smallest call that shows whether it can answer in JSON.
 
-use std::env;
-use std::path::Path;
 use std::time::Instant;
 
 use serde_json::json;
 
 use super::{Client, Failure, Pass, Request, Settings};
+use crate::base::system::is_installed;
 use crate::base::{Error, Result};
 
 impl Settings {
@@ -36,19 +35,6 @@ impl Settings {
     /// The same provider and limits, with the tier of `pass` for [`Client::report_on_probe`] and no patience for retries.
     pub fn for_probe(&self, pass: Pass) -> Self {
         Self { file: self.tier(pass).clone(), retries: 0, ..self.clone() }
-    }
-}
-
-/// Nothing is run.
-pub(super) fn is_installed(program: &str) -> bool {
-    let exists = |path: &Path| path.is_file() || path.with_extension(env::consts::EXE_EXTENSION).is_file();
-    match Path::new(program) {
-        path if path.is_absolute() => exists(path),
-        path if path.components().count() > 1 => false,
-        name => {
-            let folders = env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
-            env::split_paths(&folders).any(|folder| folder.is_absolute() && exists(&folder.join(name)))
-        }
     }
 }
 

@@ -11,7 +11,7 @@ use super::endpoint::Endpoint;
 use super::flags::Configured;
 use super::{Effort, Flags, Pass, Prices, Provider, Usage};
 use crate::base::config::Config;
-use crate::base::{Error, Result, Warnings, folders, text};
+use crate::base::{Error, Result, System, Warnings, folders, text};
 
 const MAX_JOBS: usize = 256;
 const OLLAMA_CONTEXT: u32 = 8192;
@@ -301,7 +301,8 @@ fn program(provider: Provider, command: Option<&str>, typed: bool) -> Result<Vec
         Provider::Command => command.unwrap_or_default(),
         _ => return Ok(Vec::new()),
     };
-    let words = shell_words::split(command)
+    let words = System::HERE
+        .words(command)
         .map_err(|_| Error::input("--provider-command has an unclosed quote; close it"))?;
     if words.is_empty() {
         return Err(Error::input("the command provider needs a program; name one with --provider-command"));

@@ -21,6 +21,7 @@ mod secrets;
 mod shrink;
 mod subtree;
 mod support;
+mod systems;
 mod trial;
 mod trust;
 mod usage;

@@ -95,7 +95,8 @@ impl Snapshot {
         }
         let Some(file) = self.file(path) else {
             // An editor's temporary file has come and gone.
-            return seen.is_err_and(|cause| cause.kind() == ErrorKind::NotFound).then_some(Revision::None);
+            let is_gone = seen.is_err_and(|cause| cause.kind() == ErrorKind::NotFound);
+            return (is_gone && !self.may_spell_otherwise(path)).then_some(Revision::None);
         };
         match (&file.kind, seen.ok()?) {
             (FileKind::Secret, Seen::Unread(FileKind::Secret)) => Some(Revision::None),
@@ -104,6 +105,12 @@ impl Snapshot {
             }
             _ => None,
         }
+    }
+
+    /// Events name a file as the disk does, which on macOS may differ from git in case or in Unicode form.
+    fn may_spell_otherwise(&self, path: &RepoPath) -> bool {
+        let path = path.as_str();
+        !path.is_ascii() || self.files.iter().any(|file| file.path.as_str().eq_ignore_ascii_case(path))
     }
 
     /// Whether a file with a second name has changed. No watch on its directory sees a write through that name.

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::reader::Reader;
 use super::rules::Rules;
+use crate::base::system::canonical;
 use crate::base::{RepoPath, Result, Warnings, files, folders};
 use crate::source::repo::{FOLD_NAME, IGNORE_NAME, Listed, PAGE_NAME, Tracking};
 
@@ -52,7 +53,7 @@ pub fn select(listed: Vec<Listed>, reader: &Reader, warnings: &Warnings) -> Resu
 fn own_folders(reader: &Reader) -> Vec<RepoPath> {
     let inside =
         |folder: std::path::PathBuf| RepoPath::from_relative(folder.strip_prefix(reader.repo.root()).ok()?);
-    let git = reader.repo.git().and_then(|git| git.common_dir().canonicalize().ok());
+    let git = reader.repo.git().and_then(|git| canonical(&git.common_dir()).ok());
     let folders = [folders::cache().ok(), folders::data().ok(), git].into_iter().flatten().filter_map(inside);
     folders.filter(|folder| !folder.is_root() && folder.as_str() != ".git").collect()
 }

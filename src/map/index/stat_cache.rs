@@ -14,6 +14,8 @@ use crate::source::repo::Fingerprint;
 /// The name changes with the layout of [`Entry`] or the meaning of a page summary.
 const CREATE: &str = "CREATE TABLE IF NOT EXISTS stats_3 (id INTEGER PRIMARY KEY, digest BLOB, entries BLOB)";
 const SECOND: i64 = 1_000_000_000;
+/// Windows gives only a modification time, which a copy or an archive sets back. So no stat there ever settles.
+const NO_CHANGE_TIME: i64 = i64::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stat {
@@ -21,7 +23,7 @@ pub struct Stat {
     size: u64,
     #[serde(with = "postcard::fixint::le")]
     modified: i64,
-    /// The inode's change time, which no program can set back.
+    /// The inode's change time, which no program can set back, or [`NO_CHANGE_TIME`].
     #[serde(with = "postcard::fixint::le")]
     changed: i64,
     inode: u64,
@@ -62,7 +64,7 @@ impl Stat {
             _ => Shape::PipeOrDevice,
         };
         let modified = metadata.modified().map_or(0, nanoseconds);
-        let (changed, inode) = identity(&metadata).unwrap_or((modified, 0));
+        let (changed, inode) = identity(&metadata).unwrap_or((NO_CHANGE_TIME, 0));
         Ok(Self { shape, size: metadata.len(), modified, changed, inode })
     }
 
@@ -120,4 +122,16 @@ pub fn save(store: &Store, entries: &[Entry]) -> Result<()> {
     store.with(CREATE, |connection| {
         connection.execute("REPLACE INTO stats_3 VALUES (1, ?, ?)", (digest.as_bytes(), &bytes)).map(drop)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stat_with_no_change_time_vouches_for_nothing() {
+        let old = |changed| Stat { shape: Shape::File, size: 1, modified: 1, changed, inode: 0 };
+        assert!(old(1).had_settled_by(SystemTime::now()));
+        assert!(!old(NO_CHANGE_TIME).had_settled_by(SystemTime::now()));
+    }
 }

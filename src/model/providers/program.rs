@@ -6,7 +6,7 @@ use tempfile::TempDir;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 
-use crate::base::ProcessGroup;
+use crate::base::{ProcessGroup, system};
 use crate::model::Settings;
 use crate::model::fault::{Fault, Next, quote};
 use crate::model::prompt::Prompt;
@@ -57,7 +57,7 @@ pub fn empty_folder() -> Result<TempDir, Fault> {
 }
 
 pub fn command(settings: &Settings, folder: &TempDir) -> Command {
-    let mut command = Command::new(settings.address());
+    let mut command = Command::new(system::executable(settings.address()));
     command.args(settings.program.iter().skip(1)).current_dir(folder);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use super::call::{self, Call};
 use super::launch;
-use crate::base::{RepoPath, Result};
+use crate::base::{RepoPath, Result, system};
 
 /// A path that cannot exist, and that explains itself in git's error.
 const NO_PUSH: &str = "/dev/null/a copy made by warlock does not push";
@@ -20,10 +20,7 @@ pub struct Git {
 
 impl Git {
     pub(super) fn open(root: &Path) -> Option<Self> {
-        let program = format!("git{}", env::consts::EXE_SUFFIX);
-        if !env::split_paths(&env::var_os("PATH").unwrap_or_default())
-            .any(|folder| folder.join(&program).is_file())
-        {
+        if !system::is_installed("git") {
             return None;
         }
         let dot_git = root.join(".git");

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, io};
 
-use crate::base::Error;
+use crate::base::{Error, System};
 
 const SETTINGS: &[&str] = &[
     "advice.sparseIndexExpanded=false",
@@ -22,16 +22,27 @@ const SETTINGS: &[&str] = &[
     "status.submoduleSummary=false",
 ];
 /// Enough to find git and the user's own settings, such as `safe.directory`.
-const INHERITED: &[&str] =
-    &["HOME", "PATH", "SUDO_UID", "SYSTEMROOT", "TMPDIR", "USERPROFILE", "XDG_CONFIG_HOME"];
+const INHERITED: &[&str] = &[
+    "DEVELOPER_DIR",
+    "HOME",
+    "HOMEDRIVE",
+    "HOMEPATH",
+    "PATH",
+    "SUDO_UID",
+    "SYSTEMROOT",
+    "TEMP",
+    "TMPDIR",
+    "USERPROFILE",
+    "XDG_CONFIG_HOME",
+];
 
 pub fn command(root: &Path) -> Command {
-    let is_inherited = |name: &str| INHERITED.contains(&name) || name.starts_with("GIT_CONFIG_");
+    let is_inherited = |name: String| INHERITED.contains(&name.as_str()) || name.starts_with("GIT_CONFIG_");
     let mut command = Command::new("git");
     command
         .current_dir(root)
         .env_clear()
-        .envs(env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_inherited)))
+        .envs(env::vars_os().filter(|(name, _)| System::HERE.variable_name(name).is_some_and(is_inherited)))
         .envs([("LC_ALL", "C"), ("GIT_ALLOW_PROTOCOL", ""), ("GIT_NO_LAZY_FETCH", "1"), ("NOTHING", "")])
         .env("GIT_WORK_TREE", root)
         .envs(root.parent().map(|above| ("GIT_CEILING_DIRECTORIES", above)))

@@ -8,6 +8,7 @@ mod launch;
 mod listing;
 mod noise;
 mod objects;
+mod spelling;
 mod staged;
 
 use std::fs;
@@ -22,6 +23,7 @@ pub use listing::{Listed, Tracking};
 pub use noise::{Unread, detect as detect_noise};
 pub use objects::Objects;
 
+use crate::base::system::canonical;
 use crate::base::{Error, RepoPath, Result, files, secrets};
 
 pub const PAGE_NAME: &str = "WARLOCK.md";
@@ -39,7 +41,7 @@ pub struct Repo {
 impl Repo {
     /// Finds the root for a directory, and where that directory lies in it.
     pub fn discover(path: &Path) -> Result<(Self, RepoPath)> {
-        let start = path.canonicalize().map_err(|cause| Error::io("open", path, &cause))?;
+        let start = canonical(path).map_err(|cause| Error::io("open", path, &cause))?;
         if !start.is_dir() {
             return Err(Error::path(format!(
                 "{} is not a directory; name the one that holds it",
@@ -93,16 +95,12 @@ impl Repo {
         let resolved = absolute
             .ancestors()
             .filter(|folder| folder.is_dir())
-            .find_map(|folder| Some(folder.canonicalize().ok()?.join(absolute.strip_prefix(folder).ok()?)));
-        resolved.and_then(|path| RepoPath::from_relative(path.strip_prefix(&self.root).ok()?)).ok_or_else(
-            || {
-                Error::path(format!(
-                    "{} is outside {}; name a path inside it",
-                    path.display(),
-                    self.root.display()
-                ))
-            },
-        )
+            .find_map(|folder| Some(canonical(folder).ok()?.join(absolute.strip_prefix(folder).ok()?)));
+        let inside = resolved.and_then(|path| RepoPath::from_relative(path.strip_prefix(&self.root).ok()?));
+        inside.map(|path| self.as_git_spells(path)).ok_or_else(|| {
+            let (path, root) = (path.display(), self.root.display());
+            Error::path(format!("{path} is outside {root}; name a path inside it"))
+        })
     }
 
     /// Where `path` is on disk, provided that no directory on the way to it is a link.

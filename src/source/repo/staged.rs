@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::listing::{IndexRow, sorted};
 use super::{Conversion, Git, Listed, PAGE_NAME, Repo, Tracking};
+use crate::base::system::canonical;
 use crate::base::{Error, RepoPath, Result, Warnings, text};
 
 impl Repo {
@@ -94,9 +95,9 @@ impl Repo {
     /// The index that a commit hook is handed, unless the hook is another repository's.
     fn pending_index(&self) -> Option<PathBuf> {
         // A hook starts in the root, and may have moved since.
-        let index = self.root.join(env::var_os("GIT_INDEX_FILE")?).canonicalize().ok()?;
+        let index = canonical(&self.root.join(env::var_os("GIT_INDEX_FILE")?)).ok()?;
         let folder = index.parent()?;
-        let is_foreign = folder.join("HEAD").exists() && folder != self.git()?.dir().canonicalize().ok()?;
+        let is_foreign = folder.join("HEAD").exists() && folder != canonical(self.git()?.dir()).ok()?;
         (!is_foreign).then_some(index)
     }
 

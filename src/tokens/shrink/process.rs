@@ -9,7 +9,7 @@ use std::thread;
 
 use super::source::Live;
 use super::{Invocation, pipeline};
-use crate::base::{Error, Exit, Result, Warnings};
+use crate::base::{Error, Exit, Result, Warnings, system};
 
 /// As a shell would exit.
 const NOT_FOUND: u8 = 127;
@@ -42,7 +42,8 @@ pub fn run(
         None => out_writer.try_clone().map_err(failed)?,
     };
     let mut relay = Relay::new(&ended).map_err(failed)?;
-    let spawned = Command::new(program).args(arguments).stdout(out_writer).stderr(err_writer).spawn();
+    let executable = system::executable(program);
+    let spawned = Command::new(executable).args(arguments).stdout(out_writer).stderr(err_writer).spawn();
     let mut child = spawned.map_err(|cause| {
         let (code, remedy) = match cause.kind() {
             io::ErrorKind::NotFound => {
@@ -89,17 +90,18 @@ impl Relay {
 
     fn wait(&mut self, child: &mut Child) -> io::Result<ExitStatus> {
         use rustix::process::{Pid, Signal, kill_process};
-        use signal_hook::consts::{SIGCHLD, SIGHUP};
-        /// Linux's mark on a signal from the terminal, which the command has had as well.
-        const SENT_BY_KERNEL: i32 = 0x80;
+        use signal_hook::consts::{SIGCHLD, SIGINT, SIGQUIT};
         loop {
             if let Some(status) = child.try_wait()? {
                 return Ok(status);
             }
             for info in self.0.wait() {
-                let typed = info.si_code == SENT_BY_KERNEL && info.si_signo != SIGHUP;
-                if let Some(signal) =
-                    Signal::from_named_raw(info.si_signo).filter(|_| !typed && info.si_signo != SIGCHLD)
+                // What is typed at the terminal reaches the command by itself.
+                let was_typed = matches!(info.si_signo, SIGINT | SIGQUIT)
+                    && system::System::HERE.was_typed(info.si_code, is_in_foreground());
+                if !was_typed
+                    && info.si_signo != SIGCHLD
+                    && let Some(signal) = Signal::from_named_raw(info.si_signo)
                 {
                     _ = kill_process(Pid::from_child(child), signal);
                 }
@@ -108,12 +110,20 @@ impl Relay {
     }
 }
 
+#[cfg(unix)]
+fn is_in_foreground() -> bool {
+    let foreground = std::fs::File::open("/dev/tty").map(rustix::termios::tcgetpgrp);
+    matches!(foreground, Ok(Ok(group)) if group == rustix::process::getpgrp())
+}
+
+/// The console gives Ctrl-C to the command too, so warlock only has to outlive it.
 #[cfg(not(unix))]
 struct Relay;
 
 #[cfg(not(unix))]
 impl Relay {
-    fn new(_: &Arc<AtomicBool>) -> io::Result<Self> {
+    fn new(ended: &Arc<AtomicBool>) -> io::Result<Self> {
+        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, ended.clone())?;
         Ok(Self)
     }
 

@@ -10,12 +10,11 @@ use serde::Serialize;
 use super::workspace::{Template, Workspace};
 use super::{Arm, Trial, TrialTask, measure};
 use crate::base::config::Config;
-use crate::base::{Error, ProcessGroup, Result, Warnings, secrets, text};
+use crate::base::{Error, ProcessGroup, Result, System, Warnings, secrets, text};
 use crate::model::Spent;
 
 /// File times come from a coarser clock than the system's.
 const CLOCK_SLACK: Duration = Duration::from_secs(2);
-const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
 /// Set by a git hook or an agent, these would turn the copy's commands on the user's repository.
 const NAMES_THE_ORIGINAL: [&str; 12] = [
     "CLAUDE_PROJECT_DIR",
@@ -114,8 +113,9 @@ impl Runner<'_> {
     /// `None` is a timeout. Whatever the command left running is ended with it.
     async fn run(&self, step: &str, script: &str) -> Result<Option<ExitStatus>> {
         let create = |path: PathBuf| File::create(&path).map_err(|cause| Error::io("write", path, &cause));
-        let mut command = tokio::process::Command::new(SHELL[0]);
-        command.args([SHELL[1], script]).current_dir(&self.workspace.start);
+        let [shell, script_flag] = System::HERE.shell();
+        let mut command = tokio::process::Command::new(shell);
+        command.args([script_flag, script]).current_dir(&self.workspace.start);
         command.stdin(self.task_as_input(&self.workspace.aside().join("task"))?);
         command.stdout(create(self.file(step, "out"))?).stderr(create(self.file(step, "err"))?);
         command.env("WARLOCK_TASK", &self.task.text).env("WARLOCK_TASK_NUMBER", self.task.number.to_string());
@@ -123,7 +123,7 @@ impl Runner<'_> {
         for name in NAMES_THE_ORIGINAL {
             command.env_remove(name);
         }
-        let cannot_run = |cause| Error::io("run", SHELL[0], &cause);
+        let cannot_run = |cause| Error::io("run", shell, &cause);
         let (mut child, _group) = ProcessGroup::spawn(&mut command).map_err(cannot_run)?;
         tokio::time::timeout(self.timeout, child.wait()).await.ok().transpose().map_err(cannot_run)
     }

@@ -7,6 +7,7 @@ use tempfile::TempDir;
 
 use super::copying::{self, left_out};
 use super::history;
+use crate::base::system::canonical;
 use crate::base::{Error, RepoPath, Result, Warnings};
 use crate::map::index::{Index, Snapshot};
 
@@ -57,8 +58,7 @@ impl Template {
     pub fn instantiate(&self, warnings: &Warnings) -> Result<Workspace> {
         let scratch = scratch()?;
         // Agents log the real path of their folder, and their logs are found by it.
-        let real =
-            scratch.path().canonicalize().map_err(|cause| Error::io("read", scratch.path(), &cause))?;
+        let real = canonical(scratch.path()).map_err(|cause| Error::io("read", scratch.path(), &cause))?;
         let tree = real.join("tree");
         copying::tree(walkdir::WalkDir::new(self.folder.path()), &tree, warnings, |_| true)?;
         Ok(Workspace { start: self.start.under(&tree), scratch, tree })

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{UsageQuery, UsageSource};
+use crate::base::system::canonical;
 use crate::base::{Error, Result, Warnings, folders, text};
 
 /// Where the agents keep their logs, whether or not those folders exist.
@@ -25,11 +26,11 @@ pub fn default_folders() -> Result<Vec<(UsageSource, PathBuf)>> {
 pub fn find(query: &UsageQuery, warnings: &Warnings) -> Result<Vec<PathBuf>> {
     let mut roots = BTreeSet::new();
     for path in &query.logs {
-        roots.insert(path.canonicalize().map_err(|cause| Error::io("read", path, &cause))?);
+        roots.insert(canonical(path).map_err(|cause| Error::io("read", path, &cause))?);
     }
     if roots.is_empty() {
         let wanted = default_folders()?.into_iter().filter(|(source, _)| query.wants(*source));
-        roots.extend(wanted.filter_map(|(_, folder)| folder.canonicalize().ok()));
+        roots.extend(wanted.filter_map(|(_, folder)| canonical(&folder).ok()));
     }
     let (mut logs, mut compressed) = (BTreeSet::new(), 0);
     for entry in roots.iter().flat_map(|root| walkdir::WalkDir::new(root).follow_links(true)) {

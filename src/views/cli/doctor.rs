@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::output;
 use super::table::Table;
 use crate::base::config::Config;
-use crate::base::{Error, Exit, RepoPath, Result, Warnings, files, folders, near, runtime, text};
+use crate::base::{Error, Exit, RepoPath, Result, System, Warnings, files, folders, near, runtime, text};
 use crate::map::index::{Freshness, Index, Map};
 use crate::map::pact;
 use crate::model::{self, Client, Flags, Offer, Prices, Settings, dollars};
@@ -170,7 +170,7 @@ impl Checkup {
     fn variables(&mut self) {
         const PREFIX: &str = "WARLOCK_";
         let known = Flags::variables();
-        for name in std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {
+        for name in std::env::vars_os().filter_map(|(name, _)| System::HERE.variable_name(&name)) {
             let Some(setting) = name.strip_prefix(PREFIX) else { continue };
             let candidates = known.iter().map(|(_, known)| (known, known.trim_start_matches(PREFIX)));
             if let Some(meant) = near::closest(setting, candidates).first().filter(|meant| ***meant != name) {

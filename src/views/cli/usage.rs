@@ -5,6 +5,7 @@ use jiff::civil::Date;
 use super::output;
 use super::table::Table;
 use crate::base::config::Config;
+use crate::base::system::canonical;
 use crate::base::text::{self, grouped};
 use crate::base::{Cancel, Error, Exit, Result};
 use crate::model::dollars;
@@ -75,7 +76,7 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     // A project may be long deleted and still be in the logs.
     let locate = |path: &PathBuf| {
-        path.canonicalize()
+        canonical(path)
             .or_else(|_| std::path::absolute(path))
             .map_err(|cause| Error::io("find", path, &cause))
     };

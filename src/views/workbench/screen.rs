@@ -13,7 +13,7 @@ use crossterm::{cursor, execute, queue};
 use ratatui::backend::CrosstermBackend;
 use ratatui::{Frame, Terminal};
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, System, system};
 
 /// Clicks, drags and the wheel. crossterm's own command also reports every move of the pointer, each of
 /// which would wake the workbench.
@@ -112,12 +112,13 @@ fn lost(cause: io::Error) -> Error {
 
 /// Runs the user's editor on a released terminal, and waits for it.
 pub fn run_editor(path: &Path, line: Option<usize>) -> Result<()> {
-    let chosen = ["VISUAL", "EDITOR"].iter().filter_map(|name| env::var(name).ok());
-    let editor = chosen.into_iter().find(|value| !value.trim().is_empty()).unwrap_or_else(|| "vi".to_owned());
+    let mut chosen = ["VISUAL", "EDITOR"].iter().filter_map(|name| env::var(name).ok());
+    let editor = chosen.find(|value| !value.trim().is_empty());
+    let editor = editor.as_deref().unwrap_or(System::HERE.default_editor());
     let fault = |cause: String| Error::input(format!("cannot edit with `{editor}`: {cause}; check $EDITOR"));
-    let words = shell_words::split(&editor).map_err(|cause| fault(cause.to_string()))?;
+    let words = System::HERE.words(editor).map_err(|cause| fault(cause.to_string()))?;
     let Some((program, arguments)) = words.split_first() else { return Err(fault("it is empty".to_owned())) };
-    let mut command = Command::new(program);
+    let mut command = Command::new(system::executable(program));
     command.args(arguments);
     let place = |line: usize| {
         let mut place = path.as_os_str().to_owned();
@@ -125,7 +126,7 @@ pub fn run_editor(path: &Path, line: Option<usize>) -> Result<()> {
         place
     };
     match (line, Path::new(program).file_stem().and_then(|name| name.to_str())) {
-        (None, _) => command.arg(path),
+        (None, _) | (_, Some("notepad")) => command.arg(path),
         (Some(line), Some("code" | "code-insiders" | "codium" | "cursor")) => {
             command.arg("-g").arg(place(line))
         }
