@@ -1,9 +1,12 @@
 //! What a release stored opens whole in every later one. The files in `v1` are never edited: a new
 //! version of a format gets a folder of its own beside them.
 
+mod interface;
+
 use serde_json::json;
 
 use crate::support::Sandbox;
+use crate::support::model::Model;
 
 fn version_1() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -54,6 +57,20 @@ fn notes_keep_their_text_their_state_and_their_removals() {
     let notes = version_1().warlock(&["note", "list", "--json"]).succeeds().json()["notes"].clone();
     assert_eq!(notes.as_array().unwrap().len(), 1, "{notes}");
     assert_eq!([&notes[0]["text"], &notes[0]["state"]], ["A lease lasts an hour", "fresh"]);
+}
+
+#[test]
+fn saved_answers_give_their_pages_back_with_no_call() {
+    let sandbox = Sandbox::new();
+    sandbox.write("src/lease.py", "def renew_lease():\n    return 1\n");
+    let store = sandbox.home().join(".cache/warlock/answers/answers.sqlite");
+    sandbox.write(&store, "");
+    rusqlite::Connection::open(store).unwrap().execute_batch(include_str!("v1/answers.sql")).unwrap();
+
+    let model = Model::honest();
+    sandbox.warlock(&model.args(&["pact"])).succeeds();
+    assert_eq!(model.asked().len(), 0);
+    assert!(sandbox.page_line("src/lease.py").contains("Renews a lease for one more term."));
 }
 
 #[test]
