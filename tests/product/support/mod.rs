@@ -2,6 +2,8 @@
 
 mod map;
 pub mod model;
+#[cfg(unix)]
+pub mod picture;
 mod sandbox;
 pub mod terminal;
 

@@ -157,9 +157,7 @@ impl Terminal {
     /// The cell in which `text` starts.
     #[track_caller]
     pub fn cell(&self, text: &str) -> vt100::Cell {
-        let screen = self.wait(text, |screen| text_of(screen).contains(text));
-        let (row, column) = place(&screen, text);
-        screen.cell(row, column).unwrap().clone()
+        cell_at(&self.wait(text, |screen| text_of(screen).contains(text)), text)
     }
 
     pub fn clipboard(&self) -> String {
@@ -224,6 +222,12 @@ pub fn is_restored(screen: &vt100::Screen) -> bool {
 
 pub fn text_of(screen: &vt100::Screen) -> String {
     screen.rows(0, screen.size().1.get()).map(|row| row.trim_end().to_owned() + "\n").collect()
+}
+
+#[track_caller]
+pub fn cell_at(screen: &vt100::Screen, text: &str) -> vt100::Cell {
+    let (row, column) = place(screen, text);
+    screen.cell(row, column).unwrap().clone()
 }
 
 #[track_caller]
