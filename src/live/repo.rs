@@ -1,7 +1,7 @@
 //! A repository that is kept open for hours: it answers from memory, and never with an old answer.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::watcher::{Update, Watcher};
 use crate::base::{RepoPath, Result, Warnings};
@@ -12,12 +12,14 @@ pub struct LiveRepo {
     index: Index,
     router: Mutex<Router>,
     watcher: OnceLock<Watcher>,
+    last_snapshot: Mutex<Option<Arc<Snapshot>>>,
 }
 
 impl LiveRepo {
     /// Reads and watches nothing until it is first asked.
     pub fn new(index: Index) -> Self {
-        Self { router: Mutex::new(Router::new(&index)), index, watcher: OnceLock::new() }
+        let router = Mutex::new(Router::new(&index));
+        Self { router, index, watcher: OnceLock::new(), last_snapshot: Mutex::default() }
     }
 
     /// Calls `subscriber` on another thread, once as soon as it can and again after every change. The
@@ -35,7 +37,13 @@ impl LiveRepo {
     pub fn snapshot(&self, warnings: &Warnings) -> Result<Arc<Snapshot>> {
         let update = self.watcher().ask()?;
         warnings.add_all(update.warnings);
+        *self.last_snapshot.lock().unwrap_or_else(PoisonError::into_inner) = update.snapshot.clone().ok();
         update.snapshot
+    }
+
+    /// The one that was last handed out, for a word about an answer that was just given.
+    pub fn last_snapshot(&self) -> Option<Arc<Snapshot>> {
+        self.last_snapshot.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Runs `work` on the files as they are now, and again after a scan if a file that its answer quotes

@@ -72,6 +72,33 @@ fn a_symbol_comes_with_its_comment_however_it_is_spelled() {
 }
 
 #[test]
+fn several_targets_come_in_order_and_a_bad_one_costs_no_other() {
+    let sandbox = project();
+    sandbox.warlock(&["note", "add", "--file", "src/cache.rs", "Hits are never reset."]).succeeds();
+    let targets = ["guide.md#Limits", "src/cache.rs#next_dilay", "src/cache.rs:1", "src/cache.rs#Pool.get"];
+    let run = sandbox.warlock(&[&["show"], &targets[..]].concat());
+    let run = run.fails(4, "1 of 4 targets not shown: src/cache.rs#next_dilay");
+    let places = ["None.", "[not shown: src/cache.rs#next_dilay: ", "pub struct Cache", "fn get(&self)"];
+    assert!(places.map(|words| run.out.find(words).unwrap()).is_sorted(), "{}", run.out);
+    assert_eq!(run.out.matches("Hits are never reset.").count(), 1);
+
+    let listed = sandbox.warlock(&[&["show", "--json"], &targets[..]].concat()).exits(4).json();
+    assert_eq!(listed["targets"][0]["shown"]["text"], show(&sandbox, &targets[..1])["text"]);
+    assert!(listed["targets"][1]["error"].as_str().unwrap().contains("next_delay"));
+    sandbox.warlock(&["show", "gone.rs", "lost.rs"]).fails(2, "2 of 2 targets");
+}
+
+#[test]
+fn each_target_has_its_own_known_hash() {
+    let sandbox = project();
+    sandbox.write("copy.md", GUIDE);
+    let known = format!("0,{}", show(&sandbox, &["guide.md"])["hash"].as_str().unwrap());
+    let listed = show(&sandbox, &["copy.md", "guide.md", "--known", &known]);
+    assert_eq!([0, 1].map(|at| &listed["targets"][at]["shown"]["unchanged"]), [false, true]);
+    sandbox.warlock(&["show", "copy.md", "guide.md", "--known", "0"]).fails(1, "one for each");
+}
+
+#[test]
 fn a_section_runs_to_the_next_heading_of_its_rank() {
     let sandbox = project();
     for target in ["guide.md#Getting started", "guide.md#getting-started"] {

@@ -3,6 +3,7 @@
 mod agents;
 mod bundle;
 mod dashboard;
+mod focus;
 mod formats;
 mod growth;
 mod languages;

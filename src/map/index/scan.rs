@@ -15,8 +15,9 @@ use super::sparse::LeftOut;
 use super::stat_cache::{self, Entry, Held, Shape, Stat};
 use super::way::{self, Way};
 use super::{Directory, File, FileKind, PageFile, Snapshot, Store, fold, selection, tree};
-use crate::base::{Hasher, RepoPath, Result, Warnings};
-use crate::source::repo::{Content, Fingerprint, Listed, PAGE_NAME, Repo, Tracking};
+use crate::base::{Hasher, RepoPath, Result, Warnings, text};
+use crate::source::outline;
+use crate::source::repo::{Content, Fingerprint, Listed, Listing, PAGE_NAME, Repo, Tracking};
 
 /// Fewer reads than this are done before a thread pool would have started.
 const WORTH_THREADS: usize = 64;
@@ -43,12 +44,12 @@ pub fn scan(repo: &Arc<Repo>, store: &Store, Choice { tree, way, renewals }: Cho
     let (listed, vouched) = thread::scope(|scope| {
         let listing = scope.spawn(|| match tree {
             Tree::Working => repo.list(&warnings),
-            Tree::Staged => repo.list_staged(&warnings),
+            Tree::Staged => repo.list_staged(&warnings).map(|files| Listing { files, ..Listing::default() }),
         });
         let vouched = still_valid(repo, store);
         (listing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), vouched)
     });
-    let listed = listed?;
+    let Listing { files: listed, mut nested } = listed?;
     let mut reader = Reader::new(repo.clone());
     for entry in &listed {
         match &entry.tracking {
@@ -98,7 +99,14 @@ pub fn scan(repo: &Arc<Repo>, store: &Store, Choice { tree, way, renewals }: Cho
     let unread = directories.iter().filter(|directory| directory.page != PageFile::Foreign);
     warnings.add_all(unread.filter_map(Directory::obstacle));
     let Selection { exclusions, excluded_pages, abandoned, ignored_rules, .. } = selection;
+    nested.retain(|path| !exclusions.excludes_directory(path.as_str()));
+    // A project's own submodules and clones are no surprise, and are not worth a warning on every command.
+    let is_project = || repo.git().is_some() && files.iter().any(|file| outline::is_source(&file.path));
+    let is_folder_of_repositories = !nested.is_empty() && !is_project();
+    warnings.add_all(is_folder_of_repositories.then(|| mapped_apart(&nested)));
     let layout = Layout {
+        nested,
+        is_folder_of_repositories,
         way,
         renewals,
         pages_are_hidden,
@@ -114,6 +122,14 @@ pub fn scan(repo: &Arc<Repo>, store: &Store, Choice { tree, way, renewals }: Cho
         hard_links,
     };
     Ok(Snapshot { layout: Arc::new(layout), files, directories })
+}
+
+fn mapped_apart(nested: &[RepoPath]) -> String {
+    format!(
+        "this leaves out {} in the folder; run warlock inside one, or over MCP pass it as `root`: {}",
+        text::count(nested.len(), "repository"),
+        text::up_to(12, nested)
+    )
 }
 
 fn is_absent(path: &RepoPath, reader: &Reader) -> bool {

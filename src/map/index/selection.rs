@@ -84,7 +84,7 @@ impl Exclusions {
         !self.0.is_empty() && file.name() != PAGE_NAME && self.matches(file.as_str(), false)
     }
 
-    fn excludes_directory(&self, directory: &str) -> bool {
+    pub fn excludes_directory(&self, directory: &str) -> bool {
         let mut steps = directory.match_indices('/').map(|(at, _)| &directory[..at]).chain([directory]);
         !self.0.is_empty() && !directory.is_empty() && steps.any(|step| self.matches(step, true))
     }

@@ -33,6 +33,8 @@ pub(super) struct Layout {
     pub abandoned: Vec<RepoPath>,
     pub ignored_rules: Vec<RepoPath>,
     pub deleted: Vec<RepoPath>,
+    pub nested: Vec<RepoPath>,
+    pub is_folder_of_repositories: bool,
     pub exclusions: Exclusions,
     /// Each with its stat, where that can vouch for its content.
     pub hard_links: Vec<(RepoPath, Option<Stat>)>,
@@ -245,6 +247,20 @@ impl Snapshot {
     /// Whether a `.warlockignore` takes this file off the map, whether or not it exists.
     pub fn excludes(&self, file: &RepoPath) -> bool {
         self.layout.exclusions.excludes(file)
+    }
+
+    pub fn excludes_directory(&self, directory: &RepoPath) -> bool {
+        self.layout.exclusions.excludes_directory(directory.as_str())
+    }
+
+    /// The submodules, clones and work trees below the root. Of those that git ignores, only the topmost level's.
+    pub fn nested_repositories(&self) -> &[RepoPath] {
+        &self.layout.nested
+    }
+
+    /// It holds repositories and is no project itself, which its warnings say.
+    pub fn is_folder_of_repositories(&self) -> bool {
+        self.layout.is_folder_of_repositories
     }
 
     /// The file's content now, which may be newer than the snapshot: trust the digest that comes with it.

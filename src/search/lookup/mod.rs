@@ -2,6 +2,7 @@
 //! the files of a task.
 
 mod definitions;
+mod focus;
 mod grep;
 mod hits;
 mod near_names;
@@ -9,6 +10,7 @@ mod notes;
 mod page;
 mod references;
 mod refs;
+mod several;
 mod show;
 mod shown;
 mod subject;
@@ -22,7 +24,9 @@ pub use grep::{GrepRequest, grep};
 pub use hits::{NO_HITS, hits, hits_text};
 pub use references::count_uses;
 pub use refs::{RefsRequest, refs};
+pub use several::Several;
 pub use show::{Limit, ShowRequest, show};
+pub use shown::Shown;
 pub(super) use subject::{Name, Subject, at_path};
 pub use target::check_scope;
 pub use uses::{Declaration, Use};

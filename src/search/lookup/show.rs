@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use super::shown::{Shown, Stretch, View};
+use super::shown::{Focus, Shown, Stretch, View};
 use super::target::{self, Part, Target};
-use super::{notes, page, subtree, symbols};
+use super::{focus, notes, page, subtree, symbols};
 use crate::base::{Digest, Error, Hasher, RepoPath, Result, Warnings, secrets, text};
 use crate::map::index::{File, Freshness, Index, Map, Snapshot};
 use crate::source::outline::{Outline, Parse, Symbol};
@@ -19,6 +19,8 @@ pub struct ShowRequest {
     pub from: RepoPath,
     /// The symbols and their lines, in place of the text.
     pub outline: bool,
+    /// Only the lines that bear on this text. They are always numbered.
+    pub focus: Option<String>,
     pub numbered: bool,
     /// The hash of an earlier reply.
     pub known: Option<String>,
@@ -56,6 +58,11 @@ pub fn show(
     request: &ShowRequest,
     warnings: &Warnings,
 ) -> Result<Shown> {
+    if request.focus.as_ref().is_some_and(|word| word.trim().is_empty() || word.contains('\n')) {
+        return Err(Error::input(
+            "the focus is empty or has several lines; give a word, or a part of one line",
+        ));
+    }
     let (mut shown, numbers) = match target::resolve(index, snapshot, &request.from, &request.target)? {
         Target::File(file, _) if request.budget.is_some() => {
             return Err(Error::input(format!(
@@ -64,6 +71,9 @@ pub fn show(
             )));
         }
         Target::File(file, part) => file_part(snapshot, file, &part, request)?,
+        Target::Directory(path) if request.focus.is_some() => {
+            return Err(Error::input(format!("{path} is a directory, and a focus is for a file; grep it")));
+        }
         Target::Directory(path) => {
             let map = Map::new(snapshot.clone());
             match request.budget {
@@ -114,10 +124,12 @@ fn file_part(
         }
     };
     let is_notebook = path.extension().as_deref() == Some("ipynb");
-    let needs_outline = request.outline || is_notebook || matches!(part, Part::Named(_));
+    let needs_outline =
+        request.outline || request.focus.is_some() || is_notebook || matches!(part, Part::Named(_));
     let outline = if needs_outline { Outline::of(path, &source) } else { Outline::default() };
     let total = source.lines().count();
     let mut shown = Shown { path: path.clone(), line_count: Some(total), ..Shown::default() };
+    let mut signatures = Vec::new();
     match part {
         Part::Whole => shown.ranges.extend((total > 0).then_some(Stretch { start: 1, end: total })),
         Part::Lines(range) if *range.start() > total => {
@@ -130,7 +142,11 @@ fn file_part(
             shown.view = View::Lines;
             shown.ranges = vec![Stretch { start: *range.start(), end: total.min(*range.end()) }];
         }
-        Part::Named(name) => shown.select(&symbols::named(path, &outline, name)?, &outline, &source),
+        Part::Named(name) => {
+            let chosen = symbols::named(path, &outline, name)?;
+            signatures.extend(chosen.iter().map(|symbol| symbol.line));
+            shown.select(&chosen, &outline, &source);
+        }
     }
     if let Parse::Limited(limit) = outline.parse {
         shown.remarks.push(format!("not parsed, because {limit}; names and lines are a best guess"));
@@ -152,17 +168,18 @@ fn file_part(
         shown.remarks.extend(shown.text.is_empty().then(|| "it declares nothing".to_owned()));
         return Ok((Shown { view: View::Outline, ..shown }, numbers));
     }
-    let mut numbers = Vec::new();
-    for (number, line) in outline.lines(&source).into_iter().filter(|(number, _)| is_shown(*number)) {
-        numbers.push(number);
-        _ = if request.numbered {
-            writeln!(shown.text, "{number}\t{line}")
-        } else {
-            writeln!(shown.text, "{line}")
-        };
-    }
+    let lines = outline.lines(&source).into_iter();
+    let numbers = if let Some(word) = &request.focus {
+        let code = outline.bare_code(&source);
+        let lines = lines.zip(code.lines()).map(|((number, text), code)| focus::Line { number, text, code });
+        let lines: Vec<focus::Line> = lines.filter(|line| is_shown(line.number)).collect();
+        shown.quote_around(word, &lines, &outline, &signatures)
+    } else {
+        shown.quote(lines.filter(|(number, _)| is_shown(*number)), request.numbered)
+    };
     let real: Vec<&str> = real.lines().collect();
-    let hidden = masked_lines.into_iter().filter(|line| numbers.binary_search(line).is_ok());
+    let is_quoted = |line: &usize| numbers.binary_search(line).is_ok() && shown.holds(*line);
+    let hidden = masked_lines.into_iter().filter(is_quoted);
     let hidden: Vec<&str> = hidden.map(|line| real[line - 1]).collect();
     if !hidden.is_empty() {
         shown.masked = Some(Digest::of(hidden.join("\n")));
@@ -173,6 +190,50 @@ fn file_part(
 }
 
 impl Shown {
+    fn holds(&self, line: usize) -> bool {
+        self.ranges.iter().any(|stretch| (stretch.start..=stretch.end).contains(&line))
+    }
+
+    /// Adds the lines to the text, and gives their numbers.
+    fn quote<'a>(&mut self, lines: impl Iterator<Item = (usize, &'a str)>, numbered: bool) -> Vec<usize> {
+        let write = |(number, line)| {
+            _ = if numbered {
+                writeln!(self.text, "{number}\t{line}")
+            } else {
+                writeln!(self.text, "{line}")
+            };
+            number
+        };
+        lines.map(write).collect()
+    }
+
+    /// Adds the lines that bear on `word`, and for each gap one line, whose number is that of the gap's first.
+    fn quote_around(
+        &mut self,
+        word: &str,
+        lines: &[focus::Line],
+        outline: &Outline,
+        signatures: &[usize],
+    ) -> Vec<usize> {
+        let (kept, match_count) = focus::choose(lines, word, &outline.symbols, signatures);
+        let within = std::mem::take(&mut self.ranges);
+        self.focus = Some(Focus { text: word.to_owned(), match_count, within });
+        let (mut numbers, mut rest) = (Vec::new(), lines);
+        for run in kept.chunk_by(|a, b| a == b) {
+            let lines = rest.split_off(..run.len()).unwrap_or_default();
+            if !run[0] {
+                _ = writeln!(self.text, "...\t[{}]", text::count(lines.len(), "line"));
+                numbers.push(lines[0].number);
+                continue;
+            }
+            let stretches = lines.chunk_by(|a, b| b.number <= a.number + 1);
+            self.ranges
+                .extend(stretches.map(|it| Stretch { start: it[0].number, end: it[it.len() - 1].number }));
+            numbers.extend(self.quote(lines.iter().map(|line| (line.number, line.text)), true));
+        }
+        numbers
+    }
+
     /// Takes each symbol with the comments straight above it, and points to members that lie elsewhere.
     fn select(&mut self, chosen: &[&Symbol], outline: &Outline, source: &str) {
         let Some(first) = chosen.first() else { return };
@@ -224,7 +285,7 @@ impl Shown {
         let kept = self.text.lines().count();
         // Several lines of a notebook or an outline may start on one line of the file.
         let next = numbers.get(kept).filter(|next| **next > numbers[0]);
-        let (Some(&next), Some(last)) = (next, self.ranges.last()) else {
+        let (Some(&next), Some(last)) = (next, self.extent().last()) else {
             let left = text::count(total - kept, "line");
             self.remarks
                 .extend((total > kept).then(|| format!("cut, with {left} to go; ask for a smaller part")));
@@ -235,7 +296,9 @@ impl Shown {
             View::Outline => format!("cut; the rest is the outline of {rest}"),
             _ => format!("cut; the rest is {rest}, or ask for the outline"),
         });
-        self.ranges.retain(|stretch| stretch.start < next);
-        self.ranges.iter_mut().for_each(|stretch| stretch.end = stretch.end.min(next - 1));
+        for ranges in [&mut self.ranges].into_iter().chain(self.focus.as_mut().map(|it| &mut it.within)) {
+            ranges.retain(|stretch| stretch.start < next);
+            ranges.iter_mut().for_each(|stretch| stretch.end = stretch.end.min(next - 1));
+        }
     }
 }

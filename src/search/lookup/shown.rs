@@ -25,6 +25,8 @@ pub struct Shown {
     pub line_count: Option<usize>,
     /// Each stretch of the file that the text holds, or outlines.
     pub ranges: Vec<Stretch>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub focus: Option<Focus>,
     /// The text is only the start of what was asked for.
     pub cut: bool,
     /// Of what was asked for and nothing else, so it outlives edits elsewhere in the file.
@@ -55,6 +57,16 @@ pub enum View {
     Subtree,
 }
 
+/// The text holds only what bears on a word.
+#[derive(Clone, Debug, Serialize)]
+pub struct Focus {
+    pub text: String,
+    /// The lines that hold it.
+    pub match_count: usize,
+    /// The stretches that were searched.
+    pub within: Vec<Stretch>,
+}
+
 /// Counted from 1, both ends included.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Stretch {
@@ -68,6 +80,11 @@ fn is_some<S: Serializer>(masked: &Option<Digest>, serializer: S) -> Result<S::O
 
 impl Shown {
     pub(super) const HASH_DIGITS: usize = 12;
+
+    /// What the text stands for, with the gaps that a focus leaves.
+    pub(super) fn extent(&self) -> &[Stretch] {
+        self.focus.as_ref().map_or(&self.ranges, |focus| &focus.within)
+    }
 
     fn title(&self) -> String {
         let state = self.state.unwrap_or(Freshness::Unpacted).label();
@@ -85,7 +102,13 @@ impl Shown {
 
 impl fmt::Display for Shown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: Vec<String> = self.ranges.iter().map(|it| symbols::lines(it.start, it.end)).collect();
+        self.write(f, &mut NoteLines::default())
+    }
+}
+
+impl Shown {
+    pub(super) fn write<'a>(&'a self, f: &mut fmt::Formatter<'_>, notes: &mut NoteLines<'a>) -> fmt::Result {
+        let lines: Vec<String> = self.extent().iter().map(|it| symbols::lines(it.start, it.end)).collect();
         let place = format!("{}{}{}", self.path, if lines.is_empty() { "" } else { ":" }, lines.join(","));
         let mut asides = self.remarks.clone();
         if self.unchanged {
@@ -95,11 +118,16 @@ impl fmt::Display for Shown {
         } else {
             let cut = if self.cut { " (cut)" } else { "" };
             let printed = text::printable_source(&self.text);
-            write!(f, "{place} {}{cut}, hash {}\n{printed}", self.title(), self.hash)?;
+            let focus =
+                self.focus.as_ref().map_or_else(String::new, |Focus { text, match_count, .. }| {
+                    let word = text::one_line(text);
+                    format!(", around {} with `{}`", text::count(*match_count, "line"), text::clip(&word, 60))
+                });
+            write!(f, "{place} {}{focus}{cut}, hash {}\n{printed}", self.title(), self.hash)?;
             if printed != self.text {
                 asides.push("control characters are shown as U+FFFD".to_owned());
             }
-            asides.extend(NoteLines::default().next(&self.notes));
+            asides.extend(notes.next(&self.notes));
         }
         asides.iter().try_for_each(|aside| writeln!(f, "[{}]", text::one_line(aside)))
     }

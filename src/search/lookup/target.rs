@@ -67,6 +67,9 @@ fn missing(index: &Index, snapshot: &Snapshot, path: &RepoPath, typed: &str) -> 
     if snapshot.directory(path).is_some() {
         return Error::path(format!("{path} is a directory; name a file before # or :"));
     }
+    if let Some(nested) = snapshot.nested_repositories().iter().rfind(|nested| path.is_within(nested)) {
+        return Error::path(format!("{nested} is a repository of its own; run warlock inside it"));
+    }
     if index.repo().unlinked(path).is_ok_and(|on_disk| on_disk.symlink_metadata().is_ok()) {
         return Error::path(format!(
             "{path} is not on the map: it is ignored by git or .warlockignore, or holds no file"

@@ -269,6 +269,14 @@ impl Outline {
         blank_out(text, self.comments.iter().filter(|_| self.extract.is_none()))
     }
 
+    /// What `lines` gives, with comments and strings turned to spaces.
+    pub fn bare_code(&self, text: &str) -> String {
+        if self.extract.is_some() && self.cell_lines.is_empty() {
+            return text.to_owned();
+        }
+        blank_out(self.source(text), self.comments.iter().chain(&self.strings))
+    }
+
     /// Each line of the text with its number; for a notebook, the lines of its code cells.
     pub fn lines<'a>(&'a self, text: &'a str) -> Vec<(usize, &'a str)> {
         self.number(if self.cell_lines.is_empty() { text } else { self.source(text) }).collect()

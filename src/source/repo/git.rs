@@ -23,11 +23,15 @@ impl Git {
         if !system::is_installed("git") {
             return None;
         }
+        Some(Self::at(root))
+    }
+
+    pub(super) fn at(root: &Path) -> Self {
         let dot_git = root.join(".git");
         let pointer =
             if dot_git.is_file() { fs::read_to_string(&dot_git).unwrap_or_default() } else { String::new() };
         let dir = pointer.strip_prefix("gitdir:").map_or(dot_git, |dir| root.join(dir.trim()));
-        Some(Self { root: root.to_owned(), dir })
+        Self { root: root.to_owned(), dir }
     }
 
     pub(super) fn root(&self) -> &Path {

@@ -1,11 +1,21 @@
 //! Which paths git sees: tracked files, and untracked ones that are not ignored.
 
-use super::{FOLD_NAME, Git, IGNORE_NAME, PAGE_NAME, Repo};
+use std::sync::mpsc;
+
+use super::{FOLD_NAME, Git, IGNORE_NAME, PAGE_NAME, Repo, trees};
 use crate::base::{Error, RepoPath, Result, Warnings};
 
 const OWN_FILES: [&str; 3] = [PAGE_NAME, IGNORE_NAME, FOLD_NAME];
 const SUBMODULE_MODE: &[u8] = b"160000";
 const LINK_MODE: &[u8] = b"120000";
+
+#[derive(Default)]
+pub struct Listing {
+    /// Sorted by path. Some may since have been deleted.
+    pub files: Vec<Listed>,
+    /// The repositories that were met, each a root of its own. Sorted too.
+    pub nested: Vec<RepoPath>,
+}
 
 #[derive(Clone, Debug)]
 pub struct Listed {
@@ -37,22 +47,31 @@ pub(super) struct IndexRow<'a> {
 }
 
 impl Repo {
-    /// Sorted by path. Some may since have been deleted.
-    pub fn list(&self, warnings: &Warnings) -> Result<Vec<Listed>> {
-        let listed = match self.git() {
+    pub fn list(&self, warnings: &Warnings) -> Result<Listing> {
+        let Listing { files, mut nested } = match self.git() {
             Some(git) => list_work_tree(git, warnings)?,
             None => self.walk()?,
         };
-        Ok(sorted(listed))
+        let submodules = files.iter().filter(|entry| entry.tracking == Tracking::Submodule);
+        nested.extend(submodules.map(|entry| entry.path.clone()));
+        nested.retain(|path| trees::is_work_tree(&path.under(&self.root)));
+        nested.extend(trees::children(&self.root));
+        nested.sort();
+        nested.dedup();
+        Ok(Listing { files: sorted(files), nested })
     }
 
-    fn walk(&self) -> Result<Vec<Listed>> {
+    fn walk(&self) -> Result<Listing> {
         let mut walk = ignore::WalkBuilder::new(&self.root);
         walk.standard_filters(false).git_ignore(true).git_exclude(true).require_git(false);
-        let is_own_root = |entry: &ignore::DirEntry| entry.path().join(".git").exists();
+        let (met, own_roots) = mpsc::channel();
         walk.filter_entry(move |entry| {
             let is_directory = entry.file_type().is_some_and(|kind| kind.is_dir());
-            entry.file_name() != ".git" && !(is_directory && is_own_root(entry))
+            let is_own_root = is_directory && entry.path().join(".git").exists();
+            if is_own_root {
+                _ = met.send(entry.path().to_owned());
+            }
+            entry.file_name() != ".git" && !is_own_root
         });
         let mut listed = Vec::new();
         for entry in walk.build() {
@@ -70,11 +89,14 @@ impl Repo {
         }
         // Of two entries for one path, the first survives.
         listed.sort_by_key(|entry| entry.tracking == Tracking::Ignored);
-        Ok(listed)
+        let nested = own_roots
+            .try_iter()
+            .filter_map(|path| RepoPath::from_relative(path.strip_prefix(&self.root).ok()?));
+        Ok(Listing { files: listed, nested: nested.collect() })
     }
 }
 
-fn list_work_tree(git: &Git, warnings: &Warnings) -> Result<Vec<Listed>> {
+fn list_work_tree(git: &Git, warnings: &Warnings) -> Result<Listing> {
     let unignored = OWN_FILES.map(|name| format!("--exclude=!{name}"));
     let flags = ["ls-files", "-z", "-v", "--stage", "--cached", "--others", "--exclude-standard"];
     let call = git.call(flags.into_iter().chain(unignored.iter().map(String::as_str)));
@@ -84,12 +106,11 @@ fn list_work_tree(git: &Git, warnings: &Warnings) -> Result<Vec<Listed>> {
     let rows = call.whole(output)?;
 
     let mut listed = Vec::with_capacity(rows.len() / 64);
-    let mut start = 0;
+    let (mut start, mut nested) = (0, Vec::new());
     for end in memchr::memchr_iter(0, &rows) {
         let row = &rows[std::mem::replace(&mut start, end + 1)..end];
         match row.strip_prefix(b"? ") {
-            // A nested repository, which is a root of its own.
-            Some([.., b'/']) => {}
+            Some([repository @ .., b'/']) => nested.push(RepoPath::from_bytes(repository)),
             Some(path) => {
                 listed.push(Listed { path: RepoPath::from_bytes(path), tracking: Tracking::Untracked })
             }
@@ -100,7 +121,7 @@ fn list_work_tree(git: &Git, warnings: &Warnings) -> Result<Vec<Listed>> {
         }
     }
     mark_ignored_rule_files(git, &mut listed)?;
-    Ok(listed)
+    Ok(Listing { files: listed, nested })
 }
 
 fn mark_ignored_rule_files(git: &Git, listed: &mut [Listed]) -> Result<()> {

@@ -10,6 +10,7 @@ mod noise;
 mod objects;
 mod spelling;
 mod staged;
+mod trees;
 
 use std::fs;
 use std::io::{self, Read};
@@ -19,9 +20,10 @@ use std::sync::OnceLock;
 pub use attributes::Conversion;
 pub use content::{Body, Content, Fingerprint};
 pub use git::Git;
-pub use listing::{Listed, Tracking};
+pub use listing::{Listed, Listing, Tracking};
 pub use noise::{Unread, detect as detect_noise};
 pub use objects::Objects;
+pub use trees::is_work_tree;
 
 use crate::base::system::canonical;
 use crate::base::{Error, RepoPath, Result, files, secrets};
@@ -142,10 +144,6 @@ impl Repo {
         files::open_regular(&self.unlinked(path)?)?.take(RAW_LIMIT).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
-}
-
-fn is_work_tree(folder: &Path) -> bool {
-    folder.join(".git/HEAD").exists() || folder.join(".git").is_file()
 }
 
 /// Room for a page of 100,000 lines.

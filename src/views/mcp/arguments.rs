@@ -15,15 +15,28 @@ pub struct Parameter {
 pub enum Shape {
     RequiredText,
     Text,
+    /// A list of up to this many strings. One string is taken too.
+    Texts {
+        most: usize,
+    },
+    /// The same, where the schema asks for one string.
+    TextOrTexts {
+        most: usize,
+    },
     Flag,
-    Number { least: usize, most: usize, default: usize },
+    Number {
+        least: usize,
+        most: usize,
+        default: usize,
+    },
 }
 
 /// Only plain types: some clients refuse a schema with formats or nullable members.
 pub fn schema(parameters: &[Parameter]) -> Map<String, Value> {
     let property = |parameter: &Parameter| {
         let mut property = match parameter.shape {
-            Shape::RequiredText | Shape::Text => json!({"type": "string"}),
+            Shape::RequiredText | Shape::Text | Shape::TextOrTexts { .. } => json!({"type": "string"}),
+            Shape::Texts { .. } => json!({"type": "array", "items": {"type": "string"}}),
             Shape::Flag => json!({"type": "boolean"}),
             Shape::Number { least, most, default } => {
                 json!({"type": "integer", "minimum": least, "maximum": most, "default": default})
@@ -35,11 +48,13 @@ pub fn schema(parameters: &[Parameter]) -> Map<String, Value> {
         (parameter.name.to_owned(), property)
     };
     let required = parameters.iter().filter(|parameter| parameter.shape == Shape::RequiredText);
-    Map::from_iter([
+    let mut schema = Map::from_iter([
         ("type".to_owned(), "object".into()),
         ("properties".to_owned(), Value::Object(parameters.iter().map(property).collect())),
-        ("required".to_owned(), required.map(|parameter| parameter.name).collect()),
-    ])
+    ]);
+    let required: Vec<&str> = required.map(|parameter| parameter.name).collect();
+    schema.extend((!required.is_empty()).then(|| ("required".to_owned(), required.into())));
+    schema
 }
 
 /// A call's arguments, each of the right shape, with defaults filled in.
@@ -74,6 +89,10 @@ impl Arguments {
         self.optional(name).unwrap_or_default()
     }
 
+    pub fn texts(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.0.get(name).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
+    }
+
     pub fn flag(&self, name: &str) -> bool {
         self.0.get(name).is_some_and(|value| value == true)
     }
@@ -87,13 +106,26 @@ impl Shape {
     /// The value to use, or what it should have been. A number or a flag may come in quotes.
     fn read(self, given: Option<&Value>) -> Result<Value, String> {
         let spelled = given.map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+        let is_text = given.is_some_and(|value| value.is_string() || value.is_number());
         match (self, spelled) {
             (Self::RequiredText, None) => Err("given, and not empty".to_owned()),
-            (Self::Text | Self::Flag, None) => Ok(Value::Null),
+            (Self::Text | Self::Texts { .. } | Self::TextOrTexts { .. } | Self::Flag, None) => {
+                Ok(Value::Null)
+            }
             (Self::Number { default, .. }, None) => Ok(default.into()),
             (Self::RequiredText | Self::Text, Some(text)) => {
-                let is_text = given.is_some_and(|value| value.is_string() || value.is_number());
-                if is_text { Ok(text.into()) } else { Err("a string".to_owned()) }
+                if is_text {
+                    Ok(text.into())
+                } else {
+                    Err("a string".to_owned())
+                }
+            }
+            (Self::Texts { most } | Self::TextOrTexts { most }, Some(text)) => {
+                // Some clients send a list as the text of its JSON.
+                let list = serde_json::from_str::<Vec<String>>(&text).ok();
+                let list = list.or_else(|| is_text.then(|| vec![text]));
+                let list = list.filter(|list| list.len() <= most);
+                list.map(Value::from).ok_or_else(|| format!("a list of at most {most} strings"))
             }
             (Self::Flag, Some(flag)) => {
                 flag.parse::<bool>().map(Value::from).map_err(|_| "true or false".to_owned())

@@ -8,20 +8,28 @@ use crate::base::text;
 const REPLY_BYTES: usize = 60_000;
 const WARNINGS_SHOWN: usize = 5;
 const WARNING_BYTES: usize = 380;
-/// What is left for the answer when the warnings take all that they may.
-pub const ANSWER_BYTES: usize = REPLY_BYTES - (WARNINGS_SHOWN + 1) * (WARNING_BYTES + 20);
+const LABEL_BYTES: usize = 780;
+/// What is left for the answer when the label and the warnings take all that they may.
+pub const ANSWER_BYTES: usize = REPLY_BYTES - (WARNINGS_SHOWN + 1) * (WARNING_BYTES + 20) - LABEL_BYTES;
 
-pub fn compose(answer: &str, warnings: &[String]) -> String {
+/// `label` says which tree answered.
+pub fn compose(answer: &str, label: Option<&str>, warnings: &[String]) -> String {
     let mut reply = capped(answer);
+    if let Some(label) = label {
+        _ = write!(reply, "\n[{}]", clipped(&text::printable(&text::one_line(label)), LABEL_BYTES));
+    }
     for warning in warnings.iter().take(WARNINGS_SHOWN) {
-        let kept = &warning[..warning.floor_char_boundary(WARNING_BYTES)];
-        let mark = if kept.len() < warning.len() { "…" } else { "" };
-        _ = write!(reply, "\n[warning: {kept}{mark}]");
+        _ = write!(reply, "\n[warning: {}]", clipped(warning, WARNING_BYTES));
     }
     if warnings.len() > WARNINGS_SHOWN {
         _ = write!(reply, "\n[and {}]", text::count(warnings.len() - WARNINGS_SHOWN, "more warning"));
     }
     reply
+}
+
+fn clipped(line: &str, bytes: usize) -> String {
+    let kept = &line[..line.floor_char_boundary(bytes)];
+    format!("{kept}{}", if kept.len() < line.len() { "…" } else { "" })
 }
 
 /// For lists. An answer that opens with what it holds, as those of `show` and `pack` do, is made to fit.

@@ -1,11 +1,14 @@
 //! The tools. Each reads its arguments, calls a capability and renders plain text.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::arguments::{Arguments, Parameter, Shape};
+use super::arguments::{Parameter, Shape};
+use super::call::{Call, Place};
 use super::reply::ANSWER_BYTES;
-use crate::base::{Error, RepoPath, Result, Warnings, secrets, text};
+use super::trees::root_of;
+use crate::base::{Error, RepoPath, Result, secrets, text};
 use crate::live::LiveRepo;
 use crate::map::index::{FileKind, Snapshot};
 use crate::recover::{self, Dossier};
@@ -15,6 +18,9 @@ use crate::tokens::shrink;
 
 /// For one file, symbol or stretch of output: about 6,000 tokens.
 const READ_BYTES: usize = 24_000;
+/// Where several share a reply, none is cut shorter than this.
+const LEAST_READ_BYTES: usize = 1000;
+const MOST_TARGETS: usize = 20;
 /// Leaves room for a last line about the budget.
 const PACK_BYTES: usize = ANSWER_BYTES - 200;
 const SUMMARY_LINES: usize = 60;
@@ -23,6 +29,7 @@ pub struct Tool {
     pub name: &'static str,
     pub description: &'static str,
     pub parameters: &'static [Parameter],
+    pub is_always_loaded: bool,
     pub run: fn(&Call<'_>) -> Result<String>,
 }
 
@@ -33,27 +40,39 @@ const fn parameter(name: &'static str, shape: Shape, description: &'static str) 
 const TASK: Parameter = parameter("task", Shape::RequiredText, "Plain words, a bug report or a stack trace");
 const LIMIT: Parameter = parameter("limit", Shape::Number { least: 1, most: 300, default: 50 }, "");
 const WITHIN: Parameter = parameter("path", Shape::Text, "Only this file or directory");
+const ONE_OR_MORE: Shape = Shape::TextOrTexts { most: MOST_TARGETS };
+const ROOT: Parameter = parameter("root", Shape::Text, "");
 
 pub static TOOLS: [Tool; 7] = [
     Tool {
         name: "route",
         description: "Rank the files that a task most likely concerns, with the symbols and lines that matter.",
-        parameters: &[TASK, parameter("top", Shape::Number { least: 1, most: 30, default: 6 }, ""), WITHIN],
+        parameters: &[
+            TASK,
+            parameter("top", Shape::Number { least: 1, most: 30, default: 6 }, ""),
+            WITHIN,
+            parameter("root", Shape::Text, "Another work tree or nested repository"),
+        ],
+        is_always_loaded: true,
         run: route,
     },
     Tool {
         name: "show",
-        description: "Read one file, symbol, Markdown section or line range, or a directory's map page.",
+        description: "Read files, symbols, sections or line ranges, or a directory's map.",
         parameters: &[
-            parameter("target", Shape::RequiredText, "path, path#Symbol, path#Heading or path:10-40"),
+            parameter("target", ONE_OR_MORE, "path, path#Symbol, path#Heading or path:10-40"),
+            parameter("targets", Shape::Texts { most: MOST_TARGETS }, ""),
+            parameter("focus", Shape::Text, "Only the lines around this word"),
             parameter("outline", Shape::Flag, "List the symbols, not the text"),
-            parameter("known", Shape::Text, "An earlier reply's hash, to get one line if unchanged"),
+            parameter("known", ONE_OR_MORE, "An earlier reply's hash, to get one line if unchanged"),
             parameter(
                 "budget",
                 Shape::Number { least: 0, most: 6000, default: 0 },
                 "Tokens for a directory's whole subtree",
             ),
+            ROOT,
         ],
+        is_always_loaded: true,
         run: show,
     },
     Tool {
@@ -64,7 +83,9 @@ pub static TOOLS: [Tool; 7] = [
             parameter("regex", Shape::Flag, "Grep for name instead"),
             LIMIT,
             WITHIN,
+            ROOT,
         ],
+        is_always_loaded: true,
         run: refs,
     },
     Tool {
@@ -74,7 +95,9 @@ pub static TOOLS: [Tool; 7] = [
             parameter("target", Shape::Text, "A file or symbol instead"),
             parameter("base", Shape::Text, "Since this git revision"),
             LIMIT,
+            ROOT,
         ],
+        is_always_loaded: false,
         run: impact,
     },
     Tool {
@@ -84,7 +107,10 @@ pub static TOOLS: [Tool; 7] = [
             TASK,
             parameter("budget", Shape::Number { least: 200, most: 14_000, default: 6000 }, ""),
             WITHIN,
+            parameter("callers", Shape::Flag, "Add callers and tests"),
+            ROOT,
         ],
+        is_always_loaded: true,
         run: pack,
     },
     Tool {
@@ -93,7 +119,9 @@ pub static TOOLS: [Tool; 7] = [
         parameters: &[
             parameter("file", Shape::Text, "Give this file's claims and diffs instead"),
             parameter("test_log", Shape::Text, "A saved test run in the repository"),
+            ROOT,
         ],
+        is_always_loaded: false,
         run: recover,
     },
     Tool {
@@ -105,63 +133,113 @@ pub static TOOLS: [Tool; 7] = [
             parameter("grep", Shape::Text, "Only lines that match this regex"),
             parameter("context", Shape::Number { least: 0, most: 50, default: 0 }, "Lines around each match"),
         ],
+        is_always_loaded: false,
         run: expand,
     },
 ];
 
-pub struct Call<'a> {
-    pub live: &'a LiveRepo,
-    pub arguments: Arguments,
-    pub warnings: Warnings,
+/// The tree and the part of it that `root` and `path` choose.
+fn scoped(call: &Call<'_>) -> Result<(Arc<LiveRepo>, RepoPath)> {
+    let path = call.arguments.optional("path");
+    let place = call.place(path)?;
+    let scope = place.scope(path)?;
+    Ok((place.live, scope))
 }
 
-impl Call<'_> {
-    fn snapshot(&self) -> Result<Arc<Snapshot>> {
-        self.live.snapshot(&self.warnings)
-    }
-
-    fn inside(&self, typed: &str) -> Result<RepoPath> {
-        let repo = self.live.index().repo();
-        repo.locate(&repo.root().join(Path::new(typed)))
-    }
+/// A bare name is never taken for the folder of a nested repository.
+fn as_path(name: &str) -> Option<&str> {
+    name.contains(std::path::is_separator).then_some(name)
 }
 
 fn route(call: &Call<'_>) -> Result<String> {
-    let scope = call.inside(call.arguments.text("path"))?;
+    let (live, scope) = scoped(call)?;
     let (task, top) = (call.arguments.text("task"), call.arguments.number("top"));
-    let hits = call.live.answer(
+    let hits = live.answer(
         &call.warnings,
-        |snapshot| lookup::hits(&mut call.live.router(), snapshot, &scope, task, top, &call.warnings),
+        |snapshot| lookup::hits(&mut live.router(), snapshot, &scope, task, top, &call.warnings),
         |hits| hits.iter().map(|noted| &noted.hit.path).collect(),
     )?;
     Ok(if hits.is_empty() { lookup::NO_HITS.to_owned() } else { lookup::hits_text(&hits) })
 }
 
 fn show(call: &Call<'_>) -> Result<String> {
+    let arguments = &call.arguments;
+    let targets: Vec<&str> = arguments.texts("target").chain(arguments.texts("targets")).collect();
+    if targets.is_empty() {
+        return Err(Error::input("`target` or `targets` must be given, and not empty"));
+    }
+    if arguments.flag("outline") && arguments.optional("focus").is_some() {
+        return Err(Error::input("an outline has no lines to focus on; leave out `outline` or `focus`"));
+    }
+    let known: Vec<&str> =
+        arguments.texts("known").flat_map(|it| it.split([',', ' '])).filter(|it| !it.is_empty()).collect();
+    // A part opens with what it holds, so parts that are too large together are made anew and never cut.
+    let mut bytes = READ_BYTES;
+    loop {
+        let mut snapshots = Snapshots::new();
+        let several = lookup::Several::gather(&targets, &known, |target, known| {
+            let place = call.place([target])?;
+            let mut shown = show_one(call, &place, (target, known), bytes, &mut snapshots)?;
+            let needs_tree = place.is_elsewhere() && targets.len() > 1;
+            shown.remarks.extend(needs_tree.then(|| format!("in {}", root_of(&place.live).display())));
+            Ok(shown)
+        })?;
+        several.only().transpose()?;
+        let text = several.to_string();
+        if several.shows_nothing() {
+            return Err(Error::path(text));
+        }
+        if text.len() <= ANSWER_BYTES || bytes == LEAST_READ_BYTES {
+            return Ok(text);
+        }
+        bytes = (bytes * 2 / 3).max(LEAST_READ_BYTES);
+    }
+}
+
+/// By root. Where no watch can be trusted, each snapshot is a scan.
+type Snapshots = BTreeMap<PathBuf, Arc<Snapshot>>;
+
+fn show_one(
+    call: &Call<'_>,
+    place: &Place,
+    (target, known): (&str, Option<&str>),
+    bytes: usize,
+    snapshots: &mut Snapshots,
+) -> Result<lookup::Shown> {
+    let tokens = call.arguments.number("budget").min(bytes / 4);
     let request = lookup::ShowRequest {
-        target: call.arguments.text("target").to_owned(),
+        target: place.target(target),
         outline: call.arguments.flag("outline"),
-        known: call.arguments.optional("known").map(str::to_owned),
-        limit: Some(lookup::Limit::Bytes(READ_BYTES)),
-        budget: Some(call.arguments.number("budget")).filter(|tokens| *tokens > 0),
+        focus: call.arguments.optional("focus").map(str::to_owned),
+        known: known.map(str::to_owned),
+        limit: Some(lookup::Limit::Bytes(bytes)),
+        budget: (tokens > 0).then_some(tokens),
         ..lookup::ShowRequest::default()
     };
-    Ok(lookup::show(call.live.index(), &call.snapshot()?, &request, &call.warnings)?.to_string())
+    let root = root_of(&place.live);
+    if !snapshots.contains_key(root) {
+        snapshots.insert(root.to_owned(), place.live.snapshot(&call.warnings)?);
+    }
+    lookup::show(place.live.index(), &snapshots[root], &request, &call.warnings)
 }
 
 fn refs(call: &Call<'_>) -> Result<String> {
-    let scope = call.inside(call.arguments.text("path"))?;
     let (name, limit) = (call.arguments.text("name"), call.arguments.number("limit"));
     if call.arguments.flag("regex") {
+        let (live, scope) = scoped(call)?;
         return grep(
             call,
+            &live,
             &lookup::GrepRequest { pattern: name.to_owned(), scope, limit, ..Default::default() },
         );
     }
-    let request = lookup::RefsRequest { name: name.to_owned(), from: RepoPath::root(), scope, limit };
-    let references = call.live.answer(
+    let path = call.arguments.optional("path");
+    let place = call.place(as_path(name).into_iter().chain(path))?;
+    let (live, scope) = (&place.live, place.scope(path)?);
+    let request = lookup::RefsRequest { name: place.target(name), from: RepoPath::root(), scope, limit };
+    let references = live.answer(
         &call.warnings,
-        |snapshot| lookup::refs(&mut call.live.router(), snapshot, &request, &call.warnings),
+        |snapshot| lookup::refs(&mut live.router(), snapshot, &request, &call.warnings),
         |found| {
             let declaring = found.declarations.iter().map(|it| &it.path);
             declaring.chain(found.uses.iter().map(|it| &it.path)).collect()
@@ -170,36 +248,41 @@ fn refs(call: &Call<'_>) -> Result<String> {
     Ok(references.advice(&request.scope).unwrap_or_else(|| references.to_string()))
 }
 
-fn grep(call: &Call<'_>, request: &lookup::GrepRequest) -> Result<String> {
-    let found = call.live.answer(
+fn grep(call: &Call<'_>, live: &LiveRepo, request: &lookup::GrepRequest) -> Result<String> {
+    let found = live.answer(
         &call.warnings,
-        |snapshot| lookup::grep(&mut call.live.router(), snapshot, request, &call.warnings),
+        |snapshot| lookup::grep(&mut live.router(), snapshot, request, &call.warnings),
         |found| found.matches.iter().map(|it| &it.path).collect(),
     )?;
     Ok(found.advice(&request.scope).unwrap_or_else(|| found.to_string()))
 }
 
 fn impact(call: &Call<'_>) -> Result<String> {
+    let target = call.arguments.optional("target");
+    let place = call.place(target.and_then(as_path))?;
+    let live = &place.live;
     let request = impact::ImpactRequest {
-        targets: call.arguments.optional("target").map(str::to_owned).into_iter().collect(),
+        targets: target.map(|target| place.target(target)).into_iter().collect(),
         base: call.arguments.optional("base").map(str::to_owned),
         from: RepoPath::root(),
         limit: call.arguments.number("limit"),
     };
-    let found = call.live.answer(
+    let found = live.answer(
         &call.warnings,
-        |snapshot| impact::impact(&mut call.live.router(), snapshot, &request, &call.warnings),
+        |snapshot| impact::impact(&mut live.router(), snapshot, &request, &call.warnings),
         |found| found.symbols.iter().flat_map(|symbol| &symbol.uses).map(|it| &it.path).collect(),
     )?;
     Ok(found.to_string())
 }
 
 fn pack(call: &Call<'_>) -> Result<String> {
-    let (snapshot, scope) = (call.snapshot()?, call.inside(call.arguments.text("path"))?);
-    lookup::check_scope(call.live.index(), &snapshot, &scope)?;
+    let (live, scope) = scoped(call)?;
+    let snapshot = live.snapshot(&call.warnings)?;
+    lookup::check_scope(live.index(), &snapshot, &scope)?;
     let asked = call.arguments.number("budget");
     let mut request = pack::PackRequest::new(call.arguments.text("task"), asked);
     request.paths_from_root = true;
+    request.callers = call.arguments.flag("callers");
     if snapshot.file(&scope).is_some() {
         request.scope = scope.parent().unwrap_or_default();
         (request.pinned, request.dropped) = (vec![scope], vec![request.scope.clone()]);
@@ -208,9 +291,9 @@ fn pack(call: &Call<'_>) -> Result<String> {
     }
     // A pack opens with what it holds, so one that is too large is made anew and never cut.
     loop {
-        let pack = call.live.answer(
+        let pack = live.answer(
             &call.warnings,
-            |snapshot| pack::build(&mut call.live.router(), snapshot, &request, &call.warnings),
+            |snapshot| pack::build(&mut live.router(), snapshot, &request, &call.warnings),
             |pack| pack.included.iter().map(|file| &file.path).collect(),
         )?;
         match text::printable(&pack.text).len() {
@@ -228,19 +311,22 @@ fn pack(call: &Call<'_>) -> Result<String> {
 }
 
 fn recover(call: &Call<'_>) -> Result<String> {
-    let snapshot = call.snapshot()?;
+    let [test_log, file] = ["test_log", "file"].map(|name| call.arguments.optional(name));
+    let place = call.place(file.into_iter().chain(test_log))?;
+    let live = &place.live;
+    let snapshot = live.snapshot(&call.warnings)?;
     let mut options = recover::CaptureOptions::default();
-    if let Some(typed) = call.arguments.optional("test_log") {
-        let path = call.inside(typed)?;
+    if let Some(typed) = test_log {
+        let path = place.inside(typed)?;
         if snapshot.file(&path).is_none_or(|file| file.kind != FileKind::Regular) {
             return Err(Error::path(format!(
                 "{path} is missing, ignored, secret or a link; for an ignored log, run `warlock recover --test-log`"
             )));
         }
-        options.test_logs.push(path.under(call.live.index().repo().root()));
+        options.test_logs.push(path.under(live.index().repo().root()));
     }
-    let file = call.arguments.optional("file").map(|typed| call.inside(typed)).transpose()?;
-    let dossier = Dossier::capture(call.live.index(), &snapshot, &options)?;
+    let file = file.map(|typed| place.inside(typed)).transpose()?;
+    let dossier = Dossier::capture(live.index(), &snapshot, &options)?;
     match file {
         None => Ok(dossier.summary(SUMMARY_LINES)),
         Some(path) => dossier.about(&path).ok_or_else(|| {

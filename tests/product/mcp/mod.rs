@@ -1,9 +1,10 @@
 //! `warlock mcp`, spoken to line by line.
 
 mod live;
+mod trees;
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
@@ -21,12 +22,12 @@ impl Client {
     /// Started outside the repository, as some agents do.
     fn start(sandbox: &Sandbox) -> Self {
         let mut command = sandbox.command(Sandbox::BINARY, &["mcp", "repo"]);
-        let mut child = command
-            .current_dir(sandbox.outside())
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        command.current_dir(sandbox.outside());
+        Self::of(command)
+    }
+
+    fn of(mut command: Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut client = Self { replies: BufReader::new(child.stdout.take().unwrap()), child, calls: 0 };
         let reply = client.request("initialize", hello());
         assert_eq!(reply["result"]["serverInfo"]["name"], "warlock");
@@ -85,12 +86,14 @@ fn holds(reply: &str, words: &str) {
 }
 
 #[test]
-fn six_small_plain_schemas() {
+fn the_schemas_are_small_and_plain_and_the_main_ones_always_loaded() {
     let listed = Client::start(&Sandbox::with_sample()).request("tools/list", json!({}));
     let tools = listed["result"]["tools"].as_array().unwrap();
     let names: Vec<&Value> = tools.iter().map(|tool| &tool["name"]).collect();
     assert_eq!(names, ["route", "show", "refs", "impact", "pack", "recover", "expand"]);
     assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
+    let loaded = tools.iter().filter(|tool| tool["_meta"]["anthropic/alwaysLoad"] == true);
+    assert_eq!(loaded.map(|tool| &tool["name"]).collect::<Vec<_>>(), ["route", "show", "refs", "pack"]);
     let listed = listed.to_string();
     assert!(listed.len() < 4000, "{}", listed.len());
     assert!(!listed.contains("format") && !listed.contains("null"));
@@ -126,6 +129,24 @@ fn show_refs_and_pack_give_what_was_asked_for() {
     holds(&client.call("impact", json!({"target": "Outbox"})), " Outbox: ");
     let packed = client.call("pack", json!({"task": "basket weight", "budget": 300}));
     assert!(packed.contains("gross_grams") && packed.chars().count() <= 1200, "{packed}");
+}
+
+#[test]
+fn several_targets_share_one_reply_and_each_says_where_it_was_cut() {
+    let sandbox = Sandbox::with_sample();
+    let long: Vec<String> = (0..5).map(|number| format!("long{number}.py")).collect();
+    long.iter().for_each(|path| sandbox.write(path, "value = compute(1)\n".repeat(2000)));
+    let mut client = Client::start(&sandbox);
+    let reply = client.call("show", json!({"targets": long}));
+    assert!(reply.len() <= 60_000 && reply.matches("[cut; the rest is long").count() == 5, "{}", reply.len());
+    let pair = ["gone.py", BASKET];
+    for arguments in [json!({"target": pair}), json!({"targets": json!(pair).to_string()})] {
+        let reply = client.call("show", arguments);
+        assert!(reply.starts_with("[not shown: gone.py: ") && reply.contains("gross_grams"), "{reply}");
+    }
+    client.refusal("show", json!({"targets": ["gone.py", "lost.py"]}));
+    holds(&client.call("show", json!({"target": BASKET, "focus": "gross"})), "lines with `gross`");
+    holds(&client.call("pack", json!({"task": "basket weight", "callers": true})), "## Callers and tests");
 }
 
 #[test]
@@ -221,7 +242,9 @@ fn a_bad_call_is_explained_and_the_server_goes_on() {
     let mut client = Client::start(&sandbox);
     for (tool, arguments, words) in [
         ("route", json!({}), "`task` must be given"),
-        ("route", json!({"query": "basket"}), "this tool takes task, top and path"),
+        ("route", json!({"query": "basket"}), "this tool takes task, top, path and root"),
+        ("show", json!({}), "`target` or `targets` must be given"),
+        ("show", json!({"targets": vec![BASKET; 21]}), "at most 20 strings"),
         ("route", json!({"task": ["basket"]}), "`task` must be a string"),
         ("pack", json!({"task": "basket", "budget": -1}), "from 200 to 14000"),
         ("show", json!({"target": BASKET, "outline": "maybe"}), "true or false"),
