@@ -1,40 +1,65 @@
-//! What each hook does when the agent calls it.
+//! What each hook does when an agent calls it.
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::Handoff;
-use super::{Hook, plan, refresh};
-use crate::base::{Result, Warnings};
+use super::known::{AGENTS, claude};
+use super::profile::HookSetup;
+use super::{AgentProfile, Edit, Handoff, Hook, placement, refresh, settings};
+use crate::base::{Error, Result, Warnings};
 use crate::map::index::Index;
 use crate::source::repo::Repo;
 use crate::tokens::shrink::{self, Invocation};
 
-/// A result with one of these is partial, or is not text.
-const UNSHRINKABLE: [&str; 4] = ["backgroundTaskId", "interrupted", "isImage", "persistedOutputPath"];
-
 impl Hook {
-    /// The reply to the agent's `event`, if there is anything to say.
-    pub fn answer(self, event: &Value, warnings: &Warnings) -> Result<Option<Value>> {
-        let current = Path::new(event["cwd"].as_str().unwrap_or("."));
-        let reply = |key: &str, value: Value| json!({"hookSpecificOutput": {"hookEventName": self.event(), key: value}});
-        let open = || Index::open(&project(current)).map(|(index, _)| index);
-        Ok(match self {
-            Self::Shrink => {
-                shrunk_result(event, current, warnings)?.map(|result| reply("updatedToolOutput", result))
-            }
-            Self::Handoff => {
-                let index = open()?;
-                plan::debit_block(index.repo(), warnings);
-                let snapshot = index.snapshot(warnings)?;
-                let handoff = Handoff::write(&index, &snapshot, Handoff::DEFAULT_BUDGET, warnings)?;
-                Some(reply("additionalContext", handoff.text.into()))
-            }
-            Self::Refresh => refresh::refresh(&open()?, warnings)?
-                .map(|why| json!({"systemMessage": format!("warlock left pages stale: {why}")})),
-        })
+    /// The reply to `event`, if there is anything to say. With no `agent`, the hook is one of Claude Code's.
+    pub fn answer(
+        self,
+        agent: Option<&AgentProfile>,
+        event: &Value,
+        warnings: &Warnings,
+    ) -> Result<Option<Value>> {
+        let owner = agent.unwrap_or(&claude::PROFILE);
+        let setup = owner.hooks.as_ref().filter(|setup| setup.triggers_of(self).next().is_some());
+        let setup = setup.ok_or_else(|| {
+            Error::input(format!("{} has no {} hook; take it out of its settings", owner.label, self.name()))
+        })?;
+        let current = Path::new(event["cwd"].as_str().filter(|folder| !folder.is_empty()).unwrap_or("."));
+        if self == Self::Shrink {
+            return shrunk_result(event, current, warnings);
+        }
+        let (index, _) = Index::open(&project(current))?;
+        let borrower = sender(event).filter(|_| agent.is_none());
+        // It has called, or will call, its own hook for the same event.
+        if borrower.is_some_and(|borrower| {
+            self.is_installed(index.repo(), borrower) && self.is_installed(index.repo(), setup)
+        }) {
+            return Ok(None);
+        }
+        let protocol = borrower.unwrap_or(setup);
+        if self == Self::Handoff {
+            placement::debit_block(index.repo(), warnings);
+            let snapshot = index.snapshot(warnings)?;
+            let handoff = Handoff::write(&index, &snapshot, Handoff::DEFAULT_BUDGET, warnings)?;
+            return Ok(Some((protocol.context)(&handoff.text)));
+        }
+        let Some(why) = refresh::refresh(&index, warnings)? else { return Ok(None) };
+        if protocol.message.is_none() {
+            warnings.add(format!("left pages stale: {why}"));
+        }
+        Ok(protocol.message.map(|message| message(&format!("warlock left pages stale: {why}"))))
     }
+
+    fn is_installed(self, repo: &Repo, setup: &HookSetup) -> bool {
+        Edit::open(repo, setup.file.name).is_ok_and(|file| settings::has_hook(&file, setup, self))
+    }
+}
+
+/// The other agent that has run one of Claude Code's hooks.
+fn sender(event: &Value) -> Option<&'static HookSetup> {
+    let mut setups = AGENTS.iter().filter_map(|agent| agent.hooks.as_ref());
+    setups.find(|setup| setup.is_sender.is_some_and(|is_sender| is_sender(event)))
 }
 
 /// The agent's current directory follows every `cd`, even into another repository. The project's stays
@@ -51,23 +76,12 @@ fn project(current: &Path) -> PathBuf {
     if is_same { current.to_owned() } else { project.into() }
 }
 
-/// The agent ignores a replacement of another shape, so every other member is passed back as it came.
 fn shrunk_result(event: &Value, folder: &Path, warnings: &Warnings) -> Result<Option<Value>> {
-    let response = &event["tool_response"];
-    let command = event["tool_input"]["command"].as_str().unwrap_or_default();
+    let Some(command) = claude::finished_command(event) else { return Ok(None) };
     let invocation = Invocation::of_script(command, folder);
-    let is_set = |key: &&str| !matches!(response[key], Value::Null | Value::Bool(false));
     // Nobody asked for this output to be shrunk, and an agent edits files by what it read of them.
-    if event["tool_name"] != "Bash" || UNSHRINKABLE.iter().any(is_set) || invocation.reads_files() {
+    if invocation.reads_files() {
         return Ok(None);
     }
-    let mut result = response.clone();
-    for stream in ["stdout", "stderr"] {
-        if let Some(output) = response[stream].as_str()
-            && let Some(shrunk) = shrink::shorten(output, &invocation, warnings)?
-        {
-            result[stream] = shrunk.into();
-        }
-    }
-    Ok((result != *response).then_some(result))
+    claude::shortened(event, |output| shrink::shorten(output, &invocation, warnings))
 }

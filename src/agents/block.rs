@@ -9,12 +9,16 @@ use regex::bytes::Regex;
 
 use super::{Edit, codebook, seal};
 use crate::base::{Error, RepoPath, Result, text};
+use crate::source::repo::Repo;
 
 const VERSION: &str = "1";
 const END: &str = "<!-- warlock:end -->";
+const AGENTS: &str = "agents=";
 const FOUND: &str = "found=";
 const DIGEST: &str = "digest=";
 const ADVICE: &str = include_str!("../../assets/agents/block.md");
+/// So that removal can tell warlock's lines in an older block that someone has edited.
+const EARLIER_ADVICE: &str = include_str!("../../assets/agents/earlier-blocks.md");
 const TERSE: &str = include_str!("../../assets/agents/terse.md");
 const GUARDS: &str = include_str!("../../assets/agents/guards.md");
 const IMPORT: &str = "@AGENTS.md\n";
@@ -32,6 +36,8 @@ pub struct Block {
     pub terse: bool,
     pub guards: bool,
     pub codebook: Option<String>,
+    /// The names of those that are wired.
+    pub agents: BTreeSet<String>,
     /// What was there before warlock, though removing warlock would otherwise take it away: an empty
     /// `mcpServers`, say. It is recorded here so that any clone can undo the wiring exactly.
     pub found: BTreeSet<String>,
@@ -59,6 +65,9 @@ impl Block {
     fn marker(&self, digest: &str) -> String {
         let flags = [(self.import, " import"), (self.terse, " terse"), (self.guards, " guards")];
         let mut words: String = flags.into_iter().filter_map(|(set, word)| set.then_some(word)).collect();
+        if !self.agents.is_empty() {
+            words += &format!(" {AGENTS}{}", Vec::from_iter(self.agents.iter().cloned()).join(","));
+        }
         words.extend(self.found.iter().map(|place| format!(" {FOUND}{place}")));
         format!("<!-- warlock:begin {VERSION}{words} {DIGEST}{digest} -->")
     }
@@ -191,6 +200,19 @@ impl<'a> Instructions<'a> {
     }
 }
 
+pub fn has_marker(file: &Edit) -> bool {
+    file.before.as_deref().is_some_and(|content| MARKER.is_match(content))
+}
+
+/// What the file holds besides a block. `None` if it is absent, or was made for the block.
+pub fn own_text(repo: &Repo, name: &str) -> Option<String> {
+    let parsed = Edit::open(repo, name).and_then(|file| Ok(Instructions::of(&file)?.without_block()));
+    match parsed {
+        Ok(own) => own.map(|own| text::decode(&own).unwrap_or_default()),
+        Err(_) => repo.root().join(name).is_file().then(String::new),
+    }
+}
+
 fn less_newline(text: &[u8]) -> Option<&[u8]> {
     text.strip_suffix(b"\r\n").or(text.strip_suffix(b"\n"))
 }
@@ -213,8 +235,8 @@ fn fenced(text: &[u8]) -> Vec<Range<usize>> {
 /// What is left without warlock's sentences, however they are wrapped. The codebook is left too, since nothing
 /// tells whether it is the line that was edited.
 fn own_lines(text: &[u8]) -> Vec<u8> {
-    let ours =
-        [ADVICE, TERSE, GUARDS, IMPORT].into_iter().flat_map(str::lines).filter(|line| !line.is_empty());
+    let parts = [ADVICE, EARLIER_ADVICE, TERSE, GUARDS, IMPORT];
+    let ours = parts.into_iter().flat_map(str::lines).filter(|line| !line.is_empty());
     let loosely = |line: &str| line.split_whitespace().map(regex::escape).collect::<Vec<_>>().join(r"\s+");
     let any = ours.map(loosely).collect::<Vec<_>>().join("|");
     let ours = Regex::new(&format!(r"(?mR)^[ \t]*(?:{any})[ \t]*$\r?\n?")).expect("the words are escaped");
@@ -231,6 +253,7 @@ fn read(marker: &str, content: &[u8], whole: Range<usize>, inside: Range<usize>)
         terse: words.contains(&"terse"),
         guards: words.contains(&"guards"),
         codebook: codebook::find(&text),
+        agents: values(AGENTS).next().iter().flat_map(|names| names.split(',')).map(str::to_owned).collect(),
         found: values(FOUND).collect(),
     };
     let digest = values(DIGEST).next().unwrap_or_default();
@@ -243,7 +266,8 @@ mod tests {
 
     #[test]
     fn a_block_comes_back_as_written_and_leaves_no_trace() {
-        let block = Block { terse: true, found: [".claude".to_owned()].into(), ..Block::default() };
+        let agents = ["codex", "cursor"].map(str::to_owned).into();
+        let block = Block { terse: true, agents, found: [".claude".to_owned()].into(), ..Block::default() };
         let parse = |content| Instructions::parse(&RepoPath::root(), content).unwrap();
         let forms: [&[u8]; 11] = [
             b"",

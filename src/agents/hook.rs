@@ -1,8 +1,15 @@
-//! Claude Code's hooks. None runs before a tool does, so none can approve, refuse or rewrite a command.
+//! The hooks, and the commands that run them. None runs before a tool does, so none can approve, refuse or
+//! rewrite a command.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+/// Ends the script if warlock is not installed. To sh, all from `#>` on is a comment. To PowerShell, all from
+/// `<#` to `#>` is.
+const GUARD: &str = "echo `# <#` >/dev/null; command -v warlock >/dev/null || exit 0 \
+    #> >$null; if (!(gcm warlock -ea 0)) { exit }";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
 pub enum Hook {
     /// Shrink the output of each shell command that succeeds
     Shrink,
@@ -13,39 +20,30 @@ pub enum Hook {
 }
 
 impl Hook {
-    pub(super) fn event(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
-            Self::Shrink => "PostToolUse",
-            Self::Handoff => "SessionStart",
-            Self::Refresh => "Stop",
+            Self::Shrink => "shrink",
+            Self::Handoff => "handoff",
+            Self::Refresh => "refresh",
         }
     }
 
-    fn call(self) -> &'static str {
-        match self {
-            Self::Shrink => "warlock hook shrink",
-            Self::Handoff => "warlock hook handoff",
-            Self::Refresh => "warlock hook refresh",
-        }
+    pub(super) fn call(self) -> String {
+        format!("warlock hook {}", self.name())
     }
 
-    /// The settings file is shared with teammates who may not have warlock.
-    pub(super) fn command(self) -> String {
+    /// What the first release wrote, which only sh can run.
+    pub(super) fn outdated_command(self) -> String {
         format!("if command -v warlock >/dev/null 2>&1; then {}; fi", self.call())
     }
 
     /// Also true of a command that its owner has reworded.
     pub(super) fn is_run_by(self, command: &str) -> bool {
-        command.replace(['"', '\''], "").contains(self.call())
+        command.replace(['"', '\''], "").contains(&self.call())
     }
+}
 
-    pub(super) fn entry(self) -> Value {
-        let handlers = json!([{"type": "command", "command": self.command(), "timeout": 60}]);
-        match self {
-            Self::Shrink => json!({"matcher": "Bash", "hooks": handlers}),
-            // A resumed conversation still holds the handoff that it began with.
-            Self::Handoff => json!({"matcher": "startup|clear|compact", "hooks": handlers}),
-            Self::Refresh => json!({"hooks": handlers}),
-        }
-    }
+/// For settings that are shared with teammates who may not have warlock.
+pub(super) fn guarded(call: &str) -> String {
+    format!("{GUARD}\n{call}")
 }

@@ -1,22 +1,26 @@
-//! Wires a coding agent in, inside one repository, and answers the hooks that it then calls.
+//! Wires coding agents in, inside one repository, and answers the hooks that they then call.
 
 mod answer;
 mod block;
-mod claude_file;
 mod codebook;
+mod draft;
 mod edit;
-mod entries;
 mod git_setup;
 mod handoff;
 mod hook;
+mod known;
+mod placement;
 mod plan;
+mod profile;
 mod refresh;
 mod scout;
 mod seal;
-mod splice;
+mod settings;
 
 pub use edit::Edit;
 pub use handoff::Handoff;
 pub use hook::Hook;
-pub use plan::{Extras, Wiring};
+pub use known::AGENTS;
+pub use plan::{Extras, Wired, Wiring};
+pub use profile::AgentProfile;
 pub use scout::Scout;

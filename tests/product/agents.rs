@@ -12,19 +12,19 @@ const EVERYTHING: [&str; 5] = ["--terse", "--guards", "--codebook", "--scout", "
 const SETTINGS: &str = ".claude/settings.json";
 const SCOUT: &str = ".claude/agents/warlock-scout.md";
 
-fn init(sandbox: &Sandbox, flags: &[&str]) -> Run {
+pub fn init(sandbox: &Sandbox, flags: &[&str]) -> Run {
     sandbox.warlock(&[&["init", "--yes"], flags].concat())
 }
 
 /// Every file with its content, and every folder and link.
-fn tree(sandbox: &Sandbox) -> Vec<(PathBuf, bool, Option<String>)> {
+pub fn tree(sandbox: &Sandbox) -> Vec<(PathBuf, bool, Option<String>)> {
     let entries = walkdir::WalkDir::new(&sandbox.repo).sort_by_file_name().into_iter();
     let entries = entries.filter_entry(|entry| entry.file_name() != ".git").flatten();
     let content = |path: &Path| fs::read(path).ok().map(|bytes| bytes.escape_ascii().to_string());
     entries.map(|entry| (entry.path().to_owned(), entry.path_is_symlink(), content(entry.path()))).collect()
 }
 
-fn json_at(sandbox: &Sandbox, path: &str) -> Value {
+pub fn json_at(sandbox: &Sandbox, path: &str) -> Value {
     serde_json::from_str(sandbox.read(path).trim_start_matches('\u{FEFF}')).unwrap()
 }
 
@@ -73,7 +73,7 @@ fn json_lists_the_edits() {
 fn text_written_between_the_markers_is_never_lost() {
     let sandbox = Sandbox::new();
     init(&sandbox, &[]).succeeds();
-    sandbox.replace("AGENTS.md", "- Save what", "- Never push on a Friday.\n- Save what");
+    sandbox.replace("AGENTS.md", "- `warlock refs", "- Never push on a Friday.\n- `warlock refs");
     sandbox.replace("CLAUDE.md", "@AGENTS.md\n", "@AGENTS.md\nUse tabs.\n");
     assert!(init(&sandbox, &["--terse"]).succeeds().err.contains("the block in AGENTS.md has been edited"));
     assert!(sandbox.read("AGENTS.md").contains("Friday") && sandbox.read("CLAUDE.md").contains("tabs"));
@@ -91,7 +91,7 @@ fn quoted_markers_are_no_block_and_rewrapped_advice_is_still_removed() {
         "````md\n```\n<!-- warlock:begin 1 -->\n<!-- warlock:end -->\n````\n\n1. ```sh\n   make\n   ```\n";
     sandbox.write("AGENTS.md", own);
     init(&sandbox, &["--terse"]).succeeds();
-    sandbox.replace("AGENTS.md", "- Save what", "- Never push on a Friday.\n- Save what");
+    sandbox.replace("AGENTS.md", "- `warlock refs", "- Never push on a Friday.\n- `warlock refs");
     sandbox.replace("AGENTS.md", ", ", ",\n  ");
     init(&sandbox, &["--remove", "--terse"]).succeeds();
     init(&sandbox, &["--remove"]).succeeds();
@@ -136,7 +136,7 @@ fn the_block_of_an_earlier_release_is_brought_up_to_date() {
 fn removal_finds_what_other_programs_and_people_have_moved() {
     let sandbox = Sandbox::new();
     let before = tree(&sandbox);
-    init(&sandbox, &["--scout"]).succeeds();
+    init(&sandbox, &["--scout", "--agent", "claude,cursor"]).succeeds();
     sandbox.replace(".mcp.json", "\"command\"", "\"type\": \"stdio\", \"env\": {}, \"command\"");
     ["AGENTS.md", SCOUT].iter().for_each(|file| fs::remove_file(sandbox.path(file)).unwrap());
     init(&sandbox, &[]).succeeds();
@@ -144,7 +144,7 @@ fn removal_finds_what_other_programs_and_people_have_moved() {
     assert_eq!(tree(&sandbox), before);
 
     init(&sandbox, &["--hooks=refresh"]).succeeds();
-    sandbox.replace(SETTINGS, "then warlock", "then nice warlock");
+    sandbox.replace(SETTINGS, "warlock hook", "nice warlock hook");
     assert_eq!(init(&sandbox, &["--hooks=refresh"]).succeeds().out, "Nothing to change.\n");
     init(&sandbox, &["--remove"]).fails(0, "the Stop hook in .claude/settings.json has been edited");
 }
@@ -179,7 +179,7 @@ fn the_block_is_small_and_the_same_in_every_repository() {
         init(&sandbox, &[]).succeeds();
         assert_eq!(
             json_at(&sandbox, ".mcp.json"),
-            json!({"mcpServers": {"warlock": {"command": "warlock", "args": ["mcp"]}}})
+            json!({"mcpServers": {"warlock": {"command": "warlock", "args": ["mcp"], "alwaysLoad": true}}})
         );
         assert!(!sandbox.path(".claude").exists());
         sandbox.read("AGENTS.md")
@@ -187,9 +187,17 @@ fn the_block_is_small_and_the_same_in_every_repository() {
     assert_eq!(one, other);
     assert!(one.len() <= 800, "{one}");
     assert!(
-        ["warlock route", "warlock show", "never edit", "warlock pact", "the code wins"]
-            .iter()
-            .all(|said| one.contains(said))
+        [
+            "warlock route",
+            "warlock show",
+            "warlock refs",
+            "warlock impact",
+            "never edit",
+            "warlock pact",
+            "the code wins"
+        ]
+        .iter()
+        .all(|said| one.contains(said))
     );
 }
 
@@ -308,11 +316,15 @@ fn a_link_is_followed_only_inside_the_repository() {
     assert!(!sandbox.home().join("settings.json").exists());
 }
 
-/// Runs the installed command as the agent would, in a shell whose `PATH` may or may not hold warlock.
+/// Runs Claude Code's command as the agent would, in a shell whose `PATH` may or may not hold warlock.
 #[cfg(unix)]
 fn fire(sandbox: &Sandbox, name: &str, event: &Value, installed: bool) -> Run {
     let hooks = json_at(sandbox, SETTINGS);
-    let command = hooks["hooks"][name][0]["hooks"][0]["command"].as_str().unwrap();
+    run_hook(sandbox, hooks["hooks"][name][0]["hooks"][0]["command"].as_str().unwrap(), event, installed)
+}
+
+#[cfg(unix)]
+pub fn run_hook(sandbox: &Sandbox, command: &str, event: &Value, installed: bool) -> Run {
     let folders =
         [Path::new(Sandbox::BINARY).parent().unwrap().display().to_string(), std::env::var("PATH").unwrap()];
     let event_file = sandbox.outside().join("event.json");

@@ -19,6 +19,7 @@ fn each_agent_is_charged_for_what_it_always_loads() {
     sandbox.write(".claude/rules/always.md", "Be brief.\n");
     sandbox.write(".claude/rules/sometimes.md", "---\r\npaths:\r\n  - shop/**\r\n---\r\nOnly there.\r\n");
     sandbox.write(".cursor/rules/on.mdc", "---\nalwaysApply: true\n---\n");
+    sandbox.write(".cursor/rules/plain.md", "---\nalwaysApply: true\n---\n");
     sandbox.write(".cursor/rules/off.mdc", "---\nalwaysApply: false\n---\n");
     sandbox.write("shop/AGENTS.md", "Replaced.\n");
     sandbox.write("shop/AGENTS.override.md", "For the shop.\n");
@@ -45,7 +46,7 @@ fn one_token_over_the_budget_fails() {
     assert!(out.contains("estimate") && out.contains("AGENTS.md:4097: Codex stops reading here"), "{out}");
     sandbox
         .warlock(&["lint", "--budget", "9999"])
-        .fails(3, "over the budget for Claude Code, Copilot and Cursor");
+        .fails(3, "over the budget for Claude Code, Copilot, Cursor and OpenCode");
     sandbox.warlock(&["lint", "--budget", "8192", "--agent", "codex,gemini"]).succeeds();
 }
 
@@ -152,7 +153,8 @@ fn codex_and_gemini_go_by_their_settings() {
     sandbox.write(".gemini/settings.json", settings);
 
     let report = sandbox.warlock(&["lint", "--json"]).succeeds().json();
-    assert_eq!([loaded(&report, "codex"), loaded(&report, "gemini")], [["TEAM.md"]; 2]);
+    assert_eq!(loaded(&report, "codex"), ["TEAM.md"]);
+    assert_eq!(loaded(&report, "gemini"), ["TEAM.md", "GEMINI.md"]);
     assert_eq!(report["agents"][0]["tokens"], 9);
     assert_eq!(
         report["findings"],
@@ -162,6 +164,38 @@ fn codex_and_gemini_go_by_their_settings() {
     sandbox.write(".codex/config.toml", "\nproject_doc_max_bytes = 'plum'\n");
     let run = sandbox.warlock(&["lint"]).fails(0, "config.toml:2 is invalid");
     assert!(!run.err.contains("plum"), "{}", run.err);
+}
+
+#[test]
+fn claude_code_loads_every_agents_file_until_it_finds_one_of_its_own() {
+    let sandbox = Sandbox::new();
+    ["AGENTS.md", ".claude/AGENTS.md"].iter().for_each(|path| sandbox.write(path, "Ours.\n"));
+    sandbox.write(sandbox.home().join(".claude/CLAUDE.md"), "Mine.\n");
+    let claude =
+        |flags: &[&str]| loaded(&sandbox.warlock(&[&["lint", "--json"], flags].concat()).json(), "claude");
+    assert_eq!(claude(&[]), ["~/.claude/CLAUDE.md", "AGENTS.md", ".claude/AGENTS.md"]);
+    sandbox.write("../CLAUDE.md", "Above.\n");
+    assert!(claude(&[]).iter().all(|file| file.ends_with("CLAUDE.md")));
+    assert_eq!(claude(&["--repo-only"]), ["AGENTS.md", ".claude/AGENTS.md"]);
+}
+
+#[test]
+fn opencode_falls_back_on_claude_codes_files_and_adds_those_that_it_is_told() {
+    let sandbox = Sandbox::new();
+    ["CLAUDE.md", "STYLE.md", "docs/a.md", "docs/deep/b.md"]
+        .iter()
+        .for_each(|path| sandbox.write(path, "Ours.\n"));
+    sandbox.write(sandbox.home().join(".claude/CLAUDE.md"), "Mine.\n");
+    sandbox.write(
+        "opencode.jsonc",
+        r#"{"instructions": ["STYLE.md", "docs/*.md", "https://example.invalid/a",],}"#,
+    );
+    let opencode =
+        || loaded(&sandbox.warlock(&["lint", "--json"]).fails(0, "not counted").json(), "opencode");
+    assert_eq!(opencode(), ["~/.claude/CLAUDE.md", "CLAUDE.md", "STYLE.md", "docs/a.md"]);
+    sandbox.write("AGENTS.md", "Ours.\n");
+    sandbox.write(sandbox.home().join(".config/opencode/AGENTS.md"), "Mine.\n");
+    assert_eq!(opencode(), ["~/.config/opencode/AGENTS.md", "AGENTS.md", "STYLE.md", "docs/a.md"]);
 }
 
 #[test]

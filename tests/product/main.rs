@@ -26,4 +26,5 @@ mod systems;
 mod trial;
 mod trust;
 mod usage;
+mod wiring;
 mod workbench;

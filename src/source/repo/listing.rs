@@ -61,6 +61,12 @@ impl Repo {
         Ok(Listing { files: sorted(files), nested })
     }
 
+    /// Whether git has it for a link, whatever it is on disk.
+    pub fn is_staged_link(&self, path: &RepoPath) -> bool {
+        let row = self.git().and_then(|git| git.read(["ls-files", "--stage", "--", path.as_str()]).ok());
+        row.is_some_and(|row| row.starts_with(LINK_MODE))
+    }
+
     fn walk(&self) -> Result<Listing> {
         let mut walk = ignore::WalkBuilder::new(&self.root);
         walk.standard_filters(false).git_ignore(true).git_exclude(true).require_git(false);

@@ -5,16 +5,19 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::sources::{Sources, Start, named_by, rules};
-use super::{claude, codex, gemini, markdown};
+use super::{claude, codex, gemini, markdown, opencode};
+use crate::base::{RepoPath, Warnings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Agent {
     Claude,
     Codex,
+    #[value(alias = "vscode")]
     Copilot,
     Cursor,
     Gemini,
+    Opencode,
 }
 
 const COPILOT_RULE: &str = ".instructions.md";
@@ -27,6 +30,7 @@ impl Agent {
             Self::Copilot => "Copilot",
             Self::Cursor => "Cursor",
             Self::Gemini => "Gemini CLI",
+            Self::Opencode => "OpenCode",
         }
     }
 
@@ -37,7 +41,20 @@ impl Agent {
             Self::Copilot => copilot_sources(start),
             Self::Cursor => cursor_sources(start),
             Self::Gemini => gemini::sources(start),
+            Self::Opencode => opencode::sources(start),
         }
+    }
+
+    /// The further instruction files that the settings at a repository's `root` name, if they lie inside it.
+    pub fn names_set_in(self, root: &Path) -> Vec<String> {
+        let unheard = Warnings::default();
+        let names = match self {
+            Self::Codex => codex::fallbacks_set_in(root, &unheard),
+            Self::Gemini => gemini::names_set_in(&root.join(".gemini"), &unheard),
+            _ => None,
+        };
+        let paths = names.into_iter().flatten().filter_map(|name| RepoPath::from_relative(name.as_ref()));
+        paths.filter(|path| !path.is_root()).map(|path| path.as_str().to_owned()).collect()
     }
 
     /// How many imports deep it goes. Copilot states no limit.
@@ -46,7 +63,7 @@ impl Agent {
             Self::Claude => 4,
             Self::Gemini => 5,
             Self::Copilot => 20,
-            Self::Codex | Self::Cursor => 0,
+            Self::Codex | Self::Cursor | Self::Opencode => 0,
         }
     }
 
@@ -68,7 +85,7 @@ impl Agent {
                 path.to_string_lossy().ends_with(COPILOT_RULE)
                     && !field("applyTo").is_some_and(|globs| globs.split(',').any(matches_all))
             }
-            Self::Codex | Self::Gemini => false,
+            Self::Codex | Self::Gemini | Self::Opencode => false,
         }
     }
 }
@@ -92,7 +109,7 @@ fn cursor_sources(start: &Start) -> Sources {
     let project = [
         start.in_each_folder("AGENTS.md"),
         vec![start.root.join("CLAUDE.md"), start.root.join(".cursorrules")],
-        rules(&start.root.join(".cursor/rules"), &[".md", ".mdc"]),
+        rules(&start.root.join(".cursor/rules"), &[".mdc"]),
     ];
     Sources { project: project.concat(), ..Sources::default() }
 }

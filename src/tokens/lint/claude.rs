@@ -7,9 +7,12 @@ use serde::Deserialize;
 
 use super::settings;
 use super::sources::{Sources, Start, named_by, rules};
+use crate::base::system::canonical;
 use crate::base::{Warnings, files, folders};
 
 const NAMES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
+/// They are loaded only if none of `NAMES` is found.
+const FALLBACKS: [&str; 2] = ["AGENTS.md", ".claude/AGENTS.md"];
 const MEMORY_LINES: usize = 200;
 const MEMORY_BYTES: usize = 25_000;
 
@@ -35,8 +38,12 @@ pub fn sources(start: &Start) -> Sources {
     let in_each = |name: &str| folders.iter().map(|folder| folder.join(name)).collect::<Vec<_>>();
     let mut found = NAMES.map(in_each).concat();
     found.retain(|path| start.personal || !path.ends_with("CLAUDE.local.md"));
-    if !found.iter().any(|path| path.starts_with(start.root) && path.is_file()) {
-        found.extend(in_each("AGENTS.md"));
+    let users_file = files::resolved(&start.home.join(".claude/CLAUDE.md"));
+    let is_seen = |path: &&PathBuf| {
+        path.starts_with(start.root) || start.personal && files::resolved(path) != users_file
+    };
+    if !found.iter().filter(is_seen).any(|path| path.is_file()) {
+        found.extend(FALLBACKS.map(in_each).concat());
     }
     let counts = |folder: &&PathBuf| start.personal || folder.starts_with(start.root);
     found.extend(in_each(".claude/rules").iter().filter(counts).flat_map(|folder| rules(folder, &[".md"])));
@@ -65,7 +72,7 @@ fn memory(start: &Start, own: &Path, user: &Layer) -> Option<(PathBuf, String)> 
             own.join("projects").join(project).join("memory")
         }
     };
-    let path = folder.join("MEMORY.md").canonicalize().ok()?;
+    let path = canonical(&folder.join("MEMORY.md")).ok()?;
     let text = files::read_text(&path)
         .inspect_err(|error| start.warnings.add(format!("not counted: {error}")))
         .ok()?;

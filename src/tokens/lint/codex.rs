@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::settings;
 use super::sources::{Sources, Start, named_by};
+use crate::base::Warnings;
 
 const NAMES: [&str; 2] = ["AGENTS.override.md", "AGENTS.md"];
 const DEFAULT_LIMIT: usize = 32 << 10;
@@ -35,6 +36,10 @@ pub fn sources(start: &Start) -> Sources {
         memory: None,
         byte_limit: nearest_first().find_map(|layer| layer.project_doc_max_bytes).or(Some(DEFAULT_LIMIT)),
     }
+}
+
+pub fn fallbacks_set_in(root: &Path, warnings: &Warnings) -> Option<Vec<String>> {
+    settings::toml::<Layer>(&root.join(".codex/config.toml"), warnings).project_doc_fallback_filenames
 }
 
 /// It takes one file from a folder, and passes over an empty one.

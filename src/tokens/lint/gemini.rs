@@ -6,6 +6,10 @@ use serde::Deserialize;
 
 use super::settings;
 use super::sources::{Sources, Start, named_by};
+use crate::base::Warnings;
+
+/// It is loaded whatever other names are set.
+const NAME: &str = "GEMINI.md";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -28,10 +32,12 @@ enum Names {
 
 pub fn sources(start: &Start) -> Sources {
     let own = named_by("GEMINI_CLI_HOME").unwrap_or(start.home.clone()).join(".gemini");
-    let users = start.if_personal(|| names_set_in(&own, start)).unwrap_or(vec!["GEMINI.md".to_owned()]);
-    let names = names_set_in(&start.directory.join(".gemini"), start).unwrap_or(users.clone());
+    let users = start.if_personal(|| names_set_in(&own, start.warnings)).unwrap_or_default();
+    let mut names = names_set_in(&start.directory.join(".gemini"), start.warnings).unwrap_or(users.clone());
+    names.push(NAME.to_owned());
     // A repository must not choose which of the user's files is opened.
-    let (by_user, by_project): (Vec<_>, Vec<_>) = names.iter().partition(|name| users.contains(name));
+    let (by_user, by_project): (Vec<_>, Vec<_>) =
+        names.iter().partition(|name| *name == NAME || users.contains(name));
     let at_home = |names: Vec<&String>| -> Vec<PathBuf> {
         start.if_personal(|| names.iter().map(|name| own.join(name)).collect())
     };
@@ -40,8 +46,8 @@ pub fn sources(start: &Start) -> Sources {
     Sources { personal: at_home(by_user), project, ..Sources::default() }
 }
 
-fn names_set_in(folder: &Path, start: &Start) -> Option<Vec<String>> {
-    let layer: Layer = settings::json_with_comments(&folder.join("settings.json"), start.warnings);
+pub fn names_set_in(folder: &Path, warnings: &Warnings) -> Option<Vec<String>> {
+    let layer: Layer = settings::json_with_comments(&folder.join("settings.json"), warnings);
     match layer.context.file_name? {
         Names::One(name) => Some(vec![name]),
         Names::Several(names) => Some(names).filter(|names| !names.is_empty()),

@@ -7,6 +7,7 @@ use super::finding::{Finding, FindingKind};
 use super::loaded::Loaded;
 use super::sources::Start;
 use super::{Agent, markdown, references};
+use crate::base::system::canonical;
 use crate::base::{RepoPath, Warnings, files, folders, secrets, text, tokens};
 use crate::source::repo::Repo;
 
@@ -54,7 +55,7 @@ impl Loader<'_> {
                 text::one_line(&target.to_string_lossy()),
             );
         }
-        let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else { return };
+        let Some(real) = canonical(path).ok().filter(|real| real.is_file()) else { return };
         let in_repository = real.strip_prefix(self.repo.root()).ok().and_then(RepoPath::from_relative);
         let is_secret = secrets::is_secret_file(&real.to_string_lossy());
         let is_inside =

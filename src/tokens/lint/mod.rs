@@ -8,6 +8,7 @@ mod gemini;
 mod loaded;
 mod loading;
 mod markdown;
+mod opencode;
 mod references;
 mod settings;
 mod sources;

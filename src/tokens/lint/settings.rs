@@ -1,28 +1,17 @@
 //! Reads an agent's settings file. A missing one sets nothing, and so does a broken one, with a warning.
 
-use std::path::Path;
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
 use serde::de::DeserializeOwned;
+use std::path::Path;
 
 use crate::base::{Warnings, files};
-
-static STRING_OR_COMMENT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"("(?:\\.|[^"\\])*")|//.*|/\*(?s:.*?)\*/"#).expect("the pattern is a constant")
-});
 
 pub fn json<T: DeserializeOwned + Default>(path: &Path, warnings: &Warnings) -> T {
     read(path, warnings, |text| serde_json::from_str(text).map_err(|cause| cause.line()))
 }
 
 pub fn json_with_comments<T: DeserializeOwned + Default>(path: &Path, warnings: &Warnings) -> T {
-    let kept = |found: &Captures| match found.get(1) {
-        Some(string) => string.as_str().to_owned(),
-        None => found[0].matches('\n').collect(),
-    };
     read(path, warnings, |text| {
-        serde_json::from_str(&STRING_OR_COMMENT.replace_all(text, kept)).map_err(|cause| cause.line())
+        jsonc_parser::parse_to_serde_value(text, &Default::default()).map_err(|cause| cause.line_display())
     })
 }
 

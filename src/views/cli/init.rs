@@ -2,29 +2,35 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use clap::builder::styling::Style;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::{changes, output};
-use crate::agents::{Edit, Extras, Hook, Scout, Wiring};
+use crate::agents::{AGENTS, AgentProfile, Edit, Extras, Hook, Scout, Wired, Wiring};
 use crate::base::{Exit, Result, text};
 use crate::map::index::Index;
 
-/// Wire a coding agent in, inside this repository only
+/// Wire coding agents in, inside this repository only
 ///
-/// Writes a marked block in AGENTS.md and CLAUDE.md that teaches an agent to use warlock, and an entry in
-/// .mcp.json. It shows the change and asks first, keeps everything of yours, and can be repeated: the extras
-/// that you name are added to those already there.
+/// Gives each agent the MCP server, and a marked block of instructions that teaches it to use warlock. It shows
+/// the change and asks first, keeps everything of yours, and can be repeated: the agents and extras that you
+/// name are added to those already there.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   warlock init
-  warlock init --terse --guards --scout --hooks
+  warlock init --agent codex --agent cursor --hooks
+  warlock init --terse --guards --scout
+  warlock init --remove --agent cursor
   warlock init --remove --hooks=refresh
   warlock init --remove")]
 pub struct Args {
     /// Any directory in the repository
     #[arg(default_value = ".")]
     path: PathBuf,
-    /// Undo the wiring, or only the extras that are named
+    /// An agent to wire; repeat it for more [default: claude, and any whose files are in the repository]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = agent_parser())]
+    agent: Vec<&'static AgentProfile>,
+    /// Undo the wiring, or only that of the agents or extras that are named
     #[arg(long)]
     remove: bool,
     /// Show the change and write nothing
@@ -57,9 +63,14 @@ pub struct Args {
     /// The scout's effort [default: low]
     #[arg(long, value_name = "LEVEL", value_parser = Scout::EFFORTS, help_heading = "Extras")]
     scout_effort: Option<String>,
-    /// Add Claude Code's hooks: all three, or those listed
+    /// Add hooks: all that each agent supports, or those listed
     #[arg(long, value_name = "HOOK", num_args = 0.., value_delimiter = ',', require_equals = true, help_heading = "Extras")]
     hooks: Option<Vec<Hook>>,
+}
+
+pub fn agent_parser() -> impl TypedValueParser<Value = &'static AgentProfile> {
+    let named = |name: String| AGENTS.iter().copied().find(|agent| agent.name == name).ok_or("it is unknown");
+    PossibleValuesParser::new(AGENTS.iter().map(|agent| agent.name)).try_map(named)
 }
 
 impl Args {
@@ -83,9 +94,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let (index, _) = Index::open(&args.path)?;
     let warnings = output::warnings();
     let plan = if args.remove {
-        Wiring::remove(&index, &args.extras(), &warnings)
+        Wiring::remove(&index, &args.agent, &args.extras(), &warnings)
     } else {
-        Wiring::add(&index, &args.extras(), &warnings)
+        Wiring::add(&index, &args.agent, &args.extras(), &warnings)
     }?;
     let files = text::count(plan.edits().len(), "file");
     let writes = !args.dry_run && !plan.edits().is_empty();
@@ -104,11 +115,16 @@ pub fn run(args: Args) -> Result<Exit> {
     if args.json {
         let edit = |edit: &Edit| json!({"path": edit.path, "action": edit.verb(), "diff": edit.diff()});
         let edits: Vec<_> = plan.edits().iter().map(edit).collect();
+        let agent = |wired: &Wired| json!({"name": wired.agent.name, "instructions": wired.instructions, "hooks": wired.hooks});
+        let agents: Vec<_> = plan.wired().iter().map(agent).collect();
         output::print_json(
-            &json!({"edits": edits, "block_tokens": plan.block_tokens(), "dry_run": args.dry_run}),
+            &json!({"edits": edits, "agents": agents, "block_tokens": plan.block_tokens(), "dry_run": args.dry_run}),
         )?;
     } else if writes {
-        output::print(format!("Changed {files}.\n"))?;
+        let approvals = plan.wired().iter().filter_map(|wired| wired.agent.approval).filter(|_| !args.remove);
+        let approvals: String =
+            approvals.map(|approval| format!("If you have not yet, {approval}.\n")).collect();
+        output::print(format!("Changed {files}.\n{approvals}"))?;
     }
     Ok(Exit::Done)
 }
@@ -120,7 +136,17 @@ fn preview(plan: &Wiring) -> String {
     let cost = plan
         .block_tokens()
         .map(|tokens| format!("The block adds about {tokens} tokens to every conversation.\n"));
-    plan.edits().iter().map(render).chain(cost).collect()
+    plan.edits().iter().map(render).chain(plan.wired().iter().map(summary)).chain(cost).collect()
+}
+
+fn summary(wired: &Wired) -> String {
+    let mut parts = vec!["the server".to_owned()];
+    parts.extend(wired.instructions.then(|| "the block".to_owned()));
+    if !wired.hooks.is_empty() {
+        let names: Vec<&str> = wired.hooks.iter().map(|hook| hook.name()).collect();
+        parts.push(format!("{} ({})", text::count(names.len(), "hook"), names.join(", ")));
+    }
+    format!("{} will have {}.\n", wired.agent.label, text::list(&parts))
 }
 
 fn render(edit: &Edit) -> String {

@@ -112,3 +112,48 @@ fn shared_pages_are_fresh_and_hold_over_an_edit() {
     sandbox.warlock(&["check"]).succeeds();
     assert_eq!(sandbox.pact()["pages_written"], 0);
 }
+
+#[test]
+fn wiring_is_brought_up_to_date_and_leaves_no_trace() {
+    let wired = [
+        ("AGENTS.md", include_str!("v1/agents.block")),
+        ("CLAUDE.md", include_str!("v1/claude.block")),
+        (".mcp.json", include_str!("v1/mcp.json")),
+        (".claude/settings.json", include_str!("v1/settings.json")),
+    ];
+    for is_upgraded in [false, true] {
+        let sandbox = Sandbox::without_git();
+        wired.iter().for_each(|(path, content)| sandbox.write(path, content));
+        if is_upgraded {
+            assert_eq!(sandbox.warlock(&["init", "--yes"]).succeeds().err, "");
+            let block = sandbox.read("AGENTS.md");
+            assert!(block.contains("warlock impact") && block.contains("tersely"), "{block}");
+            assert!(sandbox.read(".mcp.json").contains(r#""alwaysLoad": true"#));
+            assert_eq!(sandbox.read(".claude/settings.json").matches("gcm warlock").count(), 3);
+        }
+        assert_eq!(sandbox.warlock(&["init", "--yes", "--remove"]).succeeds().err, "");
+        assert_eq!(sandbox.read("AGENTS.md"), "# Rules\n");
+        assert_eq!(sandbox.read(".mcp.json"), r#"{"mcpServers":{"mine":{"command":"x"}}}"#);
+        assert_eq!(sandbox.read(".claude/settings.json"), "{\n\t\"hooks\": {\n\t\t\"Stop\": [ ]\n\t}\n}\n");
+        assert!(!sandbox.path("CLAUDE.md").exists());
+    }
+}
+
+#[test]
+fn an_edited_block_leaves_only_the_edit() {
+    let sandbox = Sandbox::without_git();
+    sandbox.write("AGENTS.md", include_str!("v1/agents.block").replace("- Save", "- Use tabs.\n- Save"));
+    sandbox.warlock(&["init", "--yes", "--remove"]).succeeds();
+    assert_eq!(sandbox.read("AGENTS.md"), "# Rules\n\n- Use tabs.\n");
+}
+
+#[test]
+fn a_marker_says_which_agents_are_wired() {
+    let sandbox = Sandbox::without_git();
+    sandbox.write("AGENTS.md", include_str!("v2/agents.block"));
+    sandbox.write(".codex/config.toml", include_str!("v2/codex.toml"));
+    let own = r#"{"mcpServers": {"warlock": {"command": "warlock", "args": ["mcp"]}}}"#;
+    sandbox.write(".mcp.json", own);
+    sandbox.warlock(&["init", "--yes", "--remove"]).succeeds();
+    assert_eq!(Vec::from_iter(sandbox.contents("").into_values()), [own.as_bytes()]);
+}
