@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::document::Source;
-use super::history::History;
+use super::history::{self, History};
 use super::retrieval::{Retrieval, idf};
 use super::task::Shape;
 use super::terms::Term;
@@ -11,8 +11,6 @@ use super::terms::Term;
 const SIMILAR_COMMITS: usize = 100;
 /// A similar commit this many commits back counts half.
 const FADING: f32 = 300.0;
-/// Any commit this many commits back counts half as a recent one.
-const RECENCY: f32 = 30.0;
 /// A word in the body of a message, beside one in its first line.
 const BODY_WEIGHT: f32 = 0.5;
 
@@ -90,9 +88,14 @@ impl<'a> CommitSignals<'a> {
         self.spread(votes).into_iter().map(f32::sqrt).collect()
     }
 
+    /// Falls with the logarithm of the number of commits since a file last changed, to 0 where history ends.
     pub fn recent(&self) -> Vec<f32> {
-        let votes = (0..self.touched.len()).map(|age| (age, 0.5_f32.powf(age as f32 / RECENCY)));
-        self.spread(votes).into_iter().map(f32::ln_1p).collect()
+        let mut scores = vec![0.0; self.files];
+        for (age, (files, _)) in self.touched.iter().enumerate().rev() {
+            let score = ((history::DEPTH + 1) as f32 / (age + 1) as f32).ln();
+            files.iter().for_each(|file| scores[*file] = score);
+        }
+        scores
     }
 
     /// Hands each commit's vote to its files, less to each where they are many.

@@ -16,7 +16,7 @@ use crate::source::repo::{Body, Content, Unread};
 pub const PACK_TITLE: &str = "# Context Bundle\n";
 
 /// Part of every key. It changes with the layout of [`Document`], and with what is counted in it.
-const LAYOUT: u64 = 5;
+const LAYOUT: u64 = 6;
 const LEADING_NAMES: usize = 8;
 
 /// A file to be searched.
@@ -64,8 +64,6 @@ pub struct Member {
     pub size: u64,
     pub part: Part,
     pub noise: Option<Noise>,
-    /// The name that it shares with its tests.
-    pub subject: Term,
     /// How many terms each field holds.
     lengths: [u32; FIELD_COUNT],
 }
@@ -101,6 +99,8 @@ pub struct Document {
     pub lines: Vec<Line>,
     /// In the order of their first lines.
     pub symbols: Vec<Symbol>,
+    /// The names that it hands on, as they are spelled.
+    pub exports: Vec<Term>,
     /// Its built-in routing line.
     pub line: String,
     /// The first names that its line lists.
@@ -220,7 +220,6 @@ impl Document {
             size: content.size.min(Content::SIZE_LIMIT),
             part: Part::of_text(path, content.text().unwrap_or_default()),
             noise,
-            subject: Term::folded(part::subject(path)),
             lengths: tally.lengths,
         };
         Prepared { member, encoded: encode(&document), vocabulary: document.vocabulary }
@@ -247,6 +246,7 @@ impl Document {
         self.leading_names = listed.names.into_iter().map(str::to_owned).collect();
         tally.read_outline(&outline, lexicon);
         self.comments = outline.plain_comments().map(<[_]>::to_vec);
+        self.exports = outline.exports.iter().map(|name| Term::exact(name)).collect();
         self.symbols = outline.symbols;
     }
 

@@ -20,8 +20,9 @@ const PHRASE: f32 = 1.5;
 const SIGNATURE: f32 = 0.5;
 /// The worth of a declaration's line that does not match.
 const ASIDE: f32 = 0.1;
-/// Most lines outside symbols are imports.
-const OUTSIDE_SYMBOLS: f32 = 0.3;
+/// A line that opens with one of these names what is elsewhere, and is worth so little.
+const IMPORT_WORDS: &[&str] = &["alias", "from", "import", "include", "require", "use", "using"];
+const IMPORT: f32 = 0.02;
 /// Whoever asks for a bare name also gets the first lines of its declaration, each at this worth.
 const OPENING_LINES: usize = 6;
 const OPENING: f32 = 0.4;
@@ -79,12 +80,15 @@ impl Ranking<'_> {
                     found.extend(body.take(OPENING_LINES).map(|line| (line, OPENING)));
                 }
             }
-            let share =
-                passage.chance / passages[0].chance * if span.is_some() { 1.0 } else { OUTSIDE_SYMBOLS };
             for (line, worth) in found {
                 let text = self.excerpt(&code(line));
+                let opening = words::identifiers(&text).next().unwrap_or_default();
+                let is_an_import =
+                    span.is_none() && IMPORT_WORDS.contains(&opening) && !frames.contains(&line);
+                let worth =
+                    worth * passage.chance / passages[0].chance * if is_an_import { IMPORT } else { 1.0 };
                 if !text.is_empty() && matches.iter().all(|known| known.line != line + 1) {
-                    matches.push(Match { line: line + 1, text, worth: worth * share });
+                    matches.push(Match { line: line + 1, text, worth });
                 }
             }
         }

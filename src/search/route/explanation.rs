@@ -60,11 +60,12 @@ impl Explanation {
     }
 }
 
-/// Those that match and are nearly as likely as the best, best first.
+/// Those that match and are nearly as likely as the best symbol's, best first.
 fn leading(passages: &[Passage]) -> impl Iterator<Item = &Passage> {
     let mut matching: Vec<&Passage> = passages.iter().filter(|passage| passage.matches).collect();
     matching.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-    let floor = matching.first().map_or(0.0, |best| best.chance / SYMBOL_ODDS);
+    let best = matching.iter().find(|passage| passage.symbol.is_some()).or(matching.first());
+    let floor = best.map_or(0.0, |best| best.chance / SYMBOL_ODDS);
     matching.into_iter().take_while(move |passage| passage.chance >= floor)
 }
 

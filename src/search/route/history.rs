@@ -14,7 +14,7 @@ use crate::source::repo::Git;
 
 const SCHEMA: &str =
     "CREATE TABLE IF NOT EXISTS route_history_1 (id INTEGER PRIMARY KEY, history BLOB NOT NULL)";
-const DEPTH: usize = 3000;
+pub const DEPTH: usize = 3000;
 /// A commit that touches more is a sweep, whose message says nothing about any one file.
 const WIDEST_COMMIT: usize = 30;
 const MESSAGE_LIMIT: usize = 600;

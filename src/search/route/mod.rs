@@ -13,6 +13,7 @@ mod explanation;
 mod history;
 mod hit;
 mod intent;
+mod naming;
 mod passages;
 mod places;
 mod priors;

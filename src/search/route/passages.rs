@@ -33,15 +33,14 @@ pub struct Passage {
 pub fn weigh(ranking: &Ranking, file: usize, reading: &Reading) -> (Vec<Passage>, bool) {
     let pieces = cut::pieces(&reading.document);
     let (sheet, has_clue) = signals(ranking, file, reading, &pieces);
-    let frames: Vec<usize> = ranking.frames(file).collect();
     let passage = |(at, (piece, chance)): (usize, (&Piece, f32))| Passage {
         start: piece.lines.start + 1,
         end: piece.lines.end,
         symbol: piece.symbol,
         chance,
-        matches: sheet.value(Signal::TaskInText, at) > 0.0
-            || sheet.value(Signal::BareName, at) > 0.0
-            || frames.iter().any(|line| piece.lines.contains(line)),
+        matches: [Signal::TaskInText, Signal::BareName, Signal::HoldsFrame]
+            .iter()
+            .any(|it| sheet.value(*it, at) > 0.0),
     };
     let chances = chances((0..pieces.len()).map(|at| sheet.total(at)));
     (pieces.iter().zip(chances).enumerate().map(passage).collect(), has_clue)
@@ -57,10 +56,8 @@ pub fn signals(ranking: &Ranking, file: usize, reading: &Reading, pieces: &[Piec
             holders[word.of] += usize::from(std::mem::replace(&mut last_holder[word.of], at) != at);
         }
     }
-    let locally = |weights: &[f32]| -> Vec<f32> {
-        weights.iter().zip(&holders).map(|(weight, holders)| weight * idf(*holders, pieces.len())).collect()
-    };
-    let (title, mut task) = (locally(&ranking.weights.title), locally(&ranking.weights.task));
+    let locally = |(weight, holders): (&f32, &usize)| weight * idf(*holders, pieces.len());
+    let mut task: Vec<f32> = ranking.weights.task.iter().zip(&holders).map(locally).collect();
     for (clue, weight) in task.iter_mut().enumerate().filter(|(clue, _)| holders[*clue] > 0) {
         *weight *= (ranking.idfs[clue] + 0.5).sqrt();
     }
@@ -79,8 +76,8 @@ pub fn signals(ranking: &Ranking, file: usize, reading: &Reading, pieces: &[Piec
     };
     let symbol = |piece: &Piece| piece.symbol.map(|at| &document.symbols[at]);
     let is = |piece: &Piece, test: fn(&Symbol) -> bool| f32::from(symbol(piece).is_some_and(test));
-    let named = |piece: &Piece, weights: &[f32]| {
-        symbol(piece).map_or(0.0, |symbol| reading.in_name(symbol, &ranking.sought, weights))
+    let named = |piece: &Piece| {
+        symbol(piece).map_or(0.0, |symbol| reading.in_name(symbol, &ranking.sought, &ranking.weights.title))
     };
     let spelled = |name: &str| -> f32 {
         retrieval
@@ -115,25 +112,23 @@ pub fn signals(ranking: &Ranking, file: usize, reading: &Reading, pieces: &[Piec
     let comments = |piece: &Piece| telling_lines(piece, LineKind::Comment);
     let length =
         |piece: &Piece| telling_lines(piece, LineKind::Code) + COMMENT_LINE * (comments(piece) + 1.0);
-    let (words, in_title) = (&reading.words, &ranking.weights.title);
+    let words = &reading.words;
 
     let mut sheet = Sheet::new(&WEIGHTS.passage);
     sheet.add(Signal::TaskInText, against_the_best(&|piece| bm25(words, &piece.lines, &task)));
-    sheet.add(Signal::TitleInText, against_the_best(&|piece| bm25(words, &piece.lines, &title)));
     sheet.add(Signal::TaskInCode, against_the_best(&|piece| bm25(&in_code, &piece.lines, &task)));
     sheet.add(Signal::TaskNearby, against_the_best(&|piece| bm25(words, &around(piece, NEAR), &task)));
     sheet.add(Signal::TaskFarAround, against_the_best(&|piece| bm25(words, &around(piece, FAR), &task)));
-    sheet.add(Signal::TaskInName, against_the_best(&|piece| named(piece, &task)));
-    sheet.add(Signal::TitleInName, against_the_best(&|piece| named(piece, in_title)));
+    sheet.add(Signal::TitleInName, against_the_best(&named));
     sheet.add(Signal::Spelled, each(&spelled_here));
     sheet.add(Signal::BareName, each(&|piece| declares(piece).into()));
     sheet.add(Signal::NearFrame, each(&near_frame));
+    sheet.add(Signal::HoldsFrame, each(&|piece| frames.iter().any(|line| piece.lines.contains(line)).into()));
     sheet.add(Signal::Quotation, each(&|piece| quoted(piece).ln_1p()));
     sheet.add(Signal::Length, each(&|piece| length(piece).ln()));
     sheet.add(Signal::CommentShare, each(&|piece| comments(piece) / piece.lines.len() as f32));
     sheet.add(Signal::IsType, each(&|piece| is(piece, |symbol| symbol.kind.is_type())));
     sheet.add(Signal::IsTest, each(&|piece| is(piece, |symbol| symbol.test)));
-    sheet.add(Signal::IsPrivateFunction, each(&|piece| is(piece, |it| it.kind.is_callable() && !it.public)));
 
     let has_clue = !frames.is_empty()
         || (0..task.len())

@@ -28,6 +28,7 @@ const ASKING: [(Part, &[&str]); 3] = [
 ];
 /// What follows one of these is an afterthought, as in "fix the total and add a test".
 const AFTERTHOUGHTS: &[&str] = &["also", "and", "plus", "with"];
+const COMMENT_WORDS: &[&str] = &["block", "blocks", "comment", "comments", "string", "strings"];
 /// A word in the names of so many product files is the product's own, as "test" is in a test runner.
 const OWN_WORD_PERCENT: usize = 20;
 const OWN_WORD_FILES: usize = 8;
@@ -46,10 +47,6 @@ impl PartPriors {
 
     /// `trace` has the files of the task's frames.
     pub fn of(retrieval: &Retrieval, trace: &[usize]) -> Self {
-        // A runner's output speaks of tests wherever the fault lies, and its frames tell more.
-        if !trace.is_empty() && retrieval.task.lines.len() > 1 {
-            return Self(Vec::new());
-        }
         let title = retrieval.task.title.to_lowercase();
         let request = words::identifiers(&title).take_while(|word| !AFTERTHOUGHTS.contains(word));
         let names_a_test = |word: &str| {
@@ -58,6 +55,15 @@ impl PartPriors {
                 && clue.is_none_or(|clue| retrieval.holders(clue, &[Field::Declared]) == 0)
         };
         let request: Vec<&str> = request.map(|word| if names_a_test(word) { "test" } else { word }).collect();
+        // As in "test client", where the product declares `TestClient`, or in "doc comment".
+        let opens_a_term = |at: usize| {
+            let Some([word, next]) = request.get(at..at + 2) else { return false };
+            let pair = retrieval.task.find(&format!("{word} {next}"), Shape::Pair);
+            word.starts_with("doc") && COMMENT_WORDS.contains(next)
+                || pair.is_some_and(|pair| retrieval.holders(pair, &[Field::Names, Field::FileName]) > 0)
+        };
+        let request: Vec<&str> =
+            (0..request.len()).filter(|at| !opens_a_term(*at)).map(|at| request[at]).collect();
         let is_the_products_own = |word: &str| {
             let clue = retrieval.task.find(word, Shape::Word);
             let holders = clue
@@ -66,7 +72,13 @@ impl PartPriors {
         };
         let is_asked =
             |asking: &[&str]| request.iter().any(|word| asking.contains(word) && !is_the_products_own(word));
-        Self(ASKING.into_iter().filter(|(_, asking)| is_asked(asking)).map(|(part, _)| part).collect())
+        let mut asked: Vec<Part> =
+            ASKING.into_iter().filter(|(_, asking)| is_asked(asking)).map(|(part, _)| part).collect();
+        // A runner's output speaks of tests wherever the fault lies, and its frames tell more.
+        if !trace.is_empty() && retrieval.task.lines.len() > 1 {
+            asked.retain(|part| *part != Part::Test);
+        }
+        Self(asked)
     }
 
     pub fn wants(&self, part: Part) -> bool {

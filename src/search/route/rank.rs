@@ -18,7 +18,6 @@ use super::task::{Clue, Shape, Task};
 use super::terms::Field;
 use super::{places, trace};
 use crate::base::Result;
-use crate::source::outline::part;
 
 const SHORTLIST: usize = 30;
 const PLAIN: Bm25 = Bm25 { k1: 1.2, b: 0.75 };
@@ -68,8 +67,6 @@ impl<'a> Ranker<'a> {
             |file: &usize| ranking.retrieval.members[*file].is_some() && ranking.sheet.speaks_for(*file);
         let matches: Vec<usize> = (0..eligible.len()).filter(is_a_match).collect();
         ranking.add(Signal::Recent, commits.recent());
-        let own_names = self.corpus.sources.iter().map(|source| f32::from(!part::is_index(&source.path)));
-        ranking.add(Signal::OwnName, own_names.collect());
         let mut scored = ranking.order(&matches, &priors);
 
         let leaders: Vec<usize> = scored.iter().take(SHORTLIST).map(|(file, _)| *file).collect();
@@ -117,9 +114,15 @@ impl Ranking<'_> {
         let pointed =
             |file| pointers.get(&file).map_or(0.0, |pointer| pointer.by_path / (named.max(1) as f32).sqrt());
         let mut trace_end = vec![0.0; retrieval.members.len()];
-        self.trace.iter().zip(1_u16..).for_each(|(file, depth)| trace_end[*file] = 1.0 / f32::from(depth));
+        self.trace.iter().zip(1_u16..).for_each(|(file, depth)| trace_end[*file] = f32::from(depth).powi(-2));
+        let (declarers, mut bare_name) =
+            (retrieval.declaring_bare_name(), vec![0.0; retrieval.members.len()]);
+        declarers.iter().for_each(|file| bare_name[*file] = 1.0);
+        // Commits that mention a name say where it was used, and not where it is.
+        let said: Vec<f32> = said.filter(|_| declarers.is_empty()).collect();
         let signals = [
             (Signal::TraceEnd, trace_end),
+            (Signal::BareName, bare_name),
             (Signal::TitleInText, retrieval.bm25(&weights.title, &[Field::Text], PLAIN)),
             (Signal::TaskInText, retrieval.bm25(&weights.task, &[Field::Text], DENSE)),
             (Signal::TaskInLine, retrieval.bm25(&weights.task, &[Field::Line], PLAIN)),
@@ -128,7 +131,7 @@ impl Ranking<'_> {
             (Signal::LabelInPath, retrieval.bm25(&label, Field::PATH, NAMES)),
             (Signal::Declared, retrieval.declarations(&weights.names).into_iter().map(f32::ln_1p).collect()),
             (Signal::Pointed, (0..retrieval.members.len()).map(pointed).collect()),
-            (Signal::SimilarCommits, commits.similar(&said.collect::<Vec<_>>())),
+            (Signal::SimilarCommits, commits.similar(&said)),
         ];
         signals.into_iter().for_each(|(signal, values)| self.add(signal, values));
     }

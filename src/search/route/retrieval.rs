@@ -120,6 +120,18 @@ impl<'a> Retrieval<'a> {
         scores
     }
 
+    /// The files that declare the task's bare name. A plain word in lower case may be a subject and no name.
+    pub fn declaring_bare_name(&self) -> Vec<usize> {
+        let clue = self.task.bare_name().and_then(|name| self.task.find(name, Shape::Spelling));
+        let is_a_name = |clue: &Clue| clue.as_code || clue.spelling.contains(char::is_uppercase);
+        let postings =
+            clue.filter(|at| is_a_name(&self.task.clues[*at])).into_iter().flat_map(|at| &self.postings[at]);
+        postings
+            .filter(|(_, counts)| counts.get(Field::Declared) > 0)
+            .map(|(file, _)| *file as usize)
+            .collect()
+    }
+
     /// The weightiest clues that a file holds in `fields`, as the task spells them.
     pub fn held(&self, file: usize, weights: &[f32], fields: &[Field], most: usize) -> Vec<&str> {
         let holds = |clue: &usize| {

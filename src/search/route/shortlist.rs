@@ -2,18 +2,16 @@
 
 use rayon::prelude::*;
 
-use super::document::{Document, LineKind};
+use super::document::Document;
+use super::naming::{self, Naming};
 use super::ranking::Ranking;
 use super::reading::{QUOTATION, Reading, between, saturated};
 use super::retrieval::idf;
 use super::signal::Signal;
-use super::terms::Field;
 use super::{copies, cut};
 use crate::base::Result;
 
 const BEST_PASSAGES: usize = 3;
-/// What so many of the best files import gains from it.
-const IMPORTERS: usize = 3;
 /// A phrase is rare or common among so many files, however few were read.
 const PHRASE_POPULATION: usize = 50;
 
@@ -21,11 +19,6 @@ const PHRASE_POPULATION: usize = 50;
 const PASSAGE_K1: f32 = 1.2;
 const PHRASE_B: f32 = 0.4;
 const USUAL_WORDS: f32 = 3000.0;
-/// A file with so many words for each line of code gains nothing from its density.
-const SPARSE_WORDS_PER_LINE: f32 = 30.0;
-const MOST_DENSITY: f32 = 2.5;
-/// Lines of code and words that are added to every file's, so that a tiny one is not extreme.
-const DENSITY_SMOOTHING: (f32, f32) = (5.0, 20.0);
 
 pub struct Shortlist<'a> {
     files: &'a [usize],
@@ -69,30 +62,26 @@ impl<'a> Shortlist<'a> {
         let stretch =
             |reading: &Reading| 1.0 - PHRASE_B + PHRASE_B * reading.document.words.len() as f32 / USUAL_WORDS;
         let documents: Vec<&Document> = self.readings.iter().map(|reading| &reading.document).collect();
+        let task = &ranking.retrieval.task;
+        let namings: Vec<Naming> =
+            self.files.iter().map(|file| Naming::of(task, &ranking.corpus.sources[*file].path)).collect();
+        let quoted = |reading: &Reading| saturated(&reading.quotations, &self.quotations, 0.0).ln_1p();
         vec![
-            (Signal::Copy, copies::among(&documents).into_iter().map(f32::from).collect()),
             (Signal::Passages, each(&|reading| best_passages(reading, &words))),
+            (Signal::BestLine, each(&|reading| best_line(reading, &words))),
             (Signal::Phrases, each(&|reading| saturated(&reading.pairs, &phrases, stretch(reading)))),
+            (Signal::Quotation, each(&quoted)),
+            (Signal::NameInTitle, namings.iter().map(Naming::in_title).collect()),
+            (Signal::NameEarly, namings.iter().map(Naming::earliness).collect()),
+            (Signal::NameAlike, namings.iter().map(Naming::resemblance).collect()),
+            (Signal::DeclarationSize, each(&|reading| naming::declaration_size(task, &reading.document))),
             (
-                Signal::Quotation,
-                each(&|reading| saturated(&reading.quotations, &self.quotations, 0.0).ln_1p()),
+                Signal::DeclaresMember,
+                each(&|reading| naming::declares_a_member(task, &reading.document).into()),
             ),
-            (Signal::CodeDensity, each(&|reading| code_density(&reading.document))),
-            (Signal::Imported, (0..self.files.len()).map(|at| self.imported(ranking, at)).collect()),
+            (Signal::PrivateShare, each(&|reading| private_share(&reading.document))),
+            (Signal::Copy, copies::among(&documents).into_iter().map(f32::from).collect()),
         ]
-    }
-
-    fn imported(&self, ranking: &Ranking, at: usize) -> f32 {
-        let Some(member) = ranking.retrieval.members[self.files[at]] else { return 0.0 };
-        let imports_it = |importer: &usize| {
-            let mut vocabulary = self.readings[*importer].document.vocabulary.iter();
-            *importer != at
-                && vocabulary.any(|(term, counts)| *term == member.subject && counts.get(Field::Import) > 0)
-        };
-        (0..self.files.len().min(IMPORTERS))
-            .filter(imports_it)
-            .map(|importer| 1.0 / (importer + 1) as f32)
-            .sum()
     }
 }
 
@@ -105,11 +94,13 @@ fn best_passages(reading: &Reading, weights: &[f32]) -> f32 {
     scores.iter().take(BEST_PASSAGES).sum()
 }
 
-/// Words that stand in code count for more than as many in comments and tables. Never below zero, so
-/// that a close reading cannot put a file behind one that got none.
-fn code_density(document: &Document) -> f32 {
-    let code = document.lines.iter().filter(|line| line.kind == LineKind::Code).count();
-    let (code, words) =
-        (code as f32 + DENSITY_SMOOTHING.0, document.words.len() as f32 + DENSITY_SMOOTHING.1);
-    (SPARSE_WORDS_PER_LINE * code / words).ln().clamp(0.0, MOST_DENSITY)
+fn best_line(reading: &Reading, weights: &[f32]) -> f32 {
+    let lines = reading.words.chunk_by(|a, b| a.line == b.line);
+    lines.map(|words| saturated(words, weights, 0.0)).fold(0.0, f32::max)
+}
+
+/// A change falls in an implementation more often than in the interface before it. A half for no symbols.
+fn private_share(document: &Document) -> f32 {
+    let symbols = || document.symbols.iter().filter(|symbol| !symbol.test);
+    (symbols().filter(|symbol| !symbol.public).count() + 1) as f32 / (symbols().count() + 2) as f32
 }

@@ -17,19 +17,24 @@ pub enum Signal {
     LabelInPath,
     Compounds,
     Declared,
+    /// It declares the name that is the whole task.
+    BareName,
     Pointed,
     /// How near its frame is to where a stack trace ends.
     TraceEnd,
     SimilarCommits,
     Recent,
-    /// Not an index file, which names what its neighbours do.
-    OwnName,
     Passages,
+    BestLine,
     Phrases,
     Quotation,
-    Imported,
-    CodeDensity,
-    /// It holds the code of another file that matches, as a bundle does.
+    NameInTitle,
+    NameEarly,
+    NameAlike,
+    DeclarationSize,
+    DeclaresMember,
+    PrivateShare,
+    /// It holds the code of other files that match, as a bundle does.
     Copy,
 }
 
@@ -46,7 +51,9 @@ impl Signal {
                 | Self::Compounds
                 | Self::SimilarCommits
                 | Self::Passages
+                | Self::BestLine
                 | Self::Phrases
+                | Self::DeclarationSize
         )
     }
 }
@@ -55,23 +62,21 @@ impl Signal {
 #[serde(rename_all = "snake_case")]
 pub enum PassageSignal {
     TaskInText,
-    TitleInText,
     TaskInCode,
     TaskNearby,
     TaskFarAround,
-    TaskInName,
     TitleInName,
     /// The task spells the name of its symbol, or of what that belongs to.
     Spelled,
     /// It declares the name that is the whole task.
     BareName,
     NearFrame,
+    HoldsFrame,
     Quotation,
     Length,
     CommentShare,
     IsType,
     IsTest,
-    IsPrivateFunction,
 }
 
 /// The weight of each signal. One that is not listed counts for nothing.
@@ -81,7 +86,7 @@ pub type Table<S> = BTreeMap<S, f32>;
 #[serde(deny_unknown_fields)]
 pub struct Tables<S: Ord> {
     pub fitted: Table<S>,
-    /// For signals that the questions of the fit seldom hold.
+    /// For signals that the questions of the fit seldom hold, or judge otherwise than a reader would.
     pub fixed: Table<S>,
 }
 

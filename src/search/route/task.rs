@@ -192,6 +192,11 @@ impl Task {
         words::identifiers(&self.title).last().filter(|_| is_bare)
     }
 
+    /// Those that carry meaning, in the order of their first use.
+    pub fn words(&self) -> impl Iterator<Item = &Clue> {
+        self.clues.iter().filter(|clue| clue.shape == Shape::Word && !clue.is_filler)
+    }
+
     pub fn find(&self, spelling: &str, shape: Shape) -> Option<usize> {
         self.known.get(&(shape.term(spelling), shape)).copied()
     }

@@ -160,11 +160,6 @@ fn is_released_script(name: &str) -> bool {
     })
 }
 
-/// Whether the file stands for its directory or its crate.
-pub fn is_index(path: &RepoPath) -> bool {
-    path.name() == "lib.rs" || path.name().split('.').next().is_some_and(|stem| INDEX_STEMS.contains(&stem))
-}
-
 /// `cart` for `test_cart.py`, `cart.spec.ts` and `CartTest.java`.
 fn without_test_word(path: &RepoPath) -> Option<&str> {
     let name = path.name();

@@ -121,7 +121,7 @@ fn run_suite(file: &Path, args: &Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn with_progress<T>(work: impl FnOnce(&dyn Fn(usize, usize)) -> T) -> T {
+fn with_progress<T>(work: impl FnOnce(&(dyn Fn(usize, usize) + Sync)) -> T) -> T {
     let style = ProgressStyle::with_template("question {pos}/{len}").expect("the template is a constant");
     let bar = ProgressBar::no_length().with_style(style);
     let outcome = work(&|done, total| {

@@ -149,3 +149,10 @@ fn a_faulty_suite_is_refused_with_its_remedy() {
     sandbox.warlock(&SUITE).succeeds();
     sandbox.warlock(&["eval", "--fit"]).exits(1);
 }
+
+#[test]
+fn the_projects_own_suite_is_read() {
+    let sandbox = Sandbox::new();
+    sandbox.write("suite.toml", include_str!("../../ranking/suite.toml"));
+    sandbox.warlock(&SUITE).fails(2, "clone BurntSushi/ripgrep there");
+}

@@ -2,6 +2,7 @@
 
 mod eval;
 mod index;
+mod misses;
 mod ranking;
 mod reply;
 

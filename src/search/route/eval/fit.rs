@@ -41,7 +41,7 @@ impl Choices {
     }
 }
 
-pub fn fit(suite: &Suite, warnings: &Warnings, progress: impl Fn(usize, usize)) -> Result<String> {
+pub fn fit(suite: &Suite, warnings: &Warnings, progress: impl Fn(usize, usize) + Sync) -> Result<String> {
     let [mut changes, mut searches, mut passages]: [Choices; 3] = Default::default();
     for (set, lessons) in suite.ask(|split| split != Split::Test, warnings, progress, lesson)? {
         let files = if set.intent == Intent::Change { &mut changes } else { &mut searches };

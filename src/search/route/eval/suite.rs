@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::questions::{self, Question};
@@ -103,7 +105,11 @@ impl Suite {
     }
 
     /// `progress` is told how many questions are done, and how many there are.
-    pub fn measure(&self, warnings: &Warnings, progress: impl Fn(usize, usize)) -> Result<SuiteResult> {
+    pub fn measure(
+        &self,
+        warnings: &Warnings,
+        progress: impl Fn(usize, usize) + Sync,
+    ) -> Result<SuiteResult> {
         let ask = |set: &Set, replay: &Replay, question: &Question| {
             Outcome::of(&replay.ranker(), question, &set.scope)
         };
@@ -129,29 +135,27 @@ impl Suite {
     }
 
     /// Puts each question of the wanted sets to `answer`, with the repository as that question sees it.
-    pub(super) fn ask<T>(
+    pub(super) fn ask<T: Send>(
         &self,
         is_wanted: impl Fn(Split) -> bool,
         warnings: &Warnings,
-        progress: impl Fn(usize, usize),
-        answer: impl Fn(&Set, &Replay, &Question) -> Result<T>,
+        progress: impl Fn(usize, usize) + Sync,
+        answer: impl Fn(&Set, &Replay, &Question) -> Result<T> + Sync,
     ) -> Result<Vec<(&Set, Vec<T>)>> {
-        let sets = || self.sets.iter().filter(|set| is_wanted(set.split));
-        let (mut done, total) = (0, sets().map(|set| set.questions.len()).sum());
-        let mut answered = Vec::new();
-        for set in sets() {
+        let sets: Vec<&Set> = self.sets.iter().filter(|set| is_wanted(set.split)).collect();
+        let (done, total) = (AtomicUsize::new(0), sets.iter().map(|set| set.questions.len()).sum());
+        let answers = sets.par_iter().with_max_len(1).map(|set| {
             let (mut replay, mut answers) = (Replay::new(&set.git, warnings)?, Vec::new());
             for questions in set.questions.chunk_by(|a, b| a.seen == b.seen) {
-                progress(done, total);
+                progress(done.fetch_add(questions.len(), Ordering::Relaxed), total);
                 replay.go_to(&questions[0].seen)?;
                 for question in questions {
                     answers.push(answer(set, &replay, question)?);
                 }
-                done += questions.len();
             }
-            answered.push((set, answers));
-        }
-        Ok(answered)
+            Ok((*set, answers))
+        });
+        answers.collect()
     }
 }
 
