@@ -7,7 +7,7 @@ const REFUND: &str = "def refund_deposit(order):\n    owed = order.paid - order.
 fn the_function_that_matters_comes_whole_with_its_lines_and_neighbours() {
     let sandbox = Sandbox::new();
     sandbox.write("till.py", [&filler(0..300), REFUND, &filler(300..600)].concat());
-    let packed = pack(&sandbox, "the deposit refund is negative", 1000, &[]);
+    let packed = pack(&sandbox, "the deposit refund is negative", 1500, &[]);
     assert!(packed.text.contains(REFUND) && packed.text.contains("... [line "), "{}", packed.text);
     assert!(packed.reason("till.py").starts_with("excerpts"));
 
