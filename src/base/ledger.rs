@@ -1,6 +1,7 @@
 //! Append-only records in the user's data folder: one JSON object a line, each with its version.
 
 use std::fs::File;
+use std::io::ErrorKind::{NotADirectory, NotFound, PermissionDenied, ReadOnlyFilesystem};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
@@ -38,7 +39,14 @@ pub fn append<R: Record>(record: &R) -> Result<()> {
         row.push(b'\n');
         file.write_all(&row)
     };
-    write().map_err(|cause| Error::io("write", &path, &cause))
+    write().map_err(|cause| match cause.kind() {
+        PermissionDenied | ReadOnlyFilesystem | NotADirectory => Error::path(format!(
+            "cannot write {}: {}; allow writing to that folder, in the agent's sandbox settings if it has any",
+            folder.display(),
+            cause.kind()
+        )),
+        _ => Error::io("write", &path, &cause),
+    })
 }
 
 fn ends_mid_line(file: &mut File) -> io::Result<bool> {
@@ -54,7 +62,7 @@ fn ends_mid_line(file: &mut File) -> io::Result<bool> {
 pub fn for_each<R: Record>(warnings: &Warnings, mut visit: impl FnMut(R)) -> Result<()> {
     let path = path::<R>()?;
     let file = match File::open(&path) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
+        Err(cause) if matches!(cause.kind(), NotFound | NotADirectory) => return Ok(()),
         opened => opened.map_err(|cause| Error::io("read", &path, &cause))?,
     };
     let mut unread = 0;

@@ -26,6 +26,7 @@ pub use map::{Change, ChangeKind, DirectoryStatus, Freshness, Map};
 pub use page::{Author, Page, PageFile};
 pub use patch::Touched;
 pub use snapshot::Snapshot;
+pub use stat_cache::Stat;
 pub use store::Store;
 pub use tree::{Directory, File, FileKind, subtree_stamp};
 pub use way::{Way, hide_pages};
@@ -47,7 +48,12 @@ impl Index {
     /// Opens the repository that holds the directory `path`, and says where `path` lies in it.
     pub fn open(path: &Path) -> Result<(Self, RepoPath)> {
         let (repo, inside) = Repo::discover(path)?;
-        let store = Store::at(cache_folder(&repo).map(|folder| folder.join("index.sqlite")));
+        let name = cache_name(&repo);
+        let store = Store::located_by(move || {
+            // If neither cache can be written now, the usual one is tried again later.
+            let usual = |_| folders::cache().map(|cache| cache.join(&name));
+            Ok(folders::writable_cache(&name).or_else(usual)?.join("index.sqlite"))
+        });
         Ok((Self { repo: Arc::new(repo), store: Arc::new(store) }, inside))
     }
 
@@ -61,7 +67,12 @@ impl Index {
 
     /// Where everything that is cached about this repository is kept.
     pub fn cache_folder(&self) -> Result<PathBuf> {
-        cache_folder(&self.repo)
+        Ok(folders::cache()?.join(self.cache_name()))
+    }
+
+    /// That folder's path within a cache, the usual or the spare one.
+    pub fn cache_name(&self) -> PathBuf {
+        cache_name(&self.repo)
     }
 
     /// The files as they are now. Only those whose stat changed are read again.
@@ -97,7 +108,7 @@ impl Index {
     }
 }
 
-fn cache_folder(repo: &Repo) -> Result<PathBuf> {
+fn cache_name(repo: &Repo) -> PathBuf {
     let identity = Digest::of(repo.root().as_os_str().as_encoded_bytes());
-    Ok(folders::cache()?.join("repositories").join(format!("{identity:.16}")))
+    Path::new("repositories").join(format!("{identity:.16}"))
 }

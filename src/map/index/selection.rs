@@ -54,7 +54,7 @@ fn own_folders(reader: &Reader) -> Vec<RepoPath> {
     let inside =
         |folder: std::path::PathBuf| RepoPath::from_relative(folder.strip_prefix(reader.repo.root()).ok()?);
     let git = reader.repo.git().and_then(|git| canonical(&git.common_dir()).ok());
-    let folders = [folders::cache().ok(), folders::data().ok(), git].into_iter().flatten().filter_map(inside);
+    let folders = folders::caches().into_iter().chain(folders::data()).chain(git).filter_map(inside);
     folders.filter(|folder| !folder.is_root() && folder.as_str() != ".git").collect()
 }
 

@@ -1,7 +1,7 @@
 //! The SQLite cache of one repository. It heals when it is damaged, and steps aside while it cannot be used.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use rusqlite::Connection;
 
@@ -11,8 +11,10 @@ use crate::base::{Error, Result, Warnings};
 /// A store that keeps failing is tried again at least once in so many operations.
 const LONGEST_REST: u32 = 64;
 
+type Locate = Box<dyn FnOnce() -> Result<PathBuf> + Send>;
+
 pub struct Store {
-    file: Result<PathBuf>,
+    file: LazyLock<Result<PathBuf>, Locate>,
     state: Mutex<State>,
 }
 
@@ -35,7 +37,12 @@ struct StandIn {
 impl Store {
     /// Touches the disk only once it is used.
     pub fn at(file: Result<PathBuf>) -> Self {
-        Self { file, state: Mutex::default() }
+        Self::located_by(move || file)
+    }
+
+    /// For a place that it takes a write to choose.
+    pub fn located_by(locate: impl FnOnce() -> Result<PathBuf> + Send + 'static) -> Self {
+        Self { file: LazyLock::new(Box::new(locate)), state: Mutex::default() }
     }
 
     /// Runs one operation's uses of the store, and says if the store was rebuilt or out of use. Only here
@@ -44,7 +51,7 @@ impl Store {
         self.try_the_file_again();
         let outcome = work();
         let mut state = self.state();
-        if let (true, Ok(file)) = (std::mem::take(&mut state.was_rebuilt), &self.file) {
+        if let (true, Ok(file)) = (std::mem::take(&mut state.was_rebuilt), &*self.file) {
             warnings.add(format!("the cache {} was damaged and is being rebuilt", file.display()));
         }
         if let Some(StandIn { trouble, .. }) = &state.stand_in {
@@ -55,7 +62,7 @@ impl Store {
 
     fn try_the_file_again(&self) {
         let mut state = self.state();
-        let (Some(stand_in), Ok(file)) = (&mut state.stand_in, &self.file) else { return };
+        let (Some(stand_in), Ok(file)) = (&mut state.stand_in, &*self.file) else { return };
         if stand_in.operations_left > 0 {
             stand_in.operations_left -= 1;
         } else if let Ok(disk) = sqlite::open(file, Syncing::Never)

@@ -24,12 +24,13 @@ const MOST_UNSAVED: usize = 1 << 20;
 const NEWBORN: Duration = Duration::from_secs(60);
 
 fn folder() -> Result<PathBuf> {
-    Ok(folders::cache()?.join(FOLDER))
+    folders::writable_cache(Path::new(FOLDER))
 }
 
 /// An original as it arrives. It touches the disk only once it is large or needed, and vanishes unless it is kept.
 #[derive(Default)]
 pub struct Recording {
+    folder: Option<PathBuf>,
     staged: Option<NamedTempFile>,
     kept: Option<PathBuf>,
     saved: u64,
@@ -71,15 +72,19 @@ impl Recording {
     }
 
     pub fn save(&mut self) -> Result<()> {
-        let folder = folder()?;
+        let folder = self.folder()?;
         self.save_in(&folder).map_err(|cause| Error::io("write", &folder, &cause))
+    }
+
+    fn folder(&mut self) -> Result<PathBuf> {
+        let chosen = self.folder.take().map_or_else(folder, Ok)?;
+        Ok(self.folder.insert(chosen).clone())
     }
 
     fn save_in(&mut self, folder: &Path) -> io::Result<()> {
         let staged = match &mut self.staged {
             Some(staged) => staged,
             None => {
-                files::create_private_folder(folder)?;
                 let staged = tempfile::Builder::new().prefix(files::STAGING_PREFIX).tempfile_in(folder)?;
                 staged.as_file().lock()?;
                 self.staged.insert(staged)
@@ -104,7 +109,7 @@ impl Recording {
     pub fn keep(&mut self, warnings: &Warnings) -> Result<String> {
         self.save()?;
         let handle = format!("{:.HANDLE_LENGTH$}", Digest::from(self.hasher.finalize()));
-        let folder = folder()?;
+        let folder = self.folder()?;
         let path = folder.join(&handle);
         if let Some(Err(failure)) = self.staged.take().map(|staged| staged.persist(&path)) {
             self.staged = Some(failure.file);
@@ -124,13 +129,14 @@ pub fn open(handle: &str) -> Result<File> {
             "`{handle}` is not a handle; copy it from the last line of the output, or run the command again"
         )));
     }
-    let path = folder()?.join(handle.to_ascii_lowercase());
-    files::open_regular(&path).map_err(|cause| match cause.kind() {
-        io::ErrorKind::NotFound => {
-            Error::path(format!("{handle} is no longer in the archive; run the command again"))
-        }
-        _ => Error::io("read", &path, &cause),
-    })
+    let mut places =
+        folders::caches().into_iter().map(|cache| cache.join(FOLDER).join(handle.to_ascii_lowercase()));
+    let path = places.find(|path| path.symlink_metadata().is_ok()).ok_or_else(|| {
+        Error::path(format!(
+            "{handle} is no longer in the archive; run the command again, or if it ran in a sandbox, `warlock expand` there"
+        ))
+    })?;
+    files::open_regular(&path).map_err(|cause| Error::io("read", &path, &cause))
 }
 
 /// Marks that `what` has just happened, and says how long ago it last did.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::output;
-use crate::base::{Error, Exit, Result, text};
+use crate::base::{Error, Exit, Result, folders, text};
 use crate::map::index::Index;
 
 /// Drop this repository's cache
@@ -25,7 +25,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let (index, _) = Index::open(&args.path)?;
-    let mut freed = remove(&index.cache_folder()?)?;
+    let mut freed = 0;
+    // The spare cache comes first, since where there is one the usual one may be out of reach.
+    for cache in folders::caches().iter().rev() {
+        freed += remove(&cache.join(index.cache_name()))?;
+    }
     if args.answers {
         freed += remove(&crate::map::pact::answers_folder()?)?;
     }

@@ -135,9 +135,9 @@ fn every_reply_carries_its_own_warnings_for_as_long_as_they_hold() {
 
 #[test]
 fn the_cache_is_used_again_once_it_can_be() {
-    let sandbox = Sandbox::with_sample();
+    let mut sandbox = Sandbox::with_sample();
     let cache = sandbox.home().join(".cache");
-    sandbox.write(&cache, "not a folder");
+    sandbox.block_caches();
     let mut client = Client::start(&sandbox);
     let mut route = || client.call("route", json!({"task": "basket weight"}));
     holds(&route(), "going on without a cache");

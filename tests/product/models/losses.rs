@@ -15,7 +15,7 @@ fn answers_file(sandbox: &Sandbox) -> PathBuf {
 
 fn block_the_cache(sandbox: &mut Sandbox) {
     sandbox.new_machine();
-    sandbox.write(sandbox.home().join(".cache"), "not a folder");
+    sandbox.block_caches();
 }
 
 #[test]

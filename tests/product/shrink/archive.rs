@@ -1,7 +1,5 @@
 //! Getting the original back, and what that costs.
 
-use std::fs;
-
 use serde_json::Value;
 
 use super::{FAILURE, handle_in, test_log};
@@ -69,10 +67,33 @@ fn the_archive_is_private() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn where_home_cannot_be_written_the_archive_is_in_a_private_temporary_folder() {
+    use std::fs;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let mut sandbox = Sandbox::without_git();
+    sandbox.block_home();
+    let handle = archived(&sandbox, &test_log(300));
+    assert_eq!(sandbox.warlock(&["expand", &handle]).succeeds().bytes, test_log(300));
+    let spare = fs::read_dir(&sandbox.env["TMPDIR"]).unwrap().next().unwrap().unwrap().path();
+    let is_refused = || {
+        let run = sandbox.warlock_reading(&["run"], test_log(301)).succeeds();
+        assert!(run.bytes == test_log(301) && run.err.contains("not a folder of yours alone"), "{}", run.err);
+        sandbox.warlock(&["expand", &handle]).fails(2, "run the command again");
+    };
+    fs::set_permissions(&spare, fs::Permissions::from_mode(0o755)).unwrap();
+    is_refused();
+    fs::set_permissions(&spare, fs::Permissions::from_mode(0o700)).unwrap();
+    fs::rename(&spare, sandbox.path("elsewhere")).unwrap();
+    symlink(sandbox.path("elsewhere"), &spare).unwrap();
+    is_refused();
+}
+
 #[test]
 fn nothing_is_left_out_that_cannot_be_archived() {
-    let sandbox = Sandbox::without_git();
-    fs::write(sandbox.home().join(".cache"), "").unwrap();
+    let mut sandbox = Sandbox::without_git();
+    sandbox.block_caches();
     let json = format!("[{}0]", "1234567,".repeat(2000)).into_bytes();
     for output in [test_log(300), json] {
         let run = sandbox.warlock_reading(&["run"], &output).succeeds();

@@ -67,6 +67,21 @@ impl Sandbox {
         self.set_env("HOME", tempfile::tempdir_in(self.outside()).unwrap().keep());
     }
 
+    /// As an agent's sandbox does: only the repository and the temporary folder can be written. Files stand in
+    /// the way, since no mode stops root.
+    pub fn block_home(&mut self) {
+        self.new_machine();
+        [".cache", ".local"].iter().for_each(|folder| self.write(self.home().join(folder), "not a folder"));
+        self.set_env("TMPDIR", tempfile::tempdir_in(self.outside()).unwrap().keep());
+    }
+
+    /// Until `.cache` is removed from the home folder, no cache can be written, not even the spare one.
+    pub fn block_caches(&mut self) {
+        let blocker = self.home().join(".cache");
+        self.write(&blocker, "not a folder");
+        self.set_env("TMPDIR", blocker);
+    }
+
     pub fn set_env(&mut self, name: &str, value: impl Into<OsString>) {
         self.env.insert(name.to_owned(), value.into());
     }

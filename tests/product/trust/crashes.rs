@@ -119,8 +119,8 @@ fn a_corrupt_cache_is_rebuilt_with_one_warning() {
 
 #[test]
 fn an_unwritable_cache_is_done_without_with_one_warning() {
-    let (sandbox, model) = (Sandbox::with_sample(), Model::honest());
-    sandbox.write(sandbox.home().join(".cache"), "a file where the folder should be");
+    let (mut sandbox, model) = (Sandbox::with_sample(), Model::honest());
+    sandbox.block_caches();
     let run = sandbox.warlock(&model.args(&["pact"])).succeeds();
     assert_eq!(run.err.matches("without a cache").count(), 1, "{}", run.err);
     sandbox.assert_all_fresh();
