@@ -6,6 +6,7 @@ use crate::base::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Omission {
+    LikeFailure,
     Passing,
     Skipped,
     Progress,
@@ -20,6 +21,7 @@ pub enum Omission {
 impl Omission {
     fn noun(self) -> &'static str {
         match self {
+            Self::LikeFailure => "repeated failure report",
             Self::Passing => "passing line",
             Self::Skipped => "skipped test",
             Self::Progress => "progress line",
@@ -36,6 +38,7 @@ impl Omission {
 #[derive(Default)]
 pub struct Omitted {
     counts: BTreeMap<Omission, usize>,
+    /// Less what is said in their place.
     pub bytes: usize,
 }
 

@@ -2,6 +2,7 @@
 
 mod archive;
 mod canaries;
+mod causes;
 #[cfg(unix)]
 mod process;
 

@@ -1,6 +1,7 @@
 //! The filter for output that is made of lines.
 
 mod escapes;
+mod failures;
 mod fields;
 mod repeats;
 mod rules;
@@ -10,6 +11,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 pub use escapes::without_escapes;
+use failures::Failures;
 use regex::bytes::Regex;
 pub use repeats::is_log_line;
 use sieve::{Kept, LineEnding, Sieve};
@@ -24,6 +26,7 @@ const PROMPT_PATIENCE: Duration = Duration::from_millis(300);
 /// Cuts bytes into lines for the sieve. However the bytes are chunked, the result is the same.
 #[derive(Default)]
 pub struct Filter {
+    failures: Failures,
     sieve: Sieve,
     line: Vec<u8>,
     /// The start of this line has been given already, so its rest must be too.
@@ -60,13 +63,14 @@ impl Filter {
         if std::mem::take(&mut self.begun) {
             self.sieve.pass(&self.line);
         } else {
-            self.sieve.line(&self.line, ending);
+            self.failures.line(&self.line, ending, &mut self.sieve);
         }
         self.line.clear();
     }
 
     pub fn pause(&mut self, quiet: Duration) {
         static PROMPT: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"(?:[?:>]|\[\w+/\w+\]|\(\S+\)) ?$"]));
+        self.failures.pause(quiet > PROMPT_PATIENCE && self.line.is_empty(), &mut self.sieve);
         if quiet > STALL_PATIENCE
             || quiet > PROMPT_PATIENCE && PROMPT.is_match(&without_escapes(&self.line).0)
         {
@@ -76,6 +80,7 @@ impl Filter {
 
     /// Holds nothing back any more.
     pub fn settle(&mut self) {
+        self.failures.settle(&mut self.sieve);
         self.sieve.pass(&self.line);
         self.begun |= !self.line.is_empty();
         self.line.clear();
@@ -85,6 +90,7 @@ impl Filter {
         if !self.line.is_empty() {
             self.end_line(LineEnding::Final);
         }
+        self.failures.finish(&mut self.sieve);
         self.settle();
     }
 }

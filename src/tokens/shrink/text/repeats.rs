@@ -1,5 +1,6 @@
 //! Finds lines that say what earlier ones said, but for their numbers.
 
+use std::borrow::Cow;
 use std::hash::{BuildHasher, Hasher};
 use std::sync::LazyLock;
 
@@ -37,6 +38,10 @@ pub fn is_log_line(line: &[u8]) -> bool {
     LOG.is_match(line)
 }
 
+pub fn without_time(log_line: &[u8]) -> Cow<'_, [u8]> {
+    TIMESTAMP.replace(log_line, b"")
+}
+
 #[derive(Default)]
 struct Shape {
     seen: usize,
@@ -60,7 +65,7 @@ pub struct Repeats {
 impl Repeats {
     /// An alarm or a location repeats only itself, at another time and with nothing shown in between.
     pub fn is_repeated_alarm(&mut self, line: &[u8]) -> bool {
-        let timeless = if is_log_line(line) { TIMESTAMP.replace(line, b"") } else { line.into() };
+        let timeless = if is_log_line(line) { without_time(line) } else { line.into() };
         if *timeless != self.alarm_run.0 {
             self.alarm_run = (timeless.into_owned(), 0);
         }

@@ -48,14 +48,30 @@ pub struct Sieve {
     after_blank: bool,
     after_gap: bool,
     lines_since_given: usize,
+    is_mid_line: bool,
 }
 
 impl Sieve {
     /// Gives whatever is held, and then `bytes` unjudged.
     pub fn pass(&mut self, bytes: &[u8]) {
         (self.held, self.lines_since_given) = (Held::Nothing, 0);
+        let last = bytes.last().or(self.held_text.last());
+        self.is_mid_line = last.map_or(self.is_mid_line, |last| *last != b'\n');
         self.kept.text.append(&mut self.held_text);
         self.kept.text.extend(bytes);
+    }
+
+    /// Gives lines of warlock's own.
+    pub fn interject(&mut self, lines: &[u8]) {
+        self.pass(b"");
+        if self.is_mid_line {
+            self.pass(b"\n");
+        }
+        self.pass(lines);
+    }
+
+    pub fn is_in_hunk(&self) -> bool {
+        matches!(self.section, OutputSection::Hunk { old, new } if old > 0 || new > 0)
     }
 
     pub fn line(&mut self, raw: &[u8], ending: LineEnding) {
