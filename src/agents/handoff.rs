@@ -38,11 +38,11 @@ impl Handoff {
             )));
         }
         let map = Map::new(snapshot.clone());
-        let notes = notes::list(index, snapshot, warnings)?;
-        let text = fit(
-            &[recovery(index, snapshot, warnings), stale_pacts(&map), fresh_notes(&notes, budget)],
-            budget,
-        );
+        let notes = match notes::list(index, snapshot, warnings) {
+            Ok(notes) => listed_notes(&notes, budget),
+            Err(cause) => vec![format!("The notes are left out: {cause}.\n")],
+        };
+        let text = fit(&[recovery(index, snapshot, warnings), stale_pacts(&map), notes], budget);
         let used = tokens::estimate(&text);
         savings::record(index.repo().root(), SavingKind::Injected, "handoff", used, warnings);
         Ok(Self { text, budget, used })
@@ -106,17 +106,17 @@ fn stale_pacts(map: &Map) -> Lengths {
     listed(&heading, &changes, MOST_CHANGES, "warlock status")
 }
 
-fn fresh_notes(notes: &[Note], budget: usize) -> Lengths {
-    // A note may take half of the budget, so that a long one cannot hide all those behind it.
-    let line = |note: &Note| text::clip(&note.to_string(), budget.saturating_mul(2)).into_owned();
-    let fresh: Vec<String> = notes.iter().filter(|note| note.state == NoteState::Fresh).map(line).collect();
-    let heading = match (fresh.len(), notes.len() - fresh.len()) {
-        (0, 0) => return Vec::new(),
-        (0, stale) => format!("No fresh notes; `warlock note list` has {stale} whose files have changed."),
-        (_, 0) => "Notes, newest first:".to_owned(),
-        (_, stale) => format!("Notes, newest first, less {stale} whose files have changed:"),
+fn listed_notes(notes: &[Note], budget: usize) -> Lengths {
+    if notes.is_empty() {
+        return Vec::new();
+    }
+    let line = |note: &Note| {
+        let mark = if note.state == NoteState::Stale { "[stale: check it] " } else { "" };
+        // A note may take half of the budget, so that a long one cannot hide all those behind it.
+        text::clip(&format!("{mark}{note}"), budget.saturating_mul(2)).into_owned()
     };
-    listed(&heading, &fresh, budget / 4, "warlock note list")
+    let lines: Vec<String> = notes.iter().map(line).collect();
+    listed("Notes, newest first:", &lines, budget / 4, "warlock note list")
 }
 
 fn listed(heading: &str, items: &[String], most: usize, command: &str) -> Lengths {

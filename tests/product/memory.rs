@@ -45,6 +45,62 @@ fn a_note_is_as_fresh_as_its_files() {
 }
 
 #[test]
+fn a_note_on_a_symbol_goes_stale_only_with_it() {
+    const QUEUE: &str = "shop/mail/queue.rs";
+    let sandbox = Sandbox::with_sample();
+    let id = add(&sandbox, &["--file", "shop/mail/queue.rs#flush_letters", "Twelve are spares"]);
+    assert_eq!(
+        add(&sandbox, &["--file", "shop/mail/queue.rs::Outbox::flush_letters", "Twelve are spares"]),
+        id
+    );
+    add(&sandbox, &["--file", "shop/mail/queue.rs#Outbox", "It is never shared"]);
+    sandbox.write(QUEUE, format!("use std::fmt;\n\n{}", sandbox.read(QUEUE)).replace('\n', "\r\n"));
+    assert_eq!(listed(&sandbox, "state"), json!(["fresh", "fresh"]));
+    assert!(sandbox.warlock(&["show", QUEUE]).out.contains("note on Outbox.flush_letters (fresh): Twelve"));
+
+    sandbox.replace(QUEUE, "waiting: u32", "waiting: u8");
+    assert_eq!(listed(&sandbox, "state"), json!(["stale", "fresh"]));
+    sandbox.replace(QUEUE, "waiting: u8", "waiting: u32");
+    for (old, new) in [("+ 12", "+ 13"), ("flush_letters", "post_letters")] {
+        sandbox.replace(QUEUE, old, new);
+        assert_eq!(listed(&sandbox, "changed"), json!([[QUEUE], [QUEUE]]));
+        assert!(sandbox.warlock(&["note", "list"]).out.contains("queue.rs#Outbox.flush_letters changed)"));
+        sandbox.replace(QUEUE, new, old);
+    }
+    let topic = json!({"path": QUEUE, "symbol": "Outbox.flush_letters", "changed": false});
+    assert_eq!(listed(&sandbox, "topics")[1], json!([topic]));
+}
+
+#[test]
+fn a_symbol_must_be_one_that_the_file_has() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.write("shop/c#/Cart.cs", "class Cart { int Total() => 1; }\nclass Till { int Total() => 2; }\n");
+    sandbox.write(".env", "A=1\n");
+    let try_add = |topic: &str| sandbox.warlock(&["note", "add", "--file", topic, "x"]);
+    try_add("shop/c#/Cart.cs").succeeds();
+    try_add("shop/c#/Cart.cs#Till.Total").succeeds();
+    try_add("shop/c#/Cart.cs#Total").fails(1, "ambiguous");
+    try_add("shop/cart/basket.py#basket_wieght").fails(1, "basket_weight");
+    try_add("shop/cart/basket.py:5-8").fails(1, "#Name");
+    try_add("shop/cart#basket_weight").fails(2, "is a directory");
+    try_add(".env#A").fails(1, "no symbols");
+}
+
+#[test]
+fn where_home_cannot_be_written_reading_works_and_a_note_says_what_to_allow() {
+    let mut sandbox = Sandbox::with_sample();
+    sandbox.commit("Start");
+    sandbox.block_home();
+    let refusal = sandbox.warlock(&["note", "add", "x"]).fails(2, "allow writing to that folder");
+    assert!(refusal.err.contains(".local/share/warlock"), "{}", refusal.err);
+    for args in [&["route", "basket weight"][..], &["show", BASKET], &["refs", "basket_weight"], &["recover"]]
+    {
+        assert_eq!(sandbox.warlock(args).succeeds().err, "");
+    }
+    sandbox.warlock(&["handoff"]).succeeds();
+}
+
+#[test]
 fn many_notes_leave_room_for_the_answer_and_are_counted() {
     let sandbox = Sandbox::with_sample();
     add(&sandbox, &["--file", BASKET, "The bag weighs 12 grams"]);
@@ -111,7 +167,7 @@ fn notes_outlive_the_cache_reach_work_trees_and_can_follow_a_move() {
 }
 
 #[test]
-fn the_handoff_has_the_work_the_stale_pacts_and_only_fresh_notes() {
+fn the_handoff_has_the_work_the_stale_pacts_and_the_notes() {
     let sandbox = Sandbox::with_sample();
     sandbox.warlock(&["pact"]).succeeds();
     sandbox.commit("Start");
@@ -125,10 +181,10 @@ fn the_handoff_has_the_work_the_stale_pacts_and_only_fresh_notes() {
         "Stale WARLOCK.md in 3 directories",
         "- shop/cart/basket.py (edited)",
         "- The banner is cached",
+        "- [stale: check it] The 12 grams are the bag (shop/cart/basket.py changed)",
     ] {
         assert!(text.contains(part), "no {part:?} in:\n{text}");
     }
-    assert!(!text.contains("the bag"), "{text}");
     let debit: Value =
         serde_json::from_str(&sandbox.read(sandbox.home().join(".local/share/warlock/savings.jsonl")))
             .unwrap();

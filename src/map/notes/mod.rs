@@ -1,16 +1,19 @@
-//! Notes for the next conversation. One is fresh while its files are what they were when it was written.
+//! Notes for the next conversation. One is fresh while its topics are what they were when it was written.
 
 mod store;
+mod tie;
 
 use std::fmt;
 use std::path::Path;
 
 use jiff::Timestamp;
 use serde::Serialize;
+pub use tie::Topic;
 
-use self::store::{Event, Notebook, Stored, Tie};
-use crate::base::{Digest, Error, Hasher, RepoPath, Result, Warnings, files, secrets, text};
-use crate::map::index::{FileKind, Index, Snapshot};
+use self::store::{Event, Notebook, Stored};
+use self::tie::Tie;
+use crate::base::{Error, Hasher, RepoPath, Result, Warnings, files, secrets, text};
+use crate::map::index::{Index, Snapshot};
 
 const LONGEST_NOTE: usize = 2000;
 
@@ -30,60 +33,57 @@ impl NoteState {
     }
 }
 
-/// `Display` is the text on one line, then its files.
+/// `Display` is the text on one line, then its topics.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Note {
     pub id: String,
     pub text: String,
+    /// With those that hold its symbols.
     pub files: Vec<RepoPath>,
     pub state: NoteState,
-    /// Those of `files` that have changed or gone.
+    /// Those of `files` in which what the note is about has changed or gone.
     pub changed: Vec<RepoPath>,
     pub written_at: Timestamp,
+    pub topics: Vec<JudgedTopic>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct JudgedTopic {
+    #[serde(flatten)]
+    pub topic: Topic,
+    pub changed: bool,
 }
 
 impl Note {
     fn judge(stored: Stored, index: &Index, snapshot: &Snapshot) -> Self {
-        let differs = |tie: &&Tie| {
-            digest_of(index, snapshot, &path_of(tie)).map(|now| now.to_string()).as_ref() != Ok(&tie.digest)
-        };
-        let changed: Vec<RepoPath> = stored.files.iter().filter(differs).map(path_of).collect();
+        let judge = |tie: &Tie| JudgedTopic { topic: tie.topic(), changed: !tie.holds(index, snapshot) };
+        let topics: Vec<JudgedTopic> = stored.files.iter().map(judge).collect();
+        let mut files: Vec<RepoPath> = topics.iter().map(|it| it.topic.path.clone()).collect();
+        files.dedup();
+        let has_changed = |path: &&RepoPath| topics.iter().any(|it| it.changed && it.topic.path == **path);
+        let changed: Vec<RepoPath> = files.iter().filter(has_changed).cloned().collect();
         let state = if changed.is_empty() { NoteState::Fresh } else { NoteState::Stale };
-        let files = stored.files.iter().map(path_of).collect();
-        Self { id: stored.id, text: stored.text, files, state, changed, written_at: stored.time }
+        Self { id: stored.id, text: stored.text, files, state, changed, written_at: stored.time, topics }
     }
 
     /// Whether it is tied to `path` or to a directory above it.
     pub fn is_about(&self, path: &RepoPath) -> bool {
         self.files.iter().any(|tied| path.is_within(tied))
     }
+
+    pub fn symbols(&self) -> impl Iterator<Item = &str> {
+        self.topics.iter().filter_map(|it| it.topic.symbol.as_deref())
+    }
 }
 
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name =
-            |path: &RepoPath| format!("{path}{}", if self.changed.contains(path) { " changed" } else { "" });
+        let name = |it: &JudgedTopic| format!("{}{}", it.topic, if it.changed { " changed" } else { "" });
         f.write_str(&text::one_line(&self.text))?;
-        match self.files.iter().map(name).collect::<Vec<_>>() {
-            files if files.is_empty() => Ok(()),
-            files => write!(f, " ({})", files.join(", ")),
+        if self.topics.is_empty() {
+            return Ok(());
         }
-    }
-}
-
-fn path_of(tie: &Tie) -> RepoPath {
-    RepoPath::from_stored(&tie.path)
-}
-
-fn digest_of(index: &Index, snapshot: &Snapshot, path: &RepoPath) -> Result<Digest> {
-    match (snapshot.directory(path), snapshot.file(path)) {
-        (Some(directory), _) => Ok(directory.hash),
-        _ if secrets::is_never_opened(path.name()) => Err(Error::input(format!(
-            "{path} is a secret file, whose changes warlock never sees; name another"
-        ))),
-        (_, Some(file)) if file.kind == FileKind::Regular => Ok(file.digest),
-        // An ignored file is no part of the snapshot.
-        _ => index.repo().read(path).map(|content| content.digest),
+        write!(f, " ({})", self.topics.iter().map(name).collect::<Vec<_>>().join(", "))
     }
 }
 
@@ -92,7 +92,7 @@ pub fn add(
     index: &Index,
     snapshot: &Snapshot,
     note: &str,
-    files: &[RepoPath],
+    topics: &[Topic],
     warnings: &Warnings,
 ) -> Result<Note> {
     let masked = secrets::mask(note.trim());
@@ -106,19 +106,18 @@ pub fn add(
         }
         _ => {}
     }
-    let mut files = files.to_vec();
-    files.sort();
-    files.dedup();
+    let mut topics = topics.to_vec();
+    topics.sort();
+    topics.dedup();
     let mut identity = Hasher::new("note");
     identity.add(&*masked);
-    let mut ties = Vec::new();
-    for path in files {
+    for Topic { path, symbol } in &topics {
         identity.add(path.as_str());
-        ties.push(Tie {
-            digest: digest_of(index, snapshot, &path)?.to_string(),
-            path: path.as_str().to_owned(),
-        });
+        if let Some(symbol) = symbol {
+            identity.add(format!("#{symbol}"));
+        }
     }
+    let ties = topics.iter().map(|topic| Tie::to(topic, index, snapshot)).collect::<Result<_>>()?;
     let id = format!("{:.8}", identity.finish());
     let stored = Stored { id, time: Timestamp::now(), text: masked.into_owned(), files: ties };
     Notebook::of(index.repo()).write(Event::Added(stored.clone()))?;
@@ -146,7 +145,7 @@ pub fn notes_on(
     warnings: &Warnings,
 ) -> Result<Vec<Note>> {
     let covers = |tied: RepoPath| paths.iter().any(|path| path.is_within(&tied));
-    judged(index, snapshot, |note| note.files.iter().map(path_of).any(covers), warnings)
+    judged(index, snapshot, |note| note.files.iter().map(|tie| tie.topic().path).any(covers), warnings)
 }
 
 fn judged(

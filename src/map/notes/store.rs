@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::tie::Tie;
 use crate::base::{Result, Warnings, ledger};
 use crate::source::repo::Repo;
 
@@ -16,13 +17,6 @@ pub struct Stored {
     pub time: Timestamp,
     pub text: String,
     pub files: Vec<Tie>,
-}
-
-/// A file or directory as it was when the note was written.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Tie {
-    pub path: String,
-    pub digest: String,
 }
 
 #[derive(Serialize, Deserialize)]

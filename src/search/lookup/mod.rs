@@ -17,6 +17,7 @@ mod subject;
 mod subtree;
 mod symbols;
 mod target;
+mod topic;
 mod uses;
 
 pub use definitions::definitions;
@@ -29,5 +30,6 @@ pub use show::{Limit, ShowRequest, show};
 pub use shown::Shown;
 pub(super) use subject::{Name, Subject, at_path};
 pub use target::check_scope;
+pub use topic::note_topic;
 pub use uses::{Declaration, Use};
 pub(super) use uses::{order, quote};

@@ -9,6 +9,7 @@ use crate::map::index::{Index, Snapshot};
 use crate::map::notes::{self, Note};
 
 const NOTES_PER_FILE: usize = 5;
+const NAMED_SYMBOLS: usize = 3;
 /// In one reply. The note that passes this is the last.
 const NOTE_CHARACTERS: usize = 4000;
 
@@ -39,7 +40,9 @@ impl<'a> NoteLines<'a> {
                 break;
             }
             self.characters += note.text.chars().count();
-            lines.push(format!("note ({}): {}", note.state.label(), text::one_line(&note.text)));
+            let symbols = text::up_to(NAMED_SYMBOLS, note.symbols());
+            let about = if symbols.is_empty() { symbols } else { format!(" on {symbols}") };
+            lines.push(text::one_line(&format!("note{about} ({}): {}", note.state.label(), note.text)));
         }
         if lines.len() < new.len() {
             lines.push(format!(

@@ -7,8 +7,8 @@ use crate::map::index::Index;
 
 /// Print what the next conversation needs to know
 ///
-/// The recovery summary, the stale pacts and the fresh notes share a token budget, and each says what it
-/// leaves out. The handoff is debited in the savings ledger.
+/// The recovery summary with the last test run, the stale pacts and the notes share a token budget, and each
+/// says what it leaves out. The handoff is debited in the savings ledger.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   warlock handoff

@@ -7,17 +7,18 @@ use super::output;
 use crate::base::{Error, Exit, Result, Warnings, text};
 use crate::map::index::Index;
 use crate::map::notes;
+use crate::search::lookup;
 
 const MOST_READ: u64 = 1 << 20;
 
-/// Keep notes that go stale when their files change
+/// Keep notes that go stale when their code changes
 ///
-/// A note is tied to the hashes of the files or directories that it names. `route` shows the notes on its
-/// hits, and `handoff` carries the fresh ones to the next conversation. Notes are yours alone: they live in
+/// A note is tied to the symbols, files or directories that it names. `route` shows the notes on its
+/// hits, and `handoff` carries them to the next conversation. Notes are yours alone: they live in
 /// your data folder, not in the repository.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  warlock note add --file src/retry.rs 'The wait doubles on purpose'
+  warlock note add --file src/retry.rs#next_delay 'The wait doubles on purpose'
   warlock note list
   warlock note remove 4be1f07a")]
 pub struct Args {
@@ -29,7 +30,7 @@ pub struct Args {
 enum Action {
     /// Write a note and print its id; writing a stale one again makes it fresh
     Add {
-        /// A file or directory that the note is about; may be repeated
+        /// What the note is about: a file, a directory or path#Symbol; may be repeated
         #[arg(long, value_name = "PATH")]
         file: Vec<PathBuf>,
         /// The note, or - for stdin
@@ -60,10 +61,11 @@ pub fn run(args: Args) -> Result<Exit> {
     match args.action {
         Action::Add { file, text } => {
             let text = if text == ["-"] { read_stdin()? } else { text.join(" ") };
-            let files: Vec<_> = file.iter().map(|path| index.repo().locate(path)).collect::<Result<_>>()?;
+            let topics = file.iter().map(|typed| lookup::note_topic(index.repo(), typed));
+            let topics: Vec<_> = topics.collect::<Result<_>>()?;
             output::print(format!(
                 "{}\n",
-                notes::add(&index, &*index.snapshot(&warnings)?, &text, &files, &warnings)?.id
+                notes::add(&index, &*index.snapshot(&warnings)?, &text, &topics, &warnings)?.id
             ))
         }
         Action::List { json } => list(&index, json, &warnings),

@@ -74,6 +74,16 @@ fn saved_answers_give_their_pages_back_with_no_call() {
 }
 
 #[test]
+fn a_note_on_a_symbol_holds_over_an_edit_elsewhere() {
+    let sandbox = version_1();
+    let rows = include_str!("v1/symbol-notes.jsonl").replace("\"ROOT\"", &json!(sandbox.repo).to_string());
+    sandbox.write(sandbox.home().join(".local/share/warlock/notes.jsonl"), rows);
+    sandbox.replace("src/lease.py", "def", "HOURS = 1\n\n\ndef");
+    let listed = sandbox.warlock(&["note", "list"]).succeeds().out;
+    assert!(listed.ends_with("fresh  A lease lasts an hour (src/lease.py#renew_lease)\n"), "{listed}");
+}
+
+#[test]
 fn ledgers_add_up() {
     let usage = version_1().warlock(&["usage", "--json"]).succeeds().json();
     assert_eq!(
