@@ -13,7 +13,10 @@ mod observe;
 mod pattern;
 mod redact;
 mod report;
+mod roles;
 mod rules;
+mod test_run;
+mod verdict;
 
 use std::sync::Arc;
 
@@ -23,6 +26,7 @@ pub use evidence::{Evidence, EvidenceId, EvidenceSource};
 pub use interpret::Interpreter;
 pub use observe::CaptureOptions;
 pub use report::{Emphasis, ScreenSize};
+pub use test_run::{TestWatch, test_run_files};
 
 use self::dossier::{Diff, Overview, SymbolChange};
 use self::draft::DossierDraft;

@@ -8,11 +8,10 @@ mod imports;
 mod occurrences;
 mod operation;
 mod patch;
-mod roles;
+mod reach;
 mod session;
 mod stages;
 mod status;
-mod stranded;
 mod test_log;
 mod version;
 mod work;
@@ -26,19 +25,19 @@ pub use history::{CommitLog, GitHistory};
 pub use imports::{is_import, is_own_import};
 pub use occurrences::{Occurrence, Occurrences};
 pub use operation::{Operation, Stage, in_progress};
-pub use roles::{is_document, is_manifest, tells_history};
 pub use session::Session;
 pub use status::{Status, StatusEntry};
-pub use test_log::{TestLog, TestOutcome};
+pub use test_log::TestLog;
 pub use version::{FileVersion, Storage};
 pub use work::WorkFile;
 
 use super::dossier::Verb;
 use super::evidence::Evidence;
 use super::limits::LIMITS;
+use super::roles::{is_code, is_document, is_manifest, tells_history};
+use super::test_run::LastTestRun;
 use crate::base::{RepoPath, Result};
 use crate::map::index::{File, Index, Map, Snapshot};
-use crate::search::impact::Stranded;
 use crate::source::outline::part::Part;
 use crate::source::outline::{self, Symbol};
 use crate::source::repo::Repo;
@@ -65,13 +64,13 @@ pub struct Scene<'a> {
     /// Changed pages that are not in conflict. They are listed, and no rule speaks of them.
     pub pages: Vec<WorkFile>,
     pub uses: Occurrences<'a>,
-    /// The uses that no longer fit what they use.
-    pub stranded: Vec<Stranded>,
+    pub reach: reach::Reach,
     /// Those of the scope, of the directories above it and of those above the work. Outermost first.
     pub manifests: Vec<Rc<FileVersion>>,
     /// Those that changed, and those at the top of the scope or of its `docs` folder.
     pub documents: Vec<Rc<FileVersion>>,
     pub logs: Vec<TestLog>,
+    pub last_test_run: Option<LastTestRun>,
     pub map: Map,
 }
 
@@ -115,7 +114,12 @@ impl<'a> Scene<'a> {
             });
             is_on_top || work.iter().any(|file| file.path() == path)
         };
+        let last_test_run = LastTestRun::read(index, &snapshot).unwrap_or_else(|cause| {
+            session.warn(format!("The last test run is left out: {cause}."));
+            None
+        });
         Ok(Self {
+            last_test_run,
             manifests: read("manifest", &|path| {
                 is_manifest(path) && path.parent().is_some_and(is_above_work)
             }),
@@ -124,7 +128,7 @@ impl<'a> Scene<'a> {
             }),
             index_lock: repo.git().and_then(operation::index_lock),
             uses: Occurrences::search(session, repo, snapshot.clone(), &work),
-            stranded: stranded::find(session, index, &snapshot, &work),
+            reach: reach::find(session, index, &snapshot, &work),
             map: Map::new(snapshot.clone()),
             scope,
             status,
@@ -196,11 +200,7 @@ fn date_logs(repo: &Repo, snapshot: &Snapshot, work: &[WorkFile], named: &[PathB
         return;
     }
     let named: Vec<RepoPath> = named.iter().filter_map(|path| repo.locate(path).ok()).collect();
-    let is_code = |path: &&RepoPath| {
-        !named.contains(path)
-            && !is_document(path)
-            && path.extension().is_none_or(|extension| extension != "log")
-    };
+    let is_code = |path: &&RepoPath| !named.contains(path) && is_code(path);
     let present = snapshot.files().iter().map(|file| &file.path);
     // A file that was deleted or moved has left its time on the nearest directory that still exists.
     let modified = |path: &RepoPath| {

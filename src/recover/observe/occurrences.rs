@@ -7,7 +7,6 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::roles::is_document;
 use super::session::Session;
 use super::version::{FileVersion, NumberedText};
 use super::work::WorkFile;
@@ -16,6 +15,7 @@ use crate::map::index::{File, FileKind, Snapshot};
 use crate::recover::dossier::Verb;
 use crate::recover::evidence::{Evidence, EvidenceSource};
 use crate::recover::limits::LIMITS;
+use crate::recover::roles::is_document;
 use crate::search::impact::Stranded;
 use crate::source::names::Mismatch;
 use crate::source::outline;

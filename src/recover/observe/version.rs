@@ -3,13 +3,14 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::roles::is_document;
 use super::session::Session;
 use crate::base::{RepoPath, secrets, text, words};
 use crate::map::index::{File, FileKind, Snapshot};
 use crate::recover::evidence::{Evidence, EvidenceSource};
 use crate::recover::limits::LIMITS;
 use crate::recover::redact;
+use crate::recover::roles::is_document;
+use crate::source::names::{self, Facts};
 use crate::source::outline::{Kind, Outline, Symbol};
 use crate::source::repo::{PAGE_NAME, Unread, detect_noise};
 
@@ -33,6 +34,7 @@ pub struct FileVersion {
     pub syntax_error: Option<usize>,
     is_lock: bool,
     masked: OnceCell<NumberedText>,
+    facts: OnceCell<Facts>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -175,6 +177,10 @@ impl FileVersion {
     pub fn masked(&self) -> &NumberedText {
         let mask = if self.is_lock { redact::lock_file } else { redact::file };
         self.masked.get_or_init(|| NumberedText::new(mask(&self.path, self.text.as_str())))
+    }
+
+    pub(super) fn facts(&self) -> &Facts {
+        self.facts.get_or_init(|| names::read(&self.path, self.text.as_str(), Some(self.outline.clone())))
     }
 
     pub fn credential_lines(&self) -> Vec<usize> {

@@ -123,9 +123,9 @@ impl Dossier {
             let listed =
                 move |claim: &&Claim| claim.kind == kind && !SHOWN_ELSEWHERE.contains(&(claim.rule, kind));
             let mut claims: Vec<&Claim> = self.claims.iter().filter(listed).collect();
-            // A step already tells much of what its claims say, but not how far an operation has come.
+            // A step already tells much of what its claims say, but not how far an operation or the tests have come.
             claims.sort_by_key(|claim| match claim.rule {
-                "operation" => 0,
+                "operation" | "last_test_run" => 0,
                 _ if kind != ClaimKind::Unknown && self.step_of(claim).is_some() => 2,
                 _ => 1,
             });

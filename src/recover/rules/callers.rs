@@ -24,7 +24,7 @@ const KINDS: [(Mismatch, &str, &str, &str); 2] = [
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut names, mut all_calls, mut claims) = (Vec::new(), Vec::new(), Vec::new());
-    for stranded in &scene.stranded {
+    for stranded in &scene.reach.stranded {
         let (Some(file), symbol) = (scene.file(&stranded.path), &stranded.symbol) else { continue };
         for (mismatch, how, basis, limits) in KINDS {
             let calls = scene.uses.left_behind(stranded, mismatch);

@@ -4,7 +4,8 @@ use super::wording::{CITED, code, some_of};
 use crate::base::text;
 use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
-use crate::recover::observe::{CommitLog, FileVersion, Scene, Storage, WorkFile, is_document};
+use crate::recover::observe::{CommitLog, FileVersion, Scene, Storage, WorkFile};
+use crate::recover::roles::is_document;
 use crate::source::repo::PAGE_NAME;
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {

@@ -20,12 +20,11 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     for file in scene.sources().filter(|file| file.now().syntax_error.is_none()) {
         let now = &file.overall.new;
         let (before, after) = (file.overall.old.imported_names(), now.imported_names());
-        let has_new_wildcard = file.overall.added_lines().any(|(_, _, line)| line.contains("::*"));
-        if has_new_wildcard || after.contains_key("*") && !before.contains_key("*") {
+        if now.wildcard_imports() > file.overall.old.wildcard_imports() {
             continue;
         }
         let imports = now.import_lines();
-        for name in before.into_keys().filter(|name| *name != "*" && !after.contains_key(name)) {
+        for name in before.into_keys().filter(|name| !after.contains_key(name)) {
             // A Rust crate can be named without its import.
             let is_crate = file.path().name().ends_with(".rs")
                 && file.overall.old.outline.imports.iter().any(|path| path == name);
@@ -65,7 +64,8 @@ fn needs(line: &str, name: &str) -> bool {
             || name.starts_with(char::is_uppercase)
             || ["(", "::", "!("].iter().any(|sign| after.starts_with(sign))
             || after.strip_prefix('.').is_some_and(|member| member.starts_with(char::is_alphabetic));
-        is_telling && !before.ends_with(['.', ':', '/', '\'', '`'])
+        let opens_an_import_list = after.starts_with("::{");
+        is_telling && !opens_an_import_list && !before.ends_with(['.', ':', '/', '\'', '`'])
     };
     !is_import(line) && mentions(line, name).any(is_use)
 }

@@ -3,7 +3,8 @@
 use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::evidence::EvidenceSource;
-use crate::recover::observe::{Scene, Status, WorkFile, is_manifest};
+use crate::recover::observe::{Scene, Status, WorkFile};
+use crate::recover::roles::is_manifest;
 
 /// A manifest, and each lock file that may go with it.
 const LOCKS: [(&str, &[&str]); 6] = [

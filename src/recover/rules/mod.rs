@@ -10,6 +10,7 @@ mod disagreement;
 mod dropped_import;
 mod goal;
 mod idle_import;
+mod last_test_run;
 mod leftovers;
 mod manifests;
 mod missing_module;
@@ -41,7 +42,7 @@ use super::observe::Scene;
 type Rule = fn(&Scene, &mut DossierDraft);
 
 /// Claims of one kind, and steps of one urgency, keep this order.
-const RULES: [(&str, Rule); 31] = [
+const RULES: [(&str, Rule); 32] = [
     ("position", position::check),
     ("conflicts", conflicts::check),
     ("operation", operation::check),
@@ -59,6 +60,7 @@ const RULES: [(&str, Rule); 31] = [
     ("idle_import", idle_import::check),
     ("sweep", sweep::check),
     ("plans", plans::check),
+    ("last_test_run", last_test_run::check),
     ("test_results", test_results::check),
     ("goal", goal::check),
     ("disagreement", disagreement::check),

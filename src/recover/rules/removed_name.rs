@@ -5,7 +5,8 @@ use super::wording::{code, excerpts, places, some_of};
 use crate::base::words;
 use crate::recover::dossier::Verb;
 use crate::recover::draft::{DossierDraft, Urgency};
-use crate::recover::observe::{FileVersion, Occurrence, Scene, WorkFile, is_import, tells_history};
+use crate::recover::observe::{FileVersion, Occurrence, Scene, WorkFile, is_import};
+use crate::recover::roles::tells_history;
 use crate::recover::{Claim, ClaimId};
 use crate::source::names::Mismatch;
 use crate::source::outline::Symbol;
@@ -22,7 +23,7 @@ struct Mending {
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let mut in_code = Mending::new("used", "A macro, generated code or a library may supply the name.");
     let mut in_docs = Mending::new("mentioned", "The document may speak of the past on purpose.");
-    for stranded in &scene.stranded {
+    for stranded in &scene.reach.stranded {
         let Some(file) = scene.file(&stranded.path) else { continue };
         in_code.add(file, &stranded.symbol, scene.uses.left_behind(stranded, Mismatch::Removed), draft);
     }
@@ -72,10 +73,10 @@ fn is_gone(scene: &Scene, file: &WorkFile, symbol: &Symbol) -> bool {
     let holds = |line: &str| words::identifiers(line).any(|word| word == name);
     let is_imported = file.overall.added_lines().any(|(_, _, line)| is_import(line) && holds(line));
     let is_alias = |other: &FileVersion| {
-        let line = other.imported_names().get(name).map(|line| other.code.line(*line));
-        line.is_some_and(|line| {
-            line.contains(&format!(" as {name}")) && !line.contains(&format!("{name} as "))
-        })
+        let renames = |code: &str| code.contains(&format!(" as {name}"));
+        let is_renamed = |line: &str| renames(line) && !line.contains(&format!("{name} as "));
+        renames(other.code.as_str())
+            && other.imported_names().get(name).is_some_and(|line| is_renamed(other.code.line(*line)))
     };
     let declares = |other: &FileVersion| {
         share_a_language(&other.path, file.path()) && (other.declares(name) || is_alias(other))

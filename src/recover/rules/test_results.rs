@@ -1,28 +1,35 @@
 //! What the test logs say, and that none of them can say whether the tests pass now.
 
 use super::wording::{code, some_of};
-use super::{test_command, untested};
+use super::{last_test_run, test_command};
 use crate::base::text;
 use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::evidence::{Evidence, EvidenceSource};
-use crate::recover::observe::{Scene, TestLog, TestOutcome};
+use crate::recover::observe::{Scene, TestLog};
+use crate::recover::test_run::Ending;
+use crate::recover::verdict::TestOutcome;
 use crate::recover::{Claim, ClaimId};
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let mut doubts: Vec<ClaimId> = scene.logs.iter().filter_map(|log| weigh(log, draft)).collect();
-    let is_covered = !scene.logs.is_empty() && doubts.is_empty();
-    let rationale = if scene.logs.is_empty() {
-        "Recovery never runs the repository's code, and no log was given with --test-log."
+    let has_run = scene.last_test_run.as_ref().is_some_and(last_test_run::is_conclusive);
+    let is_covered = has_run || !scene.logs.is_empty() && doubts.is_empty();
+    let rationale = if scene.logs.is_empty() && scene.last_test_run.is_none() {
+        "Recovery never runs the repository's code. No tests ran under `warlock run`, and no --test-log was given."
     } else {
-        "Recovery never runs the repository's code, and a log shows only the run that wrote it."
+        "Recovery never runs the repository's code, and a run speaks only of the tests and the code that it ran."
     };
-    doubts.push(draft.claim(Claim::unknown("Whether the tests pass now is unknown.", rationale), []));
+    let reach = if has_run { ", beyond those of the last run," } else { "" };
+    doubts.push(
+        draft.claim(Claim::unknown(format!("Whether the tests pass now{reach} is unknown."), rationale), []),
+    );
+    let was_left_failing = scene.last_test_run.as_ref().is_some_and(|last| last.run.ending == Ending::Failed);
     let changes_code =
         scene.sources().any(|file| file.overall.changes_code() || file.entry.renamed_from.is_some());
-    if !is_covered && (changes_code || doubts.len() > 1) {
+    if !is_covered && (changes_code || was_left_failing || doubts.len() > 1) {
         let command =
             test_command::guess(scene).map(|(_, runner)| format!(": {}", code(runner.command_for_all())));
-        let nearest = some_of(untested::nearest_tests(scene));
+        let nearest = some_of(&scene.reach.tests);
         let nearest = if nearest.is_empty() { nearest } else { format!(" Nearest to the work: {nearest}.") };
         draft.recommend(
             Urgency::Tests,

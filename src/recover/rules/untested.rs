@@ -1,7 +1,6 @@
 //! Product code that changed while its tests did not.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use super::naming::share_a_language;
 use super::wording::some_of;
@@ -44,21 +43,6 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
             listing(scene),
         );
     }
-}
-
-/// The tests that changed, those named after the changed files, and those that name most of what changed.
-pub fn nearest_tests<'a>(scene: &'a Scene) -> Vec<&'a RepoPath> {
-    let changed =
-        scene.sources().filter(|file| file.part == Part::Test && file.now().exists).map(WorkFile::path);
-    let edits = changed_products(scene).flat_map(|file| &file.overall.symbols);
-    let mut mentions: BTreeMap<&RepoPath, usize> = BTreeMap::new();
-    for edit in edits.filter(|edit| edit.symbol.is_telling() && words::is_distinctive(&edit.symbol.name)) {
-        let tests = scene.uses.paths(&edit.symbol.name).filter(|path| is_test(path));
-        tests.for_each(|test| *mentions.entry(test).or_default() += 1);
-    }
-    let mut naming: Vec<&RepoPath> = mentions.keys().copied().collect();
-    naming.sort_by_key(|test| Reverse(mentions[test]));
-    changed.chain(changed_products(scene).flat_map(|file| tests_of(scene, file))).chain(naming).collect()
 }
 
 fn listing(scene: &Scene) -> Option<Evidence> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::model::{Binding, Expr, ExprId, Scope, ScopeId, Site};
+use super::model::{Binding, BindingKind, Expr, ExprId, Scope, ScopeId, Site};
 use crate::base::RepoPath;
 use crate::source::outline::{Dialect, Kind, Outline, Symbol};
 
@@ -100,6 +100,19 @@ impl Facts {
     /// Whether anything here has the name.
     pub fn declares(&self, name: &str) -> bool {
         !self.bindings(name).is_empty()
+    }
+
+    /// Each name that an import binds, with its line.
+    pub fn imports(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.names().filter(|name| *name != "_").flat_map(|name| {
+            let imports = self.bindings(name).into_iter().filter(|it| it.kind == BindingKind::Import);
+            imports.map(move |import| (name, import.line as usize))
+        })
+    }
+
+    /// How many imports bring in all the members of something.
+    pub fn wildcard_count(&self) -> usize {
+        self.scope_ids().map(|id| self.scope(id).wildcards.len()).sum()
     }
 
     pub(super) fn bindings(&self, name: &str) -> Vec<Binding> {

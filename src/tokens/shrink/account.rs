@@ -57,10 +57,10 @@ impl Write for CountedOutput<'_> {
 pub fn credit(invocation: &Invocation, original_tokens: usize, shown: &CountedOutput, warnings: &Warnings) {
     let original = original_tokens.min(MOST_CREDITED);
     let record =
-        |kind, tokens| savings::record(&invocation.folder, kind, invocation.program(), tokens, warnings);
+        |kind, tokens| savings::record(invocation.folder(), kind, invocation.program(), tokens, warnings);
     record(SavingKind::Removed, original.saturating_sub(shown.tokens));
     let mut run = Hasher::new("warlock run");
-    run.add(invocation.folder.as_os_str().as_encoded_bytes())
+    run.add(invocation.folder().as_os_str().as_encoded_bytes())
         .add(shown.letters.map(u32::to_le_bytes).as_flattened());
     invocation.words().for_each(|word| _ = run.add(word));
     if archive::mark(run.finish()).is_some_and(|age| age < RERUN_WINDOW) {

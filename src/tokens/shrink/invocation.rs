@@ -77,39 +77,67 @@ const FILE_READERS: &[&str] = &[
 pub struct Invocation {
     /// Each simple command as its words, from the program's bare name on. None for a pipe.
     commands: Vec<Vec<String>>,
-    pub(super) folder: PathBuf,
+    /// Where each `cd` among them leads, as it is written.
+    entered: Vec<String>,
+    typed: String,
+    folder: PathBuf,
 }
 
 impl Invocation {
     pub fn unknown(folder: &Path) -> Self {
-        Self { commands: Vec::new(), folder: folder.to_owned() }
+        Self::of_script("", folder)
     }
 
     pub fn of_arguments(arguments: &[OsString], folder: &Path) -> Self {
         let words: Vec<_> = arguments.iter().map(|argument| argument.to_string_lossy()).collect();
-        match simple_command(words.iter().map(AsRef::as_ref)).as_slice() {
+        let read = match simple_command(words.iter().map(AsRef::as_ref)).as_slice() {
             [shell, flag, script, ..]
                 if SHELLS.contains(&shell.as_str()) && flag.starts_with('-') && flag.ends_with('c') =>
             {
                 Self::of_script(script, folder)
             }
-            command => Self { commands: vec![command.to_vec()], folder: folder.to_owned() },
-        }
+            command => Self { commands: vec![command.to_vec()], ..Self::unknown(folder) },
+        };
+        Self { typed: shell_words::join(&words), ..read }
     }
 
     /// A rough reading of shell text, good enough to choose a filter. Nothing is run from it.
     pub fn of_script(script: &str, folder: &Path) -> Self {
         let parts = script.split(['|', ';', '&', '\n', '(', ')']);
         let commands = parts.map(|part| simple_command(part.split_whitespace()));
-        let commands = commands.filter(|words| words.first().is_some_and(|program| program != "cd"));
-        Self { commands: commands.collect(), folder: folder.to_owned() }
+        let (moves, commands): (Vec<_>, Vec<_>) = commands
+            .filter(|words| !words.is_empty())
+            .partition(|words| ["cd", "pushd"].contains(&words[0].as_str()));
+        let target =
+            |words: &Vec<String>| words.get(1).map_or("~", |word| word.trim_matches(['"', '\''])).to_owned();
+        let entered = moves.iter().map(target).collect();
+        Self { commands, entered, typed: script.to_owned(), folder: folder.to_owned() }
+    }
+
+    /// Each program with its arguments.
+    pub fn commands(&self) -> impl Iterator<Item = (&str, &[String])> {
+        let split = self.commands.iter().filter_map(|words| words.split_first());
+        split.map(|(program, arguments)| (program.as_str(), arguments))
+    }
+
+    pub fn entered(&self) -> &[String] {
+        &self.entered
+    }
+
+    /// As a shell would take it. It may hold secrets.
+    pub fn typed(&self) -> &str {
+        &self.typed
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// Whether every line that this prints is an answer that was asked for.
     pub(super) fn searches_or_diffs(&self) -> bool {
-        self.commands.iter().filter_map(|words| words.split_first()).any(|(program, rest)| {
-            SEARCHES_AND_DIFFS.contains(&program.as_str())
-                || VERSION_CONTROL.contains(&program.as_str())
+        self.commands().any(|(program, rest)| {
+            SEARCHES_AND_DIFFS.contains(&program)
+                || VERSION_CONTROL.contains(&program)
                     && rest.iter().any(|word| VERSION_CONTROL_VIEWS.contains(&word.as_str()))
         })
     }

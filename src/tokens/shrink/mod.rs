@@ -1,6 +1,6 @@
 //! Shrinks a command's output before an agent reads it, and keeps the original for `expand`.
 //!
-//! Filters only leave things out: what remains is in the tool's own words and order.
+//! Filters leave things out and say what: all else is in the tool's own words and order.
 
 mod account;
 mod alarm;
@@ -22,7 +22,7 @@ use std::io::{Read, Write};
 
 pub use expand::{ExpandQuery, LineRange, expand};
 pub use invocation::Invocation;
-pub use process::{Streams, run};
+pub use process::{Finished, Streams, run};
 
 use crate::base::{Result, Warnings};
 

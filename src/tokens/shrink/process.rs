@@ -7,13 +7,47 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use super::source::Live;
+use super::source::{Live, StreamEvent};
 use super::{Invocation, pipeline};
 use crate::base::{Error, Exit, Result, Warnings, system};
 
 /// As a shell would exit.
 const NOT_FOUND: u8 = 127;
 const NOT_RUNNABLE: u8 = 126;
+
+const TAIL_BYTES: usize = 256 << 10;
+
+pub struct Finished {
+    pub status: ExitStatus,
+    /// The end of its stderr, and then that of its stdout, as it wrote them.
+    pub tail: Vec<u8>,
+    /// Whether that is all that it wrote.
+    pub is_whole: bool,
+}
+
+/// The last bytes of a stream.
+#[derive(Default)]
+struct Tail {
+    bytes: Vec<u8>,
+    is_cut: bool,
+}
+
+impl Tail {
+    fn note(&mut self, event: &StreamEvent) {
+        let StreamEvent::Bytes(chunk) = event else { return };
+        if self.bytes.len() > 2 * TAIL_BYTES {
+            self.bytes.drain(..self.bytes.len() - TAIL_BYTES);
+            self.is_cut = true;
+        }
+        self.bytes.extend(chunk);
+    }
+
+    /// Without the line that was cut, whose rest could be a part of a credential.
+    fn lines(&self) -> &[u8] {
+        let first_end = || memchr::memchr(b'\n', &self.bytes).unwrap_or(self.bytes.len());
+        if self.is_cut { &self.bytes[first_end()..] } else { &self.bytes }
+    }
+}
 
 pub struct Streams<'a> {
     pub out: &'a mut (dyn Write + Send),
@@ -26,7 +60,7 @@ pub fn run(
     invocation: &Invocation,
     streams: Streams,
     warnings: &Warnings,
-) -> Result<ExitStatus> {
+) -> Result<Finished> {
     let (program, arguments) =
         arguments.split_first().ok_or_else(|| Error::input("name a command to run"))?;
     let failed = |cause: io::Error| Error::incomplete(format!("cannot run {}: {cause}", program.display()));
@@ -56,20 +90,33 @@ pub fn run(
     thread::scope(|scope| {
         let mut filters = Vec::new();
         for (reader, out) in pipes {
-            let mut events = Live::new(reader, ended.clone(), warnings);
-            filters.push(scope.spawn(move || pipeline::shrink(&mut events, invocation, out, warnings)));
+            let events = Live::new(reader, ended.clone(), warnings);
+            filters.push(scope.spawn(move || {
+                let mut tail = Tail::default();
+                let written = pipeline::shrink(
+                    &mut events.inspect(|event| tail.note(event)),
+                    invocation,
+                    out,
+                    warnings,
+                );
+                (written, tail)
+            }));
         }
         let status = relay.wait(&mut child).map_err(failed);
         ended.store(true, Ordering::Relaxed);
         let status = status?;
+        let mut finished = Finished { status, tail: Vec::new(), is_whole: true };
         for filter in filters {
-            match filter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+            let (written, tail) = filter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            finished.tail = [tail.lines(), b"\n", &finished.tail].concat();
+            finished.is_whole &= !tail.is_cut;
+            match written {
                 // The command would have failed, had it written there itself.
                 Err(lost) if status.success() => return Err(lost),
                 written => written.unwrap_or_else(|lost| warnings.add(lost)),
             }
         }
-        Ok(status)
+        Ok(finished)
     })
 }
 

@@ -4,13 +4,17 @@ use std::process::ExitStatus;
 
 use super::output;
 use crate::base::{Error, Exit, Result};
+use crate::recover::TestWatch;
 use crate::tokens::shrink::{self, Invocation, Streams};
 
 /// Run a command with its output shrunk for an agent to read
 ///
 /// Leaves out passing tests, progress, install steps, escape codes and repeated log lines, and reduces large
-/// JSON to its shape, a sample and the outliers. Failures, errors and warnings stay. Short output, diffs and
-/// search results pass untouched. The last line names the handle with which `warlock expand` gives the rest.
+/// JSON to its shape, a sample and the outliers. Failures, errors and warnings stay; of tests that fail in the
+/// same way, one is shown and the rest are named. Short output, diffs and search results pass untouched. The
+/// last line names the handle with which `warlock expand` gives the rest.
+///
+/// The last test run is remembered for `recover` and `handoff`.
 ///
 /// No shell is added, and the command's exit status and signals pass through. With no command, filters stdin.
 #[derive(clap::Args)]
@@ -40,13 +44,13 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let (mut out, mut err) = (WatchedStdout, io::stderr());
     let streams = Streams { out: &mut out, err: if streams_are_joined() { None } else { Some(&mut err) } };
-    shrink::run(
-        &args.command,
-        &Invocation::of_arguments(&args.command, &folder),
-        streams,
-        &output::warnings(),
-    )
-    .map(pass_on)
+    let (invocation, warnings) = (Invocation::of_arguments(&args.command, &folder), output::warnings());
+    let tests = TestWatch::begin(&invocation, &warnings);
+    let finished = shrink::run(&args.command, &invocation, streams, &warnings)?;
+    if let Some(tests) = tests {
+        tests.end(&finished, &warnings);
+    }
+    Ok(pass_on(finished.status))
 }
 
 /// A writer learns that its reader has gone only by writing, and a filter may have nothing to write for ever, as

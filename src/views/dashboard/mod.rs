@@ -17,7 +17,7 @@ use tokio::sync::Mutex;
 use crate::base::{Error, Result, Warnings, runtime};
 use crate::live::{LiveRepo, Update};
 use crate::map::index::Index;
-use crate::recover::{CaptureOptions, Dossier};
+use crate::recover::{self, CaptureOptions, Dossier};
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const ASSETS: [(&str, &str, &str); 8] = [
@@ -85,6 +85,7 @@ impl Dashboard {
         let activity = Arc::new(Activity::default());
         let told = Arc::clone(&activity);
         let live = LiveRepo::with_subscriber(index, move |update| told.note(&update));
+        recover::test_run_files(live.index()).into_iter().for_each(|file| live.follow(file));
         options.test_logs.iter().flat_map(std::path::absolute).for_each(|log| live.follow(log));
         let options = CaptureOptions { awaits_logs: true, ..options };
         Ok(Self { listener, port, subject: Subject { live, options, activity } })

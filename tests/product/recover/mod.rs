@@ -5,6 +5,8 @@ mod code;
 mod evidence;
 mod git;
 mod interpretation;
+#[cfg(unix)]
+mod last_run;
 mod logs;
 mod reports;
 mod safety;

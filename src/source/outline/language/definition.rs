@@ -52,8 +52,6 @@ pub(super) enum Family {
 pub enum Feature {
     /// An import spells out each name that it binds.
     NamedImports,
-    /// `import a.b` binds `a`.
-    ImportsBindPackage,
     /// A bare `snake_case()` is seldom one of the language's own functions.
     FewBuiltins,
     /// Indentation is code.

@@ -15,7 +15,7 @@ pub static LANGUAGES: &[Language] = &[
     row("Python", Program, PYTHON, Parsed(&grammar::PYTHON),
         ".py .pyi .pyw sconstruct sconscript !python !pypy !uv !ipython")
         .resolved(Dialect::Python).fenced("python").family(Family::Python)
-        .with(&[FewBuiltins, ImportsBindPackage, NamedImports, Offside]),
+        .with(&[FewBuiltins, NamedImports, Offside]),
     row("TypeScript", Program, JAVASCRIPT, Parsed(&grammar::TYPESCRIPT),
         ".ts .mts .cts !deno !bun !ts-node !tsx !typescript")
         .resolved(Dialect::EcmaScript).fenced("typescript").family(Family::JavaScript).with(&[NamedImports]),

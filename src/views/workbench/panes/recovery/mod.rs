@@ -53,6 +53,7 @@ pub struct RecoveryPane {
 }
 
 pub fn capture(tools: &Tools, test_logs: &[PathBuf]) -> Result<Dossier> {
+    crate::recover::test_run_files(tools.index()).into_iter().for_each(|file| tools.live.follow(file));
     let options =
         CaptureOptions { test_logs: test_logs.to_vec(), awaits_logs: true, ..CaptureOptions::default() };
     Dossier::capture(tools.index(), &tools.snapshot()?, &options)

@@ -44,3 +44,9 @@ pub fn tells_history(path: &RepoPath) -> bool {
     let path = path.as_str().to_ascii_lowercase();
     path.split('/').any(|part| HISTORY_STEMS.iter().any(|stem| part.starts_with(stem)))
 }
+
+/// Whether a change to it can change what the tests say.
+pub fn is_code(path: &RepoPath) -> bool {
+    !is_document(path)
+        && path.extension().is_none_or(|extension| !["log", "pyc"].contains(&extension.as_str()))
+}

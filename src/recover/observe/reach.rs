@@ -1,14 +1,13 @@
-//! Asks the resolver which uses the work has left behind.
+//! Asks `impact` which uses the work has left behind, and which tests it reaches.
 
 use std::sync::Arc;
 
 use super::session::Session;
 use super::version::FileVersion;
 use super::work::WorkFile;
-use crate::base::Warnings;
+use crate::base::{RepoPath, Warnings};
 use crate::map::index::{Index, Snapshot};
-use crate::recover::dossier::Verb;
-use crate::search::impact::{self, FileChange, Stranded};
+use crate::search::impact::{self, FileChange, ImpactRequest, Stranded};
 use crate::search::route::Router;
 use crate::source::outline;
 use crate::source::outline::part::Part;
@@ -16,20 +15,20 @@ use crate::source::repo::Content;
 
 const TASK: &str = "looking for callers";
 
-pub fn find(session: &Session, index: &Index, snapshot: &Arc<Snapshot>, work: &[WorkFile]) -> Vec<Stranded> {
-    let can_strand = |file: &WorkFile| {
-        file.overall.symbols.iter().any(|edit| {
-            edit.verb == Verb::Removed || edit.verb == Verb::Changed && edit.symbol.kind.is_callable()
-        })
-    };
+#[derive(Default)]
+pub struct Reach {
+    /// The uses that no longer fit what they use.
+    pub stranded: Vec<Stranded>,
+    /// The likeliest first.
+    pub tests: Vec<RepoPath>,
+}
+
+pub fn find(session: &Session, index: &Index, snapshot: &Arc<Snapshot>, work: &[WorkFile]) -> Reach {
     let is_own_source = |file: &&WorkFile| {
         outline::is_source(file.path()) && !file.entry.conflicted && file.part != Part::Foreign
     };
     let sources: Vec<&WorkFile> =
         work.iter().filter(is_own_source).filter(|file| !file.overall.is_empty()).collect();
-    if !sources.iter().any(|file| can_strand(file)) {
-        return Vec::new();
-    }
     let compare = |file: &&WorkFile| {
         let content = |version: &FileVersion| {
             version.exists.then(|| Content::from_bytes(file.path(), version.text.as_str().as_bytes()))
@@ -43,11 +42,22 @@ pub fn find(session: &Session, index: &Index, snapshot: &Arc<Snapshot>, work: &[
     };
     let changes: Vec<FileChange> =
         sources.iter().take_while(|_| session.has_time_for(TASK)).filter_map(compare).collect();
-    if !session.has_time_for(TASK) {
-        return Vec::new();
+    if changes.is_empty() || !session.has_time_for(TASK) {
+        return Reach::default();
     }
-    let warnings = Warnings::default();
-    let stranded = session.attempt(impact::stranded(&mut Router::new(index), snapshot, &changes, &warnings));
+    let (mut router, warnings) = (Router::new(index), Warnings::default());
+    let stranded = session.attempt(impact::stranded(&mut router, snapshot, &changes, &warnings));
+    let mut tests = Vec::new();
+    if session.has_time_for(TASK) {
+        let found = impact::of_changes(
+            &mut router,
+            snapshot,
+            &changes,
+            &ImpactRequest::default(),
+            &Warnings::default(),
+        );
+        tests.extend(session.attempt(found).into_iter().flat_map(|found| found.tests).map(|test| test.path));
+    }
     warnings.take().into_iter().for_each(|warning| session.warn(warning));
-    stranded.unwrap_or_default()
+    Reach { stranded: stranded.unwrap_or_default(), tests }
 }
