@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::tie::Tie;
+use crate::base::system::canonical;
 use crate::base::{Result, Warnings, ledger};
 use crate::source::repo::Repo;
 
@@ -52,7 +53,7 @@ impl Notebook {
     /// All the work trees of a repository share one, since a note is judged by content.
     pub fn of(repo: &Repo) -> Self {
         let main_tree = repo.git().filter(|git| git.common_dir() != git.dir()).and_then(|git| {
-            let common = git.common_dir().canonicalize().ok()?;
+            let common = canonical(&git.common_dir()).ok()?;
             Some(if common.ends_with(".git") { common.parent()?.to_owned() } else { common })
         });
         Self::at(main_tree.as_deref().unwrap_or(repo.root()))

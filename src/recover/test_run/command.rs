@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::system::canonical;
 use crate::tokens::shrink::Invocation;
 
 const RUNNERS: &str = "ava bats ctest gotestsum jest mocha nextest nox pest phpunit py.test pytest rspec tox \
@@ -72,7 +73,7 @@ pub fn filters_output(invocation: &Invocation) -> bool {
 /// False if the command goes into another folder that is not plainly of this work tree, or names a path in another.
 pub fn stays_within(invocation: &Invocation, root: &Path) -> bool {
     let tree_of = |place: &Path| -> Option<PathBuf> {
-        let real = place.canonicalize().ok()?;
+        let real = canonical(place).ok()?;
         real.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
     };
     let mut folder = invocation.folder().to_owned();
