@@ -26,7 +26,7 @@ pub fn stamps(index: &Index, snapshot: &Snapshot) -> Result<Stamps> {
     let paths = snapshot.files().iter().map(|file| &file.path);
     let has_rules = paths.chain(snapshot.ignored_rules()).any(|path| path.name() == IGNORE_NAME);
     if has_rules || repo.root().join(IGNORE_NAME).exists() {
-        let listed = repo.list(&Warnings::default())?.into_iter().map(|entry| entry.path);
+        let listed = repo.list(&Warnings::default())?.files.into_iter().map(|entry| entry.path);
         unread.extend(listed.filter(|path| snapshot.excludes(path)));
     }
     for path in unread.iter().filter(|path| is_code(path) && path.name() != PAGE_NAME) {
@@ -47,7 +47,7 @@ fn files_of_submodule(repo: &Repo, folder: &RepoPath) -> Result<Vec<RepoPath>> {
     let opened = Repo::discover(&on_disk).ok().filter(|(inner, _)| inner.root() == on_disk);
     let Some((inner, _)) = opened else { return Ok(Vec::new()) };
     let mut paths = Vec::new();
-    for entry in inner.list(&Warnings::default())? {
+    for entry in inner.list(&Warnings::default())?.files {
         match entry.tracking {
             Tracking::Submodule => paths.extend(files_of_submodule(&inner, &entry.path)?),
             _ => paths.push(entry.path),
