@@ -1,5 +1,6 @@
 //! `warlock recover`, on real git repositories left in the middle of something.
 
+#[cfg(unix)]
 mod agreement;
 mod code;
 mod evidence;
