@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::known::{AGENTS, claude};
 use super::profile::HookSetup;
 use super::{AgentProfile, Edit, Handoff, Hook, placement, refresh, settings};
+use crate::base::system::canonical;
 use crate::base::{Error, Result, Warnings};
 use crate::map::index::Index;
 use crate::source::repo::Repo;
@@ -70,7 +71,7 @@ fn project(current: &Path) -> PathBuf {
     };
     let git_folder = |folder: &Path| {
         let (repo, _) = Repo::discover(folder).ok()?;
-        repo.git()?.common_dir().canonicalize().ok()
+        canonical(&repo.git()?.common_dir()).ok()
     };
     let is_same = git_folder(current).is_some_and(|folder| Some(folder) == git_folder(project.as_ref()));
     if is_same { current.to_owned() } else { project.into() }

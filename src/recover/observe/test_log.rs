@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use super::session::Session;
+use crate::base::system::canonical;
 use crate::base::{Error, RepoPath, Result, files, secrets, text};
 use crate::recover::evidence::{Evidence, EvidenceSource, Recency};
 use crate::recover::limits::LIMITS;
@@ -30,7 +31,7 @@ pub struct TestLog {
 impl TestLog {
     pub fn read(session: &Session, path: &Path) -> Result<Self> {
         let name = text::one_line(&path.display().to_string());
-        let resolved = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let resolved = canonical(path).unwrap_or_else(|_| path.to_owned());
         if secrets::is_secret_file(&resolved.to_string_lossy()) {
             return Err(Error::input(format!(
                 "{name} is a secret file, which is never read; name a test log"

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::git::Git;
 use crate::base::RepoPath;
+use crate::base::system::canonical;
 
 pub fn is_work_tree(folder: &Path) -> bool {
     folder.join(".git/HEAD").exists() || folder.join(".git").is_file()
@@ -23,7 +24,7 @@ impl Git {
     /// The real paths of the repository's other work trees, the main one first. Git's record of a tree
     /// outlives the tree, so each must also point back here.
     pub fn other_work_trees(&self) -> Vec<PathBuf> {
-        let Ok(common) = self.common_dir().canonicalize() else { return Vec::new() };
+        let Ok(common) = canonical(&self.common_dir()) else { return Vec::new() };
         let records = fs::read_dir(common.join("worktrees")).into_iter().flatten().flatten();
         let mark = |record: fs::DirEntry| {
             let mark = fs::read_to_string(record.path().join("gitdir")).ok()?;
@@ -32,11 +33,11 @@ impl Git {
         let mut marks: Vec<PathBuf> = records.filter_map(mark).collect();
         marks.sort();
         let points_back =
-            |tree: &PathBuf| Git::at(tree).common_dir().canonicalize().is_ok_and(|theirs| theirs == common);
+            |tree: &PathBuf| canonical(&Git::at(tree).common_dir()).is_ok_and(|theirs| theirs == common);
         [&common]
             .into_iter()
             .chain(&marks)
-            .filter_map(|mark| mark.parent()?.canonicalize().ok())
+            .filter_map(|mark| canonical(mark.parent()?).ok())
             .filter(|tree| tree != self.root() && points_back(tree))
             .collect()
     }
