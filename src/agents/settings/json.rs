@@ -152,7 +152,9 @@ impl Margins {
 
     /// The line end and indentation that a collection gets before its closing bracket with its first entry.
     fn closing_line(&self, tree: &CstRootNode) -> &str {
-        let step = tree.single_indent_text().unwrap_or("  ".to_owned());
+        // The first member's indentation is a step that no later entry changes.
+        let first = tree.object_value().and_then(|root| root.properties().into_iter().next());
+        let step = first.and_then(|member| member.indent_text()).unwrap_or("  ".to_owned());
         self.leading.strip_suffix(&step).unwrap_or(&self.leading)
     }
 
@@ -230,10 +232,69 @@ fn input(value: &Value) -> CstInputValue {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     fn document(text: &str) -> JsonDocument {
         JsonDocument::parse(&RepoPath::root(), SettingsFile::new("", Syntax::Jsonc), text).unwrap()
+    }
+
+    /// Each `_` becomes white space or a comment.
+    fn layouts() -> impl Strategy<Value = String> {
+        let shapes = [
+            r#"_{_"a"_:_{_}_}_"#,
+            r#"{_"a":{_"b":1.50_,_"c":"\u00e9"_}_,_"d":[_]_}"#,
+            r#"{_"a":{_"list":[_]_,_}_,_}"#,
+            r#"{_"a":{_"list":[_1_,_{_}_]_}_}"#,
+            r#"{_"a":0,_"a":{_"list":[_1_,_]_}_}"#,
+        ];
+        let gaps = [
+            "",
+            "",
+            " ",
+            "\n",
+            "\n  ",
+            "\r\n\t",
+            "\n\n    ",
+            " // c\n",
+            " \n// c \r\n",
+            " /* c */ ",
+            "\n  // c\n  ",
+            "/* c\n*/",
+        ];
+        let gaps = prop::collection::vec(prop::sample::select(gaps.to_vec()), 12);
+        (prop::sample::select(shapes.to_vec()), gaps).prop_map(|(shape, gaps)| {
+            shape.split('_').zip(gaps).flat_map(|(part, gap)| [gap, part]).collect()
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 2000, failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn removing_undoes_adding_in_any_layout(text in layouts()) {
+            let mut edited = document(&text);
+            let had = edited.get(&["a", "list"]).and_then(|list| list.as_array().map(Vec::len));
+            edited.add(&["a", "list"], None, &json!({"x": [1]})).unwrap();
+            edited.add(&[], Some("z"), &json!({"y": true})).unwrap();
+            let position = had.unwrap_or(0).to_string();
+            prop_assert_eq!(edited.get(&["a", "list", &position, "x"]), Some(json!([1])), "{}", edited.text);
+            prop_assert!(edited.remove(&["a", "list", &position]), "{}", edited.text);
+            prop_assert!(had.is_some() || edited.remove(&["a", "list"]));
+            prop_assert!(edited.remove(&["z"]), "{}", edited.text);
+            prop_assert_eq!(edited.text, text);
+        }
+
+        #[test]
+        fn entries_may_leave_in_the_order_in_which_they_came(text in layouts()) {
+            let mut edited = document(&text);
+            for key in ["x", "y"] {
+                edited.add(&["a"], Some(key), &json!([{"z": 1}])).unwrap();
+            }
+            prop_assert!(edited.remove(&["a", "x"]) && edited.remove(&["a", "y"]), "{}", edited.text);
+            prop_assert_eq!(edited.text, text);
+        }
     }
 
     #[test]
