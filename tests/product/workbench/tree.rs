@@ -74,7 +74,7 @@ fn a_chain_of_directories_is_one_row_and_a_long_name_keeps_its_extension() {
     assert_screen(&terminal, "chain", &["╭ app/src/main ─", "No page yet"]);
     terminal.press("h").sees("▸ ○ app/src/main/");
     terminal.press("p").sees("Pages to write");
-    terminal.press(ENTER).sees("▸ ● app/src/main/");
+    terminal.press(ENTER).sees_all(&["▸ ● app/src/main/", "✓ Pacted"]);
     terminal.press("h").sees("╭ repo ─");
 }
 
