@@ -33,7 +33,8 @@ pub fn build(
             if request.no_ignore { admit(repo, &unmapped, request) } else { Default::default() };
         router.consult(snapshot, &admitted, warnings, |ranker| {
             let mut inventory = Inventory::take(repo, ranker, snapshot, request);
-            let packer = Packer::gather(&index, snapshot, ranker, request, &inventory, warnings)?;
+            let mut packer = Packer::gather(ranker, request, &inventory, |path| repo.read(path), warnings)?;
+            packer.add_requested(&index, snapshot, &inventory)?;
             inventory.add_unmapped(unmapped.excluded.iter().chain(&refused), request);
             inventory.check_pins(ranker, request)?;
             Ok(packer.finish(inventory))

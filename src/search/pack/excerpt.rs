@@ -95,6 +95,10 @@ impl Lines {
         format!("... [truncated: {tokens} tokens omitted] ...\n")
     }
 
+    pub fn signature_cost(&self, line: usize) -> usize {
+        cost_of(&self.signature(line), self.tokenizer)
+    }
+
     fn signature(&self, line: usize) -> String {
         format!(
             "... [line {}] {}\n",
@@ -151,34 +155,50 @@ impl<'a> Excerpt<'a> {
 
     pub fn cost(&self) -> usize {
         let run_cost = |(shown, lines)| if shown { self.lines.cost(lines) } else { GAP_COST };
-        self.runs().map(run_cost).sum()
+        let signed = (0..self.showing.len()).filter(|line| self.showing[*line] == Showing::Signature);
+        self.runs().map(run_cost).chain(signed.map(|line| self.lines.signature_cost(line))).sum()
     }
 
-    /// What showing these omitted lines would add, given the gaps that it opens or closes.
+    /// What showing these lines would add, given the gaps that it opens or closes.
     pub fn price(&self, lines: Range<usize>) -> usize {
-        let joins_before = lines.start == 0 || self.shows(lines.start - 1);
-        let joins_after = lines.end == self.showing.len() || self.shows(lines.end);
-        let joins = usize::from(joins_before) + usize::from(joins_after);
-        (self.lines.cost(lines) + GAP_COST).saturating_sub(joins * GAP_COST)
+        let around = &self.showing[lines.start.saturating_sub(1)..(lines.end + 1).min(self.showing.len())];
+        let runs = around.chunk_by(|a, b| (*a == Showing::Full) == (*b == Showing::Full));
+        let gaps_before = runs.filter(|run| run[0] != Showing::Full).count();
+        let gaps_after = usize::from(lines.start > 0 && !self.shows(lines.start - 1))
+            + usize::from(lines.end < self.showing.len() && !self.shows(lines.end));
+        let added = self.lines.cost(lines.clone()) - self.shown_cost(lines);
+        (added + gaps_after * GAP_COST).saturating_sub(gaps_before * GAP_COST)
+    }
+
+    /// Of those of these lines that are shown.
+    pub fn shown_cost(&self, lines: Range<usize>) -> usize {
+        lines.filter(|line| self.shows(*line)).map(|line| self.lines.cost(line..line + 1)).sum()
     }
 
     pub fn show(&mut self, lines: Range<usize>) {
         self.showing[lines].fill(Showing::Full);
     }
 
-    /// Shows whatever is shorter than the marker that would stand for it.
-    pub fn close_small_gaps(&mut self) {
-        let is_small = |(shown, lines): &(bool, Range<usize>)| !shown && self.price(lines.clone()) == 0;
-        let small: Vec<_> = self.runs().filter(is_small).collect();
-        small.into_iter().for_each(|(_, lines)| self.show(lines));
+    /// These lines, and a gap on either side that is shorter than the marker that would stand for it.
+    pub fn with_small_gaps(&self, lines: Range<usize>) -> Range<usize> {
+        let is_small = |gap: Range<usize>| self.lines.cost(gap) <= GAP_COST;
+        let mut above = (0..=lines.start).rev().take_while(|start| is_small(*start..lines.start));
+        let mut below = (lines.end..=self.showing.len()).take_while(|end| is_small(lines.end..*end));
+        let start = above.find(|start| *start == 0 || self.shows(start - 1));
+        let end = below.find(|end| *end == self.showing.len() || self.shows(*end));
+        start.unwrap_or(lines.start)..end.unwrap_or(lines.end)
+    }
+
+    pub fn omits(&self, line: usize) -> bool {
+        self.showing.get(line) == Some(&Showing::Omitted)
     }
 
     /// Adds an omitted line as a signature if that costs at most `room`, and returns the cost.
     pub fn sign(&mut self, line: usize, room: usize) -> usize {
-        if self.showing.get(line) != Some(&Showing::Omitted) {
+        if !self.omits(line) {
             return 0;
         }
-        let cost = cost_of(&self.lines.signature(line), self.lines.tokenizer);
+        let cost = self.lines.signature_cost(line);
         if cost > room {
             return 0;
         }

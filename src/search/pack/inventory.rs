@@ -50,6 +50,13 @@ pub struct Inventory {
 }
 
 impl Inventory {
+    /// Every text file, for a commit that is not on disk.
+    pub fn of_text(ranker: &Ranker) -> Self {
+        let is_text = |file| ranker.corpus.member(file).is_some_and(|member| member.noise.is_none());
+        let eligible = (0..ranker.corpus.sources.len()).map(is_text).collect();
+        Self { eligible, pinned: Vec::new(), set_aside: Vec::new(), excluded: Vec::new() }
+    }
+
     pub fn take(repo: &Repo, ranker: &Ranker, snapshot: &Snapshot, request: &PackRequest) -> Self {
         let sources = ranker.corpus.sources;
         let in_scope: Vec<usize> =

@@ -10,11 +10,11 @@ use super::inventory::Inventory;
 use super::plan::{self, Candidate, Choice};
 use super::render::{self, Frame, Section};
 use super::request::PackRequest;
-use super::{callers, changes};
+use super::{callers, changes, stretches};
 use crate::base::{RepoPath, Result, Warnings, secrets};
 use crate::map::index::{Index, Snapshot};
-use crate::search::route::Ranker;
-use crate::source::repo::{Body, Repo};
+use crate::search::route::{Ranker, Weighed};
+use crate::source::repo::{Body, Content};
 
 /// Files are read, best first, until they are this many and hold the budget several times over.
 const FEWEST_CANDIDATES: usize = 14;
@@ -78,14 +78,13 @@ struct Draft {
 
 impl<'a> Packer<'a> {
     pub fn gather(
-        index: &Index,
-        snapshot: &Snapshot,
         ranker: &'a Ranker<'a>,
         request: &'a PackRequest,
         inventory: &Inventory,
+        read: impl Fn(&RepoPath) -> Result<Content>,
         warnings: &'a Warnings,
     ) -> Result<Self> {
-        let (repo, sources) = (index.repo(), ranker.corpus.sources);
+        let sources = ranker.corpus.sources;
         let ranking = ranker.rank(&request.task, &inventory.eligible)?;
         let mut ranks = vec![None; sources.len()];
         ranking.files.iter().enumerate().for_each(|(rank, ranked)| ranks[ranked.file] = Some(rank));
@@ -116,44 +115,55 @@ impl<'a> Packer<'a> {
             if is_supplied && !is_pinned(&file) {
                 break;
             }
-            let Some(text) = read(repo, &sources[file].path, warnings) else {
+            let Some(text) = text_of(read(&sources[file].path), warnings) else {
                 packer.unreadable.insert(file);
                 continue;
             };
+            let chance = packer.ranks[file].map_or(0.0, |rank| ranking.files[rank].chance);
+            let explanation = ranking.explain(file)?;
+            let weighed =
+                ranking.weigh_lines(&Weighed { file, chance, text: &text, explanation: &explanation })?;
             let lines = Lines::new(text, request.tokenizer);
             // What follows a line too long for any pack may be out of reach.
             supply += lines.cost(0..lines.head_within(allowance));
             packer.candidates.push(Candidate {
                 file,
+                stretches: stretches::cut(&explanation, &weighed, &lines),
                 lines,
                 overhead: cost_of(&packer.frame.overhead(&packer.shown_path(file)), request.tokenizer),
-                chance: packer.ranks[file].map_or(0.0, |rank| ranking.files[rank].chance),
+                chance,
                 pinned: is_pinned(&file),
-                explanation: ranking.explain(file)?,
+                explanation,
             });
         }
+        let relevant = ranking.files.iter().map(|ranked| shown_path(&sources[ranked.file].path, request));
+        packer.frame.add_tree(relevant);
+        Ok(packer)
+    }
 
+    /// The brief, the uncommitted changes and the callers.
+    pub fn add_requested(&mut self, index: &Index, snapshot: &Snapshot, inventory: &Inventory) -> Result<()> {
+        let Self { ranker, request, warnings, .. } = *self;
         if let Some(brief) = &request.brief {
-            packer.frame.brief = format!("## Brief\n\n{}\n\n", secrets::mask(brief).trim_end());
+            self.frame.brief = format!("## Brief\n\n{}\n\n", secrets::mask(brief).trim_end());
         }
         let is_packable =
             |path: &RepoPath| ranker.corpus.position(path).is_some_and(|file| inventory.eligible[file]);
         if request.diff {
             let tokens = request.budget.saturating_mul(DIFF_PERCENT) / 100;
-            packer.frame.preamble = changes::section(repo, snapshot, request, is_packable, tokens, warnings)?;
+            self.frame.preamble +=
+                &changes::section(index.repo(), snapshot, request, is_packable, tokens, warnings)?;
         }
         if request.callers {
-            packer.frame.preamble += &callers::section(
+            self.frame.preamble += &callers::section(
                 (index, snapshot, ranker),
-                &packer.candidates,
+                &self.candidates,
                 request,
                 is_packable,
                 warnings,
             )?;
         }
-        let relevant = ranking.files.iter().map(|ranked| shown_path(&sources[ranked.file].path, request));
-        packer.frame.add_tree(relevant);
-        Ok(packer)
+        Ok(())
     }
 
     pub fn finish(mut self, inventory: Inventory) -> Pack {
@@ -285,8 +295,8 @@ fn shown_path(path: &RepoPath, request: &PackRequest) -> RepoPath {
     path.relative_to(&request.scope).filter(|_| !request.paths_from_root).unwrap_or_else(|| path.clone())
 }
 
-fn read(repo: &Repo, path: &RepoPath, warnings: &Warnings) -> Option<String> {
-    let content = repo.read(path).inspect_err(|cause| warnings.add_unless_gone(cause, "not packed")).ok()?;
+fn text_of(content: Result<Content>, warnings: &Warnings) -> Option<String> {
+    let content = content.inspect_err(|cause| warnings.add_unless_gone(cause, "not packed")).ok()?;
     match content.body {
         Body::Text(text) => Some(text),
         Body::Unread(_) => content.noisy_text,

@@ -1,8 +1,9 @@
-//! Spends a budget on the passages that are likeliest to matter for their cost.
+//! Spends a budget on the stretches that are likeliest to matter for their cost.
 
 use std::ops::Range;
 
 use super::excerpt::{Excerpt, GAP_COST, Lines, QUARTERS};
+use super::stretches::{Function, Stretch};
 use crate::search::route::Explanation;
 
 /// A head and a tail that are shorter than this tell a reader nothing.
@@ -13,11 +14,15 @@ const FURTHER_PERCENT: usize = 3;
 /// A pinned file that does not fit leaves this much of its share to the others.
 const PIN_YIELD_PERCENT: usize = 30;
 
-const ROUNDS: usize = 4;
-/// Below 1, the best passages of the runners-up come before the dregs of the best file.
-const HEDGE: f32 = 0.65;
-/// For a pinned file that matches nothing.
-const SLIMMEST_CHANCE: f32 = 1e-15;
+const ROUNDS: usize = 6;
+/// A function with this share of all the odds is taken whole, if it needs at most so many times that share
+/// of the room.
+const LEADING_SHARE: f32 = 0.15;
+const LEADING_ALLOWANCE: f32 = 3.0;
+/// A function of which this much is taken is finished, since a reader would have to ask for the rest.
+const NEARLY_WHOLE_PERCENT: usize = 75;
+/// The second file's best stretch is taken whatever its odds, if it needs at most this much of the room.
+const RUNNER_UP_PERCENT: usize = 20;
 /// More than any pack can use, and small enough to take percentages of.
 const LARGEST_ROOM: usize = usize::MAX / 100;
 
@@ -25,6 +30,7 @@ pub struct Candidate {
     /// Its place among the router's sources.
     pub file: usize,
     pub lines: Lines,
+    pub stretches: Vec<Stretch>,
     /// Its heading, fences and row in the table.
     pub overhead: usize,
     /// How likely it is that the task concerns this file; zero if nothing in it matches.
@@ -39,30 +45,37 @@ pub enum Choice<'a> {
     Text(Excerpt<'a>),
 }
 
-/// One passage, or for a file with no telling passage, the file.
-struct Offer {
+/// One stretch, or for a file with no telling passage, the file.
+struct Offer<'a> {
     candidate: usize,
-    lines: Option<Range<usize>>,
+    stretch: Option<&'a Stretch>,
     worth: f32,
 }
 
 struct Plan<'a> {
     candidates: &'a [Candidate],
     choices: Vec<Choice<'a>>,
+    /// The room at the start.
+    allowance: usize,
     room: usize,
 }
 
 /// One choice for each of `candidates`, which come best first.
 pub fn choose(candidates: &[Candidate], allowance: usize) -> Vec<Choice<'_>> {
     let choices = candidates.iter().map(|_| Choice::Left).collect();
-    let mut plan = Plan { candidates, choices, room: allowance.min(LARGEST_ROOM) };
+    let allowance = allowance.min(LARGEST_ROOM);
+    let mut plan = Plan { candidates, choices, allowance, room: allowance };
     plan.place_pins();
     let is_open = |at: &usize| !candidates[*at].pinned && candidates[*at].chance > 0.0;
     let matching: Vec<usize> = (0..candidates.len()).filter(is_open).collect();
 
     let (for_signatures, for_lines) =
         (plan.room * SIGNATURE_PERCENT / 100, plan.room * FURTHER_PERCENT / 100);
-    plan.within(plan.room - for_signatures - for_lines, |plan| plan.spend_on(&matching));
+    plan.within(plan.room - for_signatures - for_lines, |plan| {
+        plan.take_leading_functions(&matching);
+        plan.take_leaders(&matching);
+        plan.spend_on(&matching);
+    });
     plan.within(for_lines, |plan| plan.mention_further(&matching));
     plan.within(for_signatures, Plan::sign_neighbours);
     plan.spend_on(&matching);
@@ -71,14 +84,18 @@ pub fn choose(candidates: &[Candidate], allowance: usize) -> Vec<Choice<'_>> {
 }
 
 impl Candidate {
-    fn passages(&self) -> impl Iterator<Item = (Range<usize>, f32)> {
-        let passages = self.explanation.passages.iter();
-        let ranges = passages.map(|passage| (self.lines.range(passage.start, passage.end), passage.chance));
-        ranges.filter(|(lines, _)| !lines.is_empty())
+    fn odds(&self) -> f32 {
+        self.stretches.iter().map(|stretch| stretch.odds).sum()
+    }
+
+    /// Each function with its odds.
+    fn functions(&self) -> impl Iterator<Item = (&Function, f32)> {
+        let parts = self.stretches.chunk_by(|a, b| a.function == b.function);
+        parts.filter_map(|parts| Some((parts[0].function.as_ref()?, parts.iter().map(|it| it.odds).sum())))
     }
 }
 
-impl Plan<'_> {
+impl<'a> Plan<'a> {
     /// Runs `spend` with no more than `limit` of the room.
     fn within(&mut self, limit: usize, spend: impl FnOnce(&mut Self)) {
         let kept = self.room.saturating_sub(limit);
@@ -105,84 +122,149 @@ impl Plan<'_> {
             }
             let portion = (share * (100 - PIN_YIELD_PERCENT) / 100).max(SMALLEST_CUT + candidate.overhead);
             self.within(portion, |plan| match candidate.explanation.has_clue {
-                true => plan.spend_on(&[at]),
+                true => {
+                    plan.take_leading_functions(&[at]);
+                    plan.take_leaders(&[at]);
+                    plan.spend_on(&[at]);
+                }
                 false => plan.take_file(at),
             });
         }
     }
 
-    /// Spends the room on `from` in rounds, since each passage taken makes its neighbours cheaper.
+    /// The function that a task is about must not stop halfway.
+    fn take_leading_functions(&mut self, from: &[usize]) {
+        let (candidates, allowance) = (self.candidates, self.room as f32);
+        let total: f32 = from.iter().map(|at| candidates[*at].odds()).sum();
+        for &at in from.iter().filter(|at| candidates[**at].explanation.has_clue) {
+            for (function, odds) in
+                candidates[at].functions().filter(|(_, odds)| *odds > LEADING_SHARE * total)
+            {
+                // The best file's turn comes first, whatever the sums say.
+                if at != from[0] {
+                    self.take_leaders(&from[..1]);
+                }
+                let limit = (allowance * LEADING_ALLOWANCE * odds / total) as usize;
+                self.within(limit, |plan| _ = plan.take_lines(at, function.lines.clone(), None));
+            }
+        }
+    }
+
+    /// Whatever the sums say, the best two files have code in the pack.
+    fn take_leaders(&mut self, from: &[usize]) {
+        for (place, &at) in from.iter().take(2).enumerate() {
+            if !matches!(self.choices[at], Choice::Left) {
+                continue;
+            }
+            let limit = if place == 0 { self.room } else { self.allowance * RUNNER_UP_PERCENT / 100 };
+            let Some(best) = self.offers(&[at]).into_iter().next() else { continue };
+            self.within(limit, |plan| match best.stretch {
+                Some(stretch) => plan.take_start(at, stretch),
+                None => plan.take_share(at, plan.room),
+            });
+        }
+    }
+
+    /// The start of a file's best stretch is worth more than a lesser stretch that fits whole.
+    fn take_start(&mut self, at: usize, Stretch { lines, function, .. }: &Stretch) {
+        if self.take_lines(at, lines.clone(), function.as_ref()) {
+            return;
+        }
+        let Candidate { lines: text, overhead, .. } = &self.candidates[at];
+        let signature = function.as_ref().filter(|it| it.signature < lines.start);
+        let extras = overhead + 2 * GAP_COST + signature.map_or(0, |it| text.signature_cost(it.signature));
+        let end = text.head_within(text.cost(0..lines.start) + self.room.saturating_sub(extras));
+        if end > lines.start {
+            self.take_lines(at, lines.start..end.min(lines.end), signature);
+        }
+    }
+
+    /// Spends the room on `from` in rounds, since each stretch taken makes its neighbours cheaper.
     fn spend_on(&mut self, from: &[usize]) {
         let allowance = self.room;
         for round in (0..ROUNDS).rev() {
             let floor = if round == 0 { 0 } else { self.room / 2 };
-            for (place, offer) in self.offers(from).into_iter().enumerate() {
+            for Offer { candidate, stretch, .. } in self.offers(from) {
                 if self.room < floor {
                     break;
                 }
-                match offer.lines {
-                    Some(lines) if place == 0 => {
-                        self.take_passage(offer.candidate, self.trim(offer.candidate, lines))
-                    }
-                    Some(lines) => self.take_passage(offer.candidate, lines),
-                    None => self.take_share(offer.candidate, allowance),
-                }
-            }
-            for choice in &mut self.choices {
-                if let Choice::Text(excerpt) = choice {
-                    excerpt.close_small_gaps();
+                match stretch {
+                    Some(stretch) => self.take_stretch(candidate, stretch),
+                    None => self.take_share(candidate, allowance),
                 }
             }
         }
     }
 
     /// What is not yet taken, worthiest first.
-    fn offers(&self, from: &[usize]) -> Vec<Offer> {
-        let mut offers = Vec::new();
+    fn offers(&self, from: &[usize]) -> Vec<Offer<'a>> {
+        let (candidates, mut offers) = (self.candidates, Vec::new());
         for &at in from {
-            let (candidate, choice) = (&self.candidates[at], &self.choices[at]);
-            let offer = |lines, chance: f32, price: usize| {
-                let worth = candidate.chance.max(SLIMMEST_CHANCE).powf(HEDGE) * chance / (price + 1) as f32;
-                Offer { candidate: at, lines, worth }
+            let candidate = &candidates[at];
+            let offer = |stretch: &'a Stretch| {
+                let worth = stretch.odds / (self.price(at, stretch)? + 1) as f32;
+                Some(Offer { candidate: at, stretch: Some(stretch), worth })
             };
-            match (choice, candidate.explanation.has_clue) {
-                (Choice::Left, true) => offers.extend(candidate.passages().map(|(lines, chance)| {
-                    let price = candidate.overhead + candidate.lines.cost(lines.clone()) + GAP_COST;
-                    offer(Some(lines), chance, price)
-                })),
-                (Choice::Text(excerpt), true) => {
-                    let open = candidate.passages().filter(|(lines, _)| !excerpt.shows(lines.start));
-                    offers.extend(
-                        open.map(|(lines, chance)| offer(Some(lines.clone()), chance, excerpt.price(lines))),
-                    );
-                }
-                (Choice::Left, false) => {
-                    offers.push(offer(
-                        None,
-                        1.0,
-                        candidate.overhead + candidate.lines.whole_cost().min(self.room),
-                    ));
-                }
-                _ => {}
+            if candidate.explanation.has_clue {
+                offers.extend(candidate.stretches.iter().filter_map(offer));
+            } else if matches!(self.choices[at], Choice::Left) {
+                let price = candidate.overhead + candidate.lines.whole_cost();
+                offers.push(Offer { candidate: at, stretch: None, worth: candidate.odds() / price as f32 });
             }
         }
         offers.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-        // Whatever the sums say, the best file is in the pack.
-        let best = from.first().filter(|at| matches!(self.choices[**at], Choice::Left));
-        if let Some(place) = offers.iter().position(|offer| best == Some(&offer.candidate)) {
-            offers[..=place].rotate_right(1);
-        }
         offers
     }
 
-    /// The start of a file's best passage is worth more than a lesser passage that fits whole.
-    fn trim(&self, at: usize, lines: Range<usize>) -> Range<usize> {
-        let Candidate { lines: text, overhead, .. } = &self.candidates[at];
-        let reach = text.cost(0..lines.start) + self.room.saturating_sub(overhead + 2 * GAP_COST);
-        match text.head_within(reach).min(lines.end) {
-            end if end > lines.start && matches!(self.choices[at], Choice::Left) => lines.start..end,
-            _ => lines,
+    /// About what a stretch would add. `None` if it is taken, or its file has a routing line.
+    fn price(&self, at: usize, Stretch { lines, .. }: &Stretch) -> Option<usize> {
+        let candidate = &self.candidates[at];
+        match &self.choices[at] {
+            Choice::Left => Some(candidate.overhead + candidate.lines.cost(lines.clone()) + GAP_COST),
+            Choice::Text(excerpt) => (!excerpt.shows(lines.end - 1)).then(|| excerpt.price(lines.clone())),
+            Choice::Line => None,
         }
+    }
+
+    fn take_stretch(&mut self, at: usize, stretch: &Stretch) {
+        let is_affordable = self.price(at, stretch).is_some_and(|price| price <= self.room);
+        if !is_affordable || !self.take_lines(at, stretch.lines.clone(), stretch.function.as_ref()) {
+            return;
+        }
+        let (Some(Function { lines, .. }), Choice::Text(excerpt)) = (&stretch.function, &self.choices[at])
+        else {
+            return;
+        };
+        let whole = self.candidates[at].lines.cost(lines.clone());
+        let nearly_whole = whole * NEARLY_WHOLE_PERCENT / 100..whole;
+        if whole <= self.allowance && nearly_whole.contains(&excerpt.shown_cost(lines.clone())) {
+            self.take_lines(at, lines.clone(), None);
+        }
+    }
+
+    /// A part of a function never comes without its signature. False if there is no room.
+    fn take_lines(&mut self, at: usize, lines: Range<usize>, function: Option<&Function>) -> bool {
+        let candidate = &self.candidates[at];
+        let mut new = None;
+        let (excerpt, opening) = match &mut self.choices[at] {
+            Choice::Text(excerpt) => (excerpt, 0),
+            _ => (new.insert(Excerpt::nothing(&candidate.lines)), candidate.overhead + GAP_COST),
+        };
+        let lines = excerpt.with_small_gaps(lines);
+        let signature =
+            function.map(|it| it.signature).filter(|it| !lines.contains(it) && excerpt.omits(*it));
+        let signing = signature.map_or(0, |line| candidate.lines.signature_cost(line));
+        let price = opening + excerpt.price(lines.clone()) + signing;
+        let Some(room) = self.room.checked_sub(price) else { return false };
+        excerpt.show(lines);
+        if let Some(line) = signature {
+            excerpt.sign(line, usize::MAX);
+        }
+        if let Some(excerpt) = new {
+            self.choices[at] = Choice::Text(excerpt);
+        }
+        self.room = room;
+        true
     }
 
     /// A file that has to be cut gets a part of `allowance` that follows its chance.
@@ -191,23 +273,6 @@ impl Plan<'_> {
         let deserved = ((allowance as f32 * chance) as usize).max(SMALLEST_CUT + overhead);
         let limit = if overhead + lines.whole_cost() <= self.room { self.room } else { deserved };
         self.within(limit, |plan| plan.take_file(at));
-    }
-
-    fn take_passage(&mut self, at: usize, lines: Range<usize>) {
-        let candidate = &self.candidates[at];
-        if let Choice::Text(excerpt) = &mut self.choices[at] {
-            if let Some(room) = self.room.checked_sub(excerpt.price(lines.clone())) {
-                excerpt.show(lines);
-                self.room = room;
-            }
-        } else if candidate.overhead + candidate.lines.cost(lines.clone()) <= self.room {
-            let mut excerpt = Excerpt::nothing(&candidate.lines);
-            excerpt.show(lines);
-            excerpt.close_small_gaps();
-            if self.pay(candidate.overhead + excerpt.cost()) {
-                self.choices[at] = Choice::Text(excerpt);
-            }
-        }
     }
 
     /// All of it if that fits, and else its head and tail.
@@ -269,7 +334,7 @@ impl Plan<'_> {
             let (Choice::Text(excerpt), explanation) = (choice, &self.candidates[at].explanation) else {
                 continue;
             };
-            let first_line = |symbol: usize| explanation.symbols[symbol].start.saturating_sub(1);
+            let first_line = |symbol: usize| explanation.symbols[symbol].line.saturating_sub(1);
             for (_, shown) in excerpt.runs().filter(|(shown, _)| *shown && explanation.has_clue) {
                 let before = explanation.symbols.partition_point(|symbol| symbol.start <= shown.start);
                 let after = explanation.symbols.partition_point(|symbol| symbol.start <= shown.end);

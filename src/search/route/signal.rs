@@ -79,6 +79,31 @@ pub enum PassageSignal {
     IsTest,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LineSignal {
+    File,
+    FileLength,
+    /// Its share of its passage's chance.
+    Passage,
+    PassageLength,
+    /// The same share, averaged over the lines around it.
+    Surroundings,
+    TitleNearby,
+    TaskNearby,
+    NameNearby,
+    InNamedSymbol,
+    NearFrame,
+    Length,
+    IsComment,
+    CommentsAskedFor,
+    InFunction,
+    FunctionLength,
+    LateInFunction,
+    /// The task adds something, and the line is outside any function, as a table or a type's fields are.
+    AdditionOutside,
+}
+
 /// The weight of each signal. One that is not listed counts for nothing.
 pub type Table<S> = BTreeMap<S, f32>;
 
@@ -103,6 +128,7 @@ pub struct Weights {
     pub change: Tables<Signal>,
     pub search: Tables<Signal>,
     pub passage: Tables<PassageSignal>,
+    pub line: Tables<LineSignal>,
 }
 
 pub static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {

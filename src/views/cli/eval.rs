@@ -10,10 +10,13 @@ use crate::base::stats::Interval;
 use crate::base::{Error, Exit, RepoPath, Result, Warnings, text};
 use crate::map::index::Index;
 use crate::model::{self, Client, Settings};
+use crate::search::pack::{self, PackScore};
 use crate::search::route::Intent;
 use crate::search::route::eval::{
     self, BM25, EvalOptions, Evaluation, Outcome, Quiz, QuizResult, ROUTE, Score, Suite, SuiteResult,
 };
+
+use crate::views::budget;
 
 /// Score `route` and the map on this repository's own history
 ///
@@ -44,6 +47,10 @@ pub struct Args {
     /// Fit route's weights on the suite, and print them
     #[arg(long, requires = "suite", conflicts_with_all = ["json", "misses"])]
     fit: bool,
+    /// Score packs of these budgets on the suite, such as 2000 8000
+    #[arg(long, value_name = "TOKENS", num_args = 1.., value_parser = budget::parse, requires = "suite",
+        conflicts_with_all = ["fit", "misses"])]
+    pack: Vec<usize>,
     /// Also ask the model to pick the file and symbol from a directory's page, and from its file list
     #[arg(long)]
     ask_model: bool,
@@ -109,6 +116,15 @@ fn run_suite(file: &Path, args: &Args) -> Result<Exit> {
     let (suite, warnings) = (Suite::open(file, &args.path, args.questions as usize)?, output::warnings());
     if args.fit {
         output::print(with_progress(|progress| eval::fit(&suite, &warnings, progress))?)?;
+        return Ok(Exit::Done);
+    }
+    if !args.pack.is_empty() {
+        let scores = with_progress(|progress| pack::evaluate(&suite, &args.pack, &warnings, progress))?;
+        if args.json {
+            output::print_json(&serde_json::json!({"budgets": args.pack, "sets": scores}))?;
+        } else {
+            output::print(pack_table(&args.pack, &scores))?;
+        }
         return Ok(Exit::Done);
     }
     let result = with_progress(|progress| suite.measure(&warnings, progress))?;
@@ -191,6 +207,16 @@ fn suite_table(SuiteResult { sets, pools }: &SuiteResult) -> String {
                 table += &row(&label, &shares(score).map(Some).map(cell));
             }
         }
+    }
+    table
+}
+
+fn pack_table(budgets: &[usize], scores: &[PackScore]) -> String {
+    let columns: Vec<String> = budgets.iter().map(|budget| text::count(*budget, "token")).collect();
+    let mut table = row(&format!("{:47}", "Touched lines in a pack, with 95% intervals"), &columns);
+    for PackScore { name, split, question_count, held } in scores {
+        let label = format!("{:30} {:10} {question_count:5}", text::one_line(name), split.label());
+        table += &row(&label, &held.iter().copied().map(cell).collect::<Vec<_>>());
     }
     table
 }

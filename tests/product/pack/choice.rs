@@ -25,6 +25,61 @@ fn the_function_that_matters_comes_whole_with_its_lines_and_neighbours() {
     }
 }
 
+fn steps(numbers: std::ops::Range<usize>) -> String {
+    numbers.map(|number| format!("    spare = shuffle(spare, {number})\n\n")).collect()
+}
+
+#[test]
+fn the_leading_function_is_not_cut_where_the_words_of_the_task_end() {
+    let sandbox = Sandbox::new();
+    let long = format!("def refund_deposit(order):\n{}    return spare\n", steps(0..60));
+    let rival = |number| format!("def note_{number}(order):\n    return order.deposit + {number}\n\n\n");
+    let rivals: String = (0..60).map(rival).collect();
+    sandbox.write("till.py", [&filler(0..300), &*long, "\n\n", &filler(300..600), &rivals].concat());
+    let text = pack(&sandbox, "`refund_deposit` pays the deposit twice", 1000, &[]).text;
+    assert!(text.contains(&long), "{text}");
+}
+
+#[test]
+fn a_part_of_a_function_comes_with_its_signature() {
+    let sandbox = Sandbox::new();
+    let middle = "    refund = deposit - fee\n";
+    sandbox.write(
+        "till.py",
+        format!("@cached\ndef settle(order):\n{}{middle}{}", steps(0..400), steps(400..800)),
+    );
+    let text = pack(&sandbox, "the deposit refund lacks the fee", 500, &[]).text;
+    assert!(text.contains(middle) && text.contains("... [line 2] def settle(order):\n"), "{text}");
+}
+
+#[test]
+fn a_long_function_is_cut_between_its_statements() {
+    let sandbox = Sandbox::new();
+    let step = |number| {
+        let word = if number == 100 { "refund" } else { "shuffle" };
+        format!(
+            "    if spare > {number}:\n        spare = {word}(\n            spare,\n            {number},\n        )\n"
+        )
+    };
+    sandbox.write("till.py", format!("def settle(spare):\n{}", (0..200).map(step).collect::<String>()));
+    let text = pack(&sandbox, "the refund is wrong", 500, &[]).text;
+    let mut starts = text.split("\n[lines ").skip(1).map(|excerpt| excerpt.lines().nth(1).unwrap().trim());
+    assert!(
+        text.contains("refund(") && starts.all(|it| it.starts_with("if") || it.starts_with("def")),
+        "{text}"
+    );
+}
+
+#[test]
+fn the_second_file_has_code_however_far_the_first_leads() {
+    let sandbox = Sandbox::new();
+    let refunds = (0..300).map(|number| REFUND.replace("deposit", &format!("deposit_{number}")));
+    sandbox.write("refund_deposit.py", refunds.collect::<String>());
+    sandbox.write("till.py", filler(0..90) + "def close(order):\n    return order.total\n");
+    let text = pack(&sandbox, "refund the deposit of an order", 1000, &[]).text;
+    assert!(text.contains("    return order.total\n"), "{text}");
+}
+
 #[test]
 fn with_no_clue_a_big_file_gives_its_head_and_tail_if_there_is_room() {
     let sandbox = Sandbox::new();

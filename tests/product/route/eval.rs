@@ -121,13 +121,23 @@ fn a_fit_prints_every_weight_and_keeps_those_that_it_has_no_questions_for() {
     let run = suite().warlock(&[&SUITE[..], &["--fit"]].concat()).succeeds();
     let [new, old] =
         [&run.out, include_str!("../../../assets/ranking.toml")].map(|it| it.parse::<toml::Table>().unwrap());
-    for section in ["change", "passage"] {
+    for section in ["change", "passage", "line"] {
         let keys =
             |all: &toml::Table| Vec::from_iter(all[section]["fitted"].as_table().unwrap().keys().cloned());
         assert!(keys(&new) == keys(&old) && new[section]["fitted"] != old[section]["fitted"], "{}", run.out);
         assert_eq!(new[section]["fixed"], old[section]["fixed"]);
     }
     assert!(new["search"] == old["search"] && run.err.contains("search weights"), "{}", run.err);
+}
+
+#[test]
+fn packs_are_scored_by_the_touched_lines_that_they_hold() {
+    let sandbox = suite();
+    let args = [&SUITE[..], &["--pack", "10", "8k"]].concat();
+    let result = sandbox.warlock(&[&args[..], &["--json"]].concat()).succeeds().json();
+    let held = &result["sets"][0]["held"];
+    assert_eq!([&held[0]["value"], &held[1]["value"]], [0.0, 1.0], "{result:#}");
+    assert!(sandbox.warlock(&args).succeeds().out.contains("8,000 tokens"));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::change::PastChange;
 use super::likelihood::{Candidate, Choice, best_weights, loss};
 use super::questions::Question;
 use super::replay::Replay;
@@ -14,7 +15,12 @@ use crate::search::route::intent::Intent;
 use crate::search::route::ranking::{Ranked, Ranking};
 use crate::search::route::signal::{PassageSignal, Signal, Table, Tables, WEIGHTS};
 use crate::search::route::task::Task;
-use crate::search::route::{cut, passages};
+use crate::search::route::{LineKind, Weighed, cut, line_odds, passages};
+
+/// The lines of so many best files compete.
+const FILES_OF_LINES: usize = 6;
+/// Of the lines that a change left alone, one stands for this many.
+const LINE_SAMPLING: usize = 16;
 
 const HEADER: &str = "\
 # What each signal adds to a score. `warlock eval --fit` writes this file: see docs/route.md.
@@ -27,6 +33,7 @@ struct Lesson {
     files: Option<Choice>,
     /// Of each file that a change touched.
     passages: Vec<Choice>,
+    lines: Option<Choice>,
 }
 
 #[derive(Default)]
@@ -42,12 +49,13 @@ impl Choices {
 }
 
 pub fn fit(suite: &Suite, warnings: &Warnings, progress: impl Fn(usize, usize) + Sync) -> Result<String> {
-    let [mut changes, mut searches, mut passages]: [Choices; 3] = Default::default();
-    for (set, lessons) in suite.ask(|split| split != Split::Test, warnings, progress, lesson)? {
+    let [mut changes, mut searches, mut passages, mut lines]: [Choices; 4] = Default::default();
+    for (set, lessons) in suite.ask(|set| set.split != Split::Test, warnings, progress, lesson)? {
         let files = if set.intent == Intent::Change { &mut changes } else { &mut searches };
         for lesson in lessons {
             files.of(set.split).extend(lesson.files);
             passages.of(set.split).extend(lesson.passages);
+            lines.of(set.split).extend(lesson.lines);
         }
     }
     Ok([
@@ -55,6 +63,7 @@ pub fn fit(suite: &Suite, warnings: &Warnings, progress: impl Fn(usize, usize) +
         section("change", &WEIGHTS.change, &changes, warnings),
         section("search", &WEIGHTS.search, &searches, warnings),
         section("passage", &WEIGHTS.passage, &passages, warnings),
+        section("line", &WEIGHTS.line, &lines, warnings),
     ]
     .join("\n"))
 }
@@ -82,7 +91,29 @@ fn lesson(set: &Set, replay: &Replay, question: &Question) -> Result<Lesson> {
             choice(pieces.iter().enumerate().map(candidate))
         })?);
     }
-    Ok(Lesson { files: files(&ranking, set.intent, question), passages })
+    let change = PastChange { replay, question };
+    let lines = if set.intent == Intent::Change { lines(&ranking, &change)? } else { None };
+    Ok(Lesson { files: files(&ranking, set.intent, question), passages, lines })
+}
+
+fn lines(ranking: &Ranking, change: &PastChange) -> Result<Option<Choice>> {
+    let mut candidates = Vec::new();
+    for &Ranked { file, chance } in ranking.files.iter().take(FILES_OF_LINES) {
+        let path = &ranking.corpus.sources[file].path;
+        let (content, touched) = (change.read(path)?, change.touched_lines(path)?);
+        let (text, explanation) = (content.text().unwrap_or_default(), &ranking.explain(file)?);
+        ranking.with_reading(file, |reading| {
+            let sheet = line_odds::signals(ranking, &Weighed { file, chance, text, explanation }, reading);
+            for (at, line) in reading.document.lines.iter().enumerate() {
+                let is_right = touched.contains(&at);
+                if line.kind != LineKind::Blank && (is_right || (at + file).is_multiple_of(LINE_SAMPLING)) {
+                    let score = sheet.total(at) + if is_right { 0.0 } else { (LINE_SAMPLING as f32).ln() };
+                    candidates.push(candidate(&WEIGHTS.line, score, |it| sheet.value(it, at), is_right));
+                }
+            }
+        })?;
+    }
+    Ok(choice(candidates.into_iter()))
 }
 
 /// Only the files that were read closely have every signal.

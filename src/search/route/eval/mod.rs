@@ -1,6 +1,7 @@
 //! Scores `route`, and plainer rankers beside it, on the history of one repository or of a suite of them, and
 //! fits its weights.
 
+mod change;
 mod fit;
 mod likelihood;
 mod own;
@@ -11,8 +12,9 @@ mod replay;
 mod scores;
 mod suite;
 
+pub use change::PastChange;
 pub use fit::fit;
 pub use own::{EvalOptions, Evaluation, run};
 pub use quiz::{Quiz, QuizResult};
 pub use scores::{BM25, Outcome, ROUTE, Score};
-pub use suite::{Suite, SuiteResult};
+pub use suite::{Split, Suite, SuiteResult};

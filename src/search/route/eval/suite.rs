@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::change::PastChange;
 use super::questions::{self, Question};
 use super::replay::Replay;
 use super::scores::{Outcome, Score, scores};
@@ -49,7 +50,7 @@ pub enum Split {
 }
 
 impl Split {
-    fn label(self) -> &'static str {
+    pub fn label(self) -> &'static str {
         match self {
             Self::Fit => "fit",
             Self::Validation => "validation",
@@ -134,15 +135,27 @@ impl Suite {
         Ok(SuiteResult { sets: answered.into_iter().map(group).collect(), pools })
     }
 
+    /// Puts each commit to `answer`. Gives each repository's name and split with its answers.
+    pub fn replay_changes<T: Send>(
+        &self,
+        warnings: &Warnings,
+        progress: impl Fn(usize, usize) + Sync,
+        answer: impl Fn(&PastChange) -> Result<T> + Sync,
+    ) -> Result<Vec<(&str, Split, Vec<T>)>> {
+        let ask = |_: &Set, replay: &Replay, question: &Question| answer(&PastChange { replay, question });
+        let answered = self.ask(|set| set.intent == Intent::Change, warnings, progress, ask)?;
+        Ok(answered.into_iter().map(|(set, answers)| (&*set.repository, set.split, answers)).collect())
+    }
+
     /// Puts each question of the wanted sets to `answer`, with the repository as that question sees it.
     pub(super) fn ask<T: Send>(
         &self,
-        is_wanted: impl Fn(Split) -> bool,
+        is_wanted: impl Fn(&Set) -> bool,
         warnings: &Warnings,
         progress: impl Fn(usize, usize) + Sync,
         answer: impl Fn(&Set, &Replay, &Question) -> Result<T> + Sync,
     ) -> Result<Vec<(&Set, Vec<T>)>> {
-        let sets: Vec<&Set> = self.sets.iter().filter(|set| is_wanted(set.split)).collect();
+        let sets: Vec<&Set> = self.sets.iter().filter(|set| is_wanted(set)).collect();
         let (done, total) = (AtomicUsize::new(0), sets.iter().map(|set| set.questions.len()).sum());
         let answers = sets.par_iter().with_max_len(1).map(|set| {
             let (mut replay, mut answers) = (Replay::new(&set.git, warnings)?, Vec::new());
