@@ -19,6 +19,8 @@ use crate::source::outline::Outline;
 use crate::source::outline::part::Part;
 use crate::source::repo::Content;
 
+const DEEPEST_INDENTATION: usize = 40;
+
 #[derive(Clone, Debug, Default)]
 pub struct GrepRequest {
     pub pattern: String,
@@ -28,6 +30,9 @@ pub struct GrepRequest {
     pub is_literal: bool,
     pub whole_words: bool,
     pub limit: usize,
+    /// How many lines to give above each match, and below it.
+    pub before: usize,
+    pub after: usize,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -36,21 +41,28 @@ pub struct Matches {
     /// The lines and the files, with those that the limit left out.
     pub match_count: usize,
     pub file_count: usize,
+    #[serde(skip)]
+    has_context: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Match {
     pub path: RepoPath,
     pub line: usize,
     pub within: Option<String>,
     pub text: String,
+    /// The lines around it that no other match has, with their indentation.
+    pub before: Vec<String>,
+    pub after: Vec<String>,
+    #[serde(skip)]
+    indentation: String,
 }
 
 struct MatchingFile<'a> {
     file: &'a File,
     count: usize,
     /// Kept only for as many as could be listed.
-    lines: Vec<(usize, String)>,
+    lines: Vec<Match>,
 }
 
 /// Product code comes first. It searches what `show` would give, so a pattern cannot probe a credential.
@@ -65,8 +77,7 @@ pub fn grep(
     check_scope(index, snapshot, scope)?;
     let files = snapshot.file(scope).map_or_else(|| snapshot.files_within(scope), std::slice::from_ref);
     let searcher = || SearcherBuilder::new().bom_sniffing(false).build();
-    let search =
-        |searcher: &mut Searcher, file| search(index, searcher, &matcher, file, request.limit, warnings);
+    let search = |searcher: &mut Searcher, file| search(index, searcher, &matcher, file, request, warnings);
     let mut found: Vec<MatchingFile> = files.par_iter().map_init(searcher, search).flatten().collect();
     let (match_count, file_count) = (found.iter().map(|it| it.count).sum(), found.len());
     found.sort_by_cached_key(|it| {
@@ -84,7 +95,12 @@ pub fn grep(
     let matches = router.search(snapshot, warnings, |corpus| {
         found.par_iter().map(|it| with_symbols(corpus, it)).collect::<Result<Vec<_>>>()
     })?;
-    Ok(Matches { matches: matches.concat(), match_count, file_count })
+    Ok(Matches {
+        matches: matches.concat(),
+        match_count,
+        file_count,
+        has_context: request.before + request.after > 0,
+    })
 }
 
 fn matcher(request: &GrepRequest) -> Result<RegexMatcher> {
@@ -110,7 +126,7 @@ fn search<'a>(
     searcher: &mut Searcher,
     matcher: &RegexMatcher,
     file: &'a File,
-    limit: usize,
+    request: &GrepRequest,
     warnings: &Warnings,
 ) -> Option<MatchingFile<'a>> {
     if let FileKind::Unreadable(cause) = &file.kind {
@@ -138,26 +154,50 @@ fn search<'a>(
     let (mut count, mut lines) = (0, Vec::new());
     let sink = Bytes(|number, line| {
         count += 1;
-        if lines.len() < limit {
+        if lines.len() < request.limit {
             let at = matcher.find(line).ok().flatten().map_or(0, |found| found.start());
-            lines.push((number as usize, excerpt(&String::from_utf8_lossy(line), at)));
+            let line = String::from_utf8_lossy(line);
+            lines.push(Match {
+                path: file.path.clone(),
+                line: number as usize,
+                text: excerpt(&line, at),
+                indentation: indentation(&line),
+                ..Match::default()
+            });
         }
         Ok(true)
     });
-    searcher.search_slice(matcher, content.any_text()?.as_bytes(), sink).inspect_err(cannot_read).ok()?;
+    let text = content.any_text()?;
+    searcher.search_slice(matcher, text.as_bytes(), sink).inspect_err(cannot_read).ok()?;
+    if request.before + request.after > 0 {
+        add_context(&mut lines, text, request);
+    }
     (count > 0).then_some(MatchingFile { file, count, lines })
+}
+
+fn indentation(line: &str) -> String {
+    line.chars().take_while(|c| matches!(c, ' ' | '\t')).take(DEEPEST_INDENTATION).collect()
+}
+
+fn add_context(matches: &mut [Match], text: &str, request: &GrepRequest) {
+    let lines: Vec<&str> = text.lines().collect();
+    let shown = |line: &&str| (indentation(line) + &excerpt(line, 0)).trim_end().to_owned();
+    let mut given = 0;
+    for at in 0..matches.len() {
+        let next = matches.get(at + 1).map_or(lines.len(), |next| next.line - 1);
+        let Match { line, before, after, .. } = &mut matches[at];
+        let first = (*line - 1).saturating_sub(request.before).max(given);
+        given = (*line + request.after).min(next);
+        *before = lines[first..*line - 1].iter().map(shown).collect();
+        *after = lines[*line..given].iter().map(shown).collect();
+    }
 }
 
 fn with_symbols(corpus: Corpus, found: &MatchingFile) -> Result<Vec<Match>> {
     let path = &found.file.path;
     let symbols = corpus.position(path).map(|file| corpus.symbols(file)).transpose()?;
     let outline = Outline::recalled(symbols.unwrap_or_default(), Vec::new());
-    let with_symbol = |(line, text): &(usize, String)| Match {
-        path: path.clone(),
-        line: *line,
-        within: outline.enclosing(*line).map(within),
-        text: text.clone(),
-    };
+    let with_symbol = |it: &Match| Match { within: outline.enclosing(it.line).map(within), ..it.clone() };
     Ok(found.lines.iter().map(with_symbol).collect())
 }
 
@@ -174,22 +214,15 @@ impl fmt::Display for Matches {
         writeln!(f, "{} in {}", text::count(self.match_count, "line"), text::count(self.file_count, "file"))?;
         for in_file in self.matches.chunk_by(|a, b| a.path == b.path) {
             writeln!(f, "{}", in_file[0].path)?;
-            for in_symbol in in_file.chunk_by(|a, b| a.within == b.within) {
-                match (&in_symbol[0].within, in_symbol) {
-                    (None, _) => {
-                        in_symbol.iter().try_for_each(|it| writeln!(f, "  {}: {}", it.line, it.text))?
-                    }
-                    (Some(name), [only]) => {
-                        writeln!(f, "  {} in {}: {}", only.line, text::one_line(name), only.text)?
-                    }
-                    (Some(name), _) => {
-                        writeln!(f, "  in {}", text::one_line(name))?;
-                        in_symbol.iter().try_for_each(|it| writeln!(f, "    {}: {}", it.line, it.text))?;
-                    }
-                }
+            if self.has_context {
+                write_passages(f, in_file)?;
+            } else {
+                write_lines(f, in_file)?;
             }
         }
-        if self.matches.iter().any(|found| found.text.contains(secrets::MASK)) {
+        let mut quoted =
+            self.matches.iter().flat_map(|it| it.before.iter().chain(&it.after).chain([&it.text]));
+        if quoted.any(|line| line.contains(secrets::MASK)) {
             writeln!(f, "[{}]", secrets::NOTICE)?;
         }
         match self.match_count - self.matches.len() {
@@ -197,4 +230,38 @@ impl fmt::Display for Matches {
             more => writeln!(f, "[{} more; narrow the pattern or the path]", text::grouped(more as u64)),
         }
     }
+}
+
+fn write_lines(f: &mut fmt::Formatter<'_>, in_file: &[Match]) -> fmt::Result {
+    for in_symbol in in_file.chunk_by(|a, b| a.within == b.within) {
+        match (&in_symbol[0].within, in_symbol) {
+            (None, _) => in_symbol.iter().try_for_each(|it| writeln!(f, "  {}: {}", it.line, it.text))?,
+            (Some(name), [only]) => {
+                writeln!(f, "  {} in {}: {}", only.line, text::one_line(name), only.text)?
+            }
+            (Some(name), _) => {
+                writeln!(f, "  in {}", text::one_line(name))?;
+                in_symbol.iter().try_for_each(|it| writeln!(f, "    {}: {}", it.line, it.text))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// As in grep, a colon follows the number of a line that matches, and a hyphen that of its neighbour.
+fn write_passages(f: &mut fmt::Formatter<'_>, in_file: &[Match]) -> fmt::Result {
+    let mut previous: Option<&Match> = None;
+    for found in in_file {
+        let first = found.line - found.before.len();
+        let follows_on = previous.is_some_and(|it| it.line + it.after.len() + 1 == first);
+        if !follows_on {
+            let place = found.within.as_ref().map(|name| format!(" in {}", text::one_line(name)));
+            writeln!(f, "--{}", place.unwrap_or_default())?;
+        }
+        (first..).zip(&found.before).try_for_each(|(number, line)| writeln!(f, "{number}-{line}"))?;
+        writeln!(f, "{}:{}{}", found.line, found.indentation, found.text)?;
+        (found.line + 1..).zip(&found.after).try_for_each(|(number, line)| writeln!(f, "{number}-{line}"))?;
+        previous = Some(found);
+    }
+    Ok(())
 }

@@ -12,7 +12,7 @@ use crate::search::route::Router;
 /// ripgrep's. Finding nothing is no error.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  warlock grep 'retry_\\w+\\(' src\n  warlock grep -iF 'connection refused'"
+    after_help = "Examples:\n  warlock grep 'retry_\\w+\\(' src\n  warlock grep -C 3 -iF 'connection refused'"
 )]
 pub struct Args {
     /// What a line must match
@@ -28,6 +28,18 @@ pub struct Args {
     /// Match only whole words
     #[arg(short, long)]
     word_regexp: bool,
+    /// Also give this many lines on either side of a match
+    #[arg(short = 'C', long, value_name = "N", default_value = "0")]
+    context: u8,
+    /// Give this many above it [default: the context]
+    #[arg(short = 'B', long, value_name = "N")]
+    before_context: Option<u8>,
+    /// Give this many below it [default: the context]
+    #[arg(short = 'A', long, value_name = "N")]
+    after_context: Option<u8>,
+    /// Lines are always numbered; this is taken out of habit
+    #[arg(short = 'n', long, hide = true)]
+    line_number: bool,
     /// List at most this many lines
     #[arg(long, value_name = "N", default_value = "200")]
     limit: NonZeroUsize,
@@ -46,6 +58,8 @@ pub fn run(args: Args) -> Result<Exit> {
         is_literal: args.fixed_strings,
         whole_words: args.word_regexp,
         limit: args.limit.get(),
+        before: args.before_context.unwrap_or(args.context).into(),
+        after: args.after_context.unwrap_or(args.context).into(),
     };
     let matches = lookup::grep(&mut Router::new(&index), &index.snapshot(&warnings)?, &request, &warnings)?;
     if args.json {

@@ -23,6 +23,29 @@ a_tests/test_first.py
 }
 
 #[test]
+fn context_keeps_its_indentation_and_gives_no_line_twice() {
+    let sandbox = project(SHOP);
+    let till = "def pay(due):\r\n    if due:\r\n        ring(due)\r\n    ring(0)\r\n    close()\r\n\r\n\r\nkey = 'KEY'\r\nring(1)";
+    sandbox.write("till.py", till.replace("KEY", &made_up_token()));
+    let expected = "3 lines in 1 file
+till.py
+-- in pay
+2-    if due:
+3:        ring(due)
+4:    ring(0)
+5-    close()
+--
+8-key = '[REDACTED]'
+9:ring(1)
+[";
+    let out = sandbox.warlock(&["grep", "-n", "-C1", r"\bring\("]).succeeds().out;
+    assert!(out.starts_with(expected) && out.contains("masked"), "{out}");
+    let found = sandbox.warlock(&["grep", "--json", "-C", "255", "-B", "0", r"ring\(0"]).succeeds().json();
+    let around = ["before", "after"].map(|side| found["matches"][0][side].as_array().unwrap().len());
+    assert_eq!(around, [0, 5]);
+}
+
+#[test]
 fn any_encoding_matches_and_no_secret_does() {
     let sandbox = project("\n--- .env\nmenu=café");
     let text = "\u{feff}menu=café\r\n";
