@@ -9,9 +9,6 @@ use crate::base::stats::Interval;
 use crate::base::{Result, Warnings};
 use crate::search::route::eval::{PastChange, Split, Suite};
 
-/// Shorter lines, such as `} else {`, stand in any pack.
-const SHORTEST_LINE: usize = 20;
-
 /// The figures of one repository, or of all in one split.
 #[derive(Serialize)]
 pub struct PackScore {
@@ -47,8 +44,7 @@ pub fn evaluate(
 
 /// One for each budget. `None` if the change touched no line that is long enough.
 fn shares(change: &PastChange, budgets: &[usize], warnings: &Warnings) -> Result<Option<Vec<f64>>> {
-    let mut touched = change.touched_text()?;
-    touched.retain(|line| line.chars().count() >= SHORTEST_LINE);
+    let touched = change.touched_text()?;
     if touched.is_empty() {
         return Ok(None);
     }

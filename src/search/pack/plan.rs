@@ -152,17 +152,27 @@ impl<'a> Plan<'a> {
 
     /// Whatever the sums say, the best two files have code in the pack.
     fn take_leaders(&mut self, from: &[usize]) {
+        let for_runner_up = self.allowance * RUNNER_UP_PERCENT / 100;
         for (place, &at) in from.iter().take(2).enumerate() {
             if !matches!(self.choices[at], Choice::Left) {
                 continue;
             }
-            let limit = if place == 0 { self.room } else { self.allowance * RUNNER_UP_PERCENT / 100 };
+            let limit = if place == 0 { self.room } else { for_runner_up };
             let Some(best) = self.offers(&[at]).into_iter().next() else { continue };
             self.within(limit, |plan| match best.stretch {
                 Some(stretch) => plan.take_start(at, stretch),
-                None => plan.take_share(at, plan.room),
+                None => {
+                    let kept = from.get(place + 1).and_then(|next| plan.price_of_best(*next));
+                    let kept = kept.filter(|price| *price <= for_runner_up).unwrap_or(0);
+                    plan.take_share(at, plan.room.saturating_sub(kept));
+                }
             });
         }
+    }
+
+    /// Of a file's worthiest stretch, if the task tells any from the others.
+    fn price_of_best(&self, at: usize) -> Option<usize> {
+        self.price(at, self.offers(&[at]).first()?.stretch?)
     }
 
     /// The start of a file's best stretch is worth more than a lesser stretch that fits whole.

@@ -128,6 +128,7 @@ struct Tally {
 }
 
 impl Tally {
+    #[inline]
     fn count(&mut self, term: Term, field: Field) -> u32 {
         let place = *self.places.entry(term).or_insert_with(|| {
             self.vocabulary.push((term, Counts::default()));

@@ -86,8 +86,6 @@ pub fn signals(ranking: &Ranking, file: &Weighed, reading: &Reading) -> Sheet<Si
             functions[inside.clone()].fill(Some((inside.start, inside.len() as f32)));
         }
     }
-    sheet.add(Signal::InFunction, each(&|at| f32::from(functions[at].is_some())));
-    sheet.add(Signal::FunctionLength, each(&|at| functions[at].map_or(0.0, |(_, length)| length.ln())));
     let lateness = |at: usize| functions[at].map_or(0.0, |(start, length)| (at - start) as f32 / length);
     sheet.add(Signal::LateInFunction, each(&lateness));
     sheet.add(Signal::AdditionOutside, each(&|at| about_additions * f32::from(functions[at].is_none())));
@@ -102,12 +100,11 @@ pub fn signals(ranking: &Ranking, file: &Weighed, reading: &Reading) -> Sheet<Si
 
 fn add_passages(sheet: &mut Sheet<Signal>, explanation: &Explanation, reading: &Reading) {
     let lines = &reading.document.lines;
-    let (mut densities, mut lengths) = (vec![SLIMMEST_CHANCE; lines.len()], vec![0.0; lines.len()]);
+    let mut densities = vec![SLIMMEST_CHANCE; lines.len()];
     for passage in &explanation.passages {
         let inside = passage.start - 1..passage.end;
         let length = 1.0 + lines[inside.clone()].iter().filter(|line| line.words >= 2).count() as f32;
-        densities[inside.clone()].fill(passage.chance.max(SLIMMEST_CHANCE) / length);
-        lengths[inside].fill(length.ln());
+        densities[inside].fill(passage.chance.max(SLIMMEST_CHANCE) / length);
     }
     let around = |at: usize| {
         let near = at.saturating_sub(SURROUNDINGS)..(at + SURROUNDINGS + 1).min(lines.len());
@@ -116,7 +113,6 @@ fn add_passages(sheet: &mut Sheet<Signal>, explanation: &Explanation, reading: &
     };
     sheet.add(Signal::Surroundings, (0..lines.len()).map(around).collect());
     sheet.add(Signal::Passage, densities.into_iter().map(f32::ln).collect());
-    sheet.add(Signal::PassageLength, lengths);
 }
 
 fn add_words(sheet: &mut Sheet<Signal>, ranking: &Ranking, file: usize, reading: &Reading) {

@@ -86,7 +86,6 @@ pub enum LineSignal {
     FileLength,
     /// Its share of its passage's chance.
     Passage,
-    PassageLength,
     /// The same share, averaged over the lines around it.
     Surroundings,
     TitleNearby,
@@ -97,8 +96,6 @@ pub enum LineSignal {
     Length,
     IsComment,
     CommentsAskedFor,
-    InFunction,
-    FunctionLength,
     LateInFunction,
     /// The task adds something, and the line is outside any function, as a table or a type's fields are.
     AdditionOutside,

@@ -13,6 +13,7 @@ const MEMO_LIMIT: usize = 100_000;
 pub const PREFIX_LENGTHS: std::ops::RangeInclusive<usize> = 3..=6;
 
 /// FNV-1a with a final mix. It is stored, so it must not depend on the machine or the run.
+#[inline]
 pub fn stable_hash(text: &str) -> u64 {
     let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325, step);
@@ -96,6 +97,7 @@ impl Identifier {
 pub struct Lexicon(HashMap<u64, Identifier>);
 
 impl Lexicon {
+    #[inline]
     pub fn each_identifier(&mut self, text: &str, mut visit: impl FnMut(&Identifier)) {
         if self.0.len() > MEMO_LIMIT {
             self.0.clear();

@@ -81,6 +81,17 @@ fn the_second_file_has_code_however_far_the_first_leads() {
 }
 
 #[test]
+fn a_head_and_tail_leave_room_for_the_second_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("deposit_ledger.py", "deposit_ledger.append(1)\n".repeat(3000));
+    let close = format!("def close(order):\n{}    return order.ledger\n", steps(0..14));
+    sandbox.write("tests/test_till.py", filler(0..90) + &close);
+    let packed = pack(&sandbox, "deposit_ledger.py", 1000, &[]);
+    assert!(packed.reason("deposit_ledger.py").starts_with("head and tail"), "{}", packed.text);
+    assert!(packed.text.contains(&close), "{}", packed.text);
+}
+
+#[test]
 fn with_no_clue_a_big_file_gives_its_head_and_tail_if_there_is_room() {
     let sandbox = Sandbox::new();
     sandbox.write("ledger.txt", (0..3000).map(|row| format!("entry {row:04}\n")).collect::<String>());
@@ -101,6 +112,7 @@ fn a_further_file_gets_its_routing_line() {
         "refund.py",
         (0..300).map(|number| REFUND.replace("deposit", &format!("deposit_{number}"))).collect::<String>(),
     );
+    sandbox.write("till.py", REFUND);
     sandbox.write("tests/test_other.py", filler(0..40) + "# order\n");
     let packed = pack(&sandbox, "refund the deposit of an order", 4000, &[]);
     assert!(packed.reason("tests/test_other.py").starts_with("routing line"), "{:#}", packed.manifest);

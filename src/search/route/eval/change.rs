@@ -1,6 +1,6 @@
 //! One commit of a suite, with the repository as it stood before, for measuring what is built on a ranking.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::questions::Question;
@@ -8,6 +8,9 @@ use super::replay::Replay;
 use crate::base::{RepoPath, Result};
 use crate::search::route::rank::Ranker;
 use crate::source::repo::Content;
+
+/// Shorter lines, such as `} else {`, stand in any pack.
+const SHORTEST_LINE: usize = 20;
 
 pub struct PastChange<'a> {
     pub(super) replay: &'a Replay<'a>,
@@ -27,29 +30,26 @@ impl PastChange<'_> {
         Ok(Content::from_bytes(path, &self.replay.past.bytes(path)?.unwrap_or_default()))
     }
 
-    /// The lines of a file that it changed, and their direct neighbours, counted from 0.
-    pub(super) fn touched_lines(&self, path: &RepoPath) -> Result<BTreeSet<usize>> {
+    /// The lines of a file that it changed and their direct neighbours, trimmed, by their numbers from 0.
+    pub(super) fn touched_lines(&self, path: &RepoPath) -> Result<BTreeMap<usize, String>> {
         if !self.question.answer.contains(path) {
-            return Ok(BTreeSet::new());
+            return Ok(BTreeMap::new());
         }
+        let changed = self.replay.past.touched_lines(path, &self.question.commit)?;
         let widened = |lines: Range<usize>| lines.start.saturating_sub(1)..=lines.end;
-        Ok(self
-            .replay
-            .past
-            .touched_lines(path, &self.question.commit)?
-            .into_iter()
-            .flat_map(widened)
-            .collect())
+        let numbers: BTreeSet<usize> = changed.into_iter().flat_map(widened).collect();
+        let content = self.read(path)?;
+        let lines = content.any_text().unwrap_or_default().lines().map(str::trim).enumerate();
+        let touched =
+            lines.filter(|(at, line)| numbers.contains(at) && line.chars().count() >= SHORTEST_LINE);
+        Ok(touched.map(|(at, line)| (at, line.to_owned())).collect())
     }
 
-    /// What those lines say in all of its files, trimmed.
+    /// What those lines say, in all of its files.
     pub fn touched_text(&self) -> Result<BTreeSet<String>> {
         let mut touched = BTreeSet::new();
         for path in &self.question.answer {
-            let (content, numbers) = (self.read(path)?, self.touched_lines(path)?);
-            let lines = content.any_text().unwrap_or_default().lines().enumerate();
-            touched
-                .extend(lines.filter(|(at, _)| numbers.contains(at)).map(|(_, line)| line.trim().to_owned()));
+            touched.extend(self.touched_lines(path)?.into_values());
         }
         Ok(touched)
     }

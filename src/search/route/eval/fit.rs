@@ -105,7 +105,7 @@ fn lines(ranking: &Ranking, change: &PastChange) -> Result<Option<Choice>> {
         ranking.with_reading(file, |reading| {
             let sheet = line_odds::signals(ranking, &Weighed { file, chance, text, explanation }, reading);
             for (at, line) in reading.document.lines.iter().enumerate() {
-                let is_right = touched.contains(&at);
+                let is_right = touched.contains_key(&at);
                 if line.kind != LineKind::Blank && (is_right || (at + file).is_multiple_of(LINE_SAMPLING)) {
                     let score = sheet.total(at) + if is_right { 0.0 } else { (LINE_SAMPLING as f32).ln() };
                     candidates.push(candidate(&WEIGHTS.line, score, |it| sheet.value(it, at), is_right));
