@@ -66,6 +66,17 @@ fn a_new_import_of_a_file_that_does_not_exist() {
 }
 
 #[test]
+fn a_namesake_elsewhere_does_not_stand_for_a_missing_module() {
+    let sandbox = project();
+    sandbox.write("other/helpers.py", "x = 1\n");
+    sandbox.write("other/view.ts", "export const x = 1;\n");
+    sandbox.commit("Add helpers");
+    sandbox.write("shop/new.py", "from .helpers import x\nfrom ..other.helpers import x as y\n");
+    sandbox.write("shop/web.ts", "import { x } from '../other/view';\n");
+    recover(&sandbox, &[]).step(1, "Write the missing module: `helpers` (shop/new.py:1).");
+}
+
+#[test]
 fn a_renamed_file_is_still_imported_by_its_old_name() {
     let sandbox = project();
     sandbox.git(&["mv", CART, "shop/basket.py"]);
