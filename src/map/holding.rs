@@ -37,7 +37,7 @@ pub fn for_text(line: &Line, path: &RepoPath, text: &str, outline: &Outline, siz
 }
 
 pub fn for_unread(line: &Line, path: &RepoPath, why: Unread, size: u64) -> bool {
-    let prose = Checked::measured(&builtin::unread_line(path, why));
+    let prose = Checked::trusted(&builtin::unread_line(path, why));
     line.prose == prose.as_str() && (why == Unread::Secret || has_about(line, size))
 }
 

@@ -36,7 +36,7 @@ pub use offers::{Offer, setup_help};
 pub use prices::Prices;
 pub use providers::anthropic::usage as anthropic_usage;
 pub use retry::Throttle;
-pub use settings::{Describer, Settings, Tier};
+pub use settings::{DescriberChoice, MAX_INPUT_CHARS, Settings, Tier};
 
 /// What a call is for. It chooses the tier, and is recorded in the ledger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -53,7 +53,7 @@ pub struct Settings {
 
 /// One of the describers that the user can switch between.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Describer {
+pub struct DescriberChoice {
     pub label: String,
     pub profile: Option<String>,
     /// `Ok(None)` is the built-in describer. An error says what to mend before this one can be used.
@@ -144,7 +144,7 @@ impl Settings {
     }
 
     /// The chosen describer first, then the built-in one and each profile in the config.
-    pub fn describers(config: &Config, warnings: &Warnings) -> Vec<Describer> {
+    pub fn describers(config: &Config, warnings: &Warnings) -> Vec<DescriberChoice> {
         let describer = |flags: Flags| {
             let settings = Self::resolve(&flags, config, warnings);
             let label = match (&settings, flags.profile.clone()) {
@@ -154,28 +154,32 @@ impl Settings {
                 (Ok(None), None) => "built-in".to_owned(),
                 (Err(_), None) => "the configured model".to_owned(),
             };
-            Describer { label, profile: flags.profile, settings }
+            DescriberChoice { label, profile: flags.profile, settings }
         };
         let mut describers = vec![describer(Flags::default())];
         if !matches!(describers[0].settings, Ok(None)) {
-            describers.push(Describer { label: "built-in".to_owned(), profile: None, settings: Ok(None) });
+            describers.push(DescriberChoice {
+                label: "built-in".to_owned(),
+                profile: None,
+                settings: Ok(None),
+            });
         }
         let profiles = Self::profiles(config).into_iter();
         describers.extend(profiles.map(|name| describer(Flags { profile: Some(name), ..Flags::default() })));
         // The profile that is the default is listed once, and first.
         let default = Flags::default().merged(config).ok().and_then(|flags| flags.profile);
-        let route = |describer: &Describer| {
+        let route = |describer: &DescriberChoice| {
             let settings = describer.settings.as_ref().ok()?.as_ref()?;
             Some((settings.label(), settings.address()))
         };
-        let is_default = |it: &Describer| {
+        let is_default = |it: &DescriberChoice| {
             it.profile.is_some()
                 && it.profile == default
                 && route(it).is_some()
                 && route(it) == route(&describers[0])
         };
         if let Some(at) = describers.iter().position(is_default) {
-            let Describer { label, profile, .. } = describers.remove(at);
+            let DescriberChoice { label, profile, .. } = describers.remove(at);
             (describers[0].label, describers[0].profile) = (label, profile);
         }
         describers

@@ -8,6 +8,7 @@ use super::claim::{Claim, ClaimId, ClaimKind};
 use super::evidence::{Evidence, EvidenceId};
 use super::limits::Limits;
 use crate::base::{RepoPath, text};
+use crate::source::names::Fate;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Dossier {
@@ -123,36 +124,18 @@ pub struct SymbolChange {
     /// With its parent, as in `Outbox.flush`.
     pub name: String,
     pub kind: &'static str,
-    pub change: Verb,
+    pub change: Fate,
     /// In the old text if it was removed, otherwise in the new.
     pub line: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Verb {
-    Added,
-    Changed,
-    Removed,
-}
-
-impl Verb {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Added => "added",
-            Self::Changed => "changed",
-            Self::Removed => "removed",
-        }
-    }
 }
 
 /// `+name`, `~name` or `-name`.
 impl fmt::Display for SymbolChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = match self.change {
-            Verb::Added => '+',
-            Verb::Changed => '~',
-            Verb::Removed => '-',
+            Fate::Added => '+',
+            Fate::Changed => '~',
+            Fate::Removed => '-',
         };
         write!(f, "{sign}{}", self.name)
     }

@@ -31,9 +31,10 @@ pub use test_run::{TestWatch, test_run_files};
 use self::dossier::{Diff, Overview, SymbolChange};
 use self::draft::DossierDraft;
 use self::limits::LIMITS;
-use self::observe::{Scene, Session, StatusEntry, WorkFile};
+use self::observe::{Scene, Session, WorkFile};
 use crate::base::{Result, text};
 use crate::map::index::{Freshness, Index, Snapshot};
+use crate::source::repo::StatusEntry;
 
 /// The git command, such as `merge` or `rebase`, that the repository is in the middle of.
 pub fn operation_in_progress(index: &Index) -> Option<&'static str> {
@@ -85,7 +86,7 @@ fn change(file: &WorkFile, draft: &mut DossierDraft) -> ChangedFile {
     let symbols = file.latest.symbols.iter().filter(|_| !file.entry.conflicted).map(|edit| SymbolChange {
         name: redact::names(&edit.symbol.qualified()),
         kind: edit.symbol.kind.as_str(),
-        change: edit.verb,
+        change: edit.fate,
         line: edit.symbol.start,
     });
     let diffs =

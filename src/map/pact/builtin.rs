@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::describer::{Describer, DirectoryAnswer, DirectoryQuestion, Reading, Setback, Written};
+use super::describer::{Describer, DirectoryAnswer, DirectoryQuestion, PassInput, Setback, Written};
 use crate::base::{RepoPath, Warnings, text, words};
 use crate::map::describe::check::{Checked, Checker, Fault, names_in};
 use crate::map::describe::{Listing, builtin};
@@ -11,7 +11,7 @@ use crate::map::index::Author;
 pub struct Builtin<'a>(pub &'a Warnings);
 
 impl Describer for Builtin<'_> {
-    fn file(&self, reading: &Reading) -> Result<Written, Setback> {
+    fn file(&self, reading: &PassInput) -> Result<Written, Setback> {
         Ok(file(reading, self.0))
     }
 
@@ -29,11 +29,11 @@ impl Describer for Builtin<'_> {
     }
 }
 
-pub fn file(reading: &Reading, warnings: &Warnings) -> Written {
+pub fn file(reading: &PassInput, warnings: &Warnings) -> Written {
     let draft = builtin::file_line(&reading.path, &reading.text, &reading.outline);
     // Most lines name nothing, and then the code need not be stripped again to check them.
     if names_in(&draft).is_empty() {
-        return Written { prose: Checked::measured(&draft), author: Author::Builtin };
+        return Written { prose: Checked::trusted(&draft), author: Author::Builtin };
     }
     accept(&reading.path, reading.checker().check_names(&draft), warnings)
 }
@@ -51,7 +51,7 @@ fn accept(path: &RepoPath, checked: Result<Checked, Vec<Fault>>, warnings: &Warn
             "{path} has no description, since the built-in one failed its check: {}",
             text::list(&faults)
         ));
-        Checked::measured("Not described.")
+        Checked::trusted("Not described.")
     });
     Written { prose, author: Author::Builtin }
 }

@@ -12,12 +12,12 @@ use crate::source::outline::Outline;
 
 /// Writes prose. The built-in describer and a model are driven in the same way.
 pub trait Describer: Sync {
-    fn file(&self, reading: &Reading) -> Result<Written, Setback>;
+    fn file(&self, reading: &PassInput) -> Result<Written, Setback>;
     fn directory(&self, question: &DirectoryQuestion) -> Result<DirectoryAnswer, Setback>;
 }
 
 /// A text file as a pass sees it. The line's receipt names these bytes, whatever is on disk afterwards.
-pub struct Reading {
+pub struct PassInput {
     pub path: RepoPath,
     pub text: String,
     pub outline: Outline,
@@ -29,7 +29,7 @@ pub struct Reading {
     pub most_names: usize,
 }
 
-impl Reading {
+impl PassInput {
     pub fn checker(&self) -> Checker<'_> {
         Checker::of_source(&self.path, &self.text, &self.outline)
     }

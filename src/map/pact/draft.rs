@@ -70,7 +70,7 @@ impl Plan {
         }
         let is_settled = below.unwritten.is_empty() || renewable.is_some() && !self.asks_a_model(job);
         let standing =
-            standing.map(|line| Written { prose: Checked::measured(&line.prose), author: line.author });
+            standing.map(|line| Written { prose: Checked::trusted(&line.prose), author: line.author });
         let ask = || DirectoryQuestion {
             listing,
             censuses: self.censuses.of_entries(directory),
@@ -138,7 +138,7 @@ impl Plan {
         let known = kept(stamp, &holds)
             .or_else(|| self.recall(answers::content_subject(stamp), &child.path, name, stamp));
         below.lines.push(known.unwrap_or_else(|| {
-            let written = Written { prose: Checked::measured(&purpose.prose), author: purpose.author };
+            let written = Written { prose: Checked::trusted(&purpose.prose), author: purpose.author };
             let line = Line::new(name, &written.prose, written.author, stamp);
             below.unwritten.push(Child { name: name.to_owned(), purpose: written, listing: page.listing() });
             line
@@ -182,7 +182,7 @@ impl Plan {
         if !self.draws_on_the_cache() || self.options.force {
             return None;
         }
-        let line = |PaidLine { prose, author }| Line::new(name, &Checked::measured(&prose), author, stamp);
+        let line = |PaidLine { prose, author }| Line::new(name, &Checked::trusted(&prose), author, stamp);
         let mut saved = self.answers.lines(subject).into_iter();
         saved.find(|(written_for, _)| written_for == path.as_str()).map(|(_, paid)| line(paid))
     }
@@ -201,7 +201,7 @@ impl Plan {
     fn folded_line(&self, name: &str, directory: &Directory) -> Line {
         let files: Vec<&RepoPath> =
             self.snapshot.files()[directory.subtree.clone()].iter().map(|file| &file.path).collect();
-        let prose = Checked::measured(&builtin::folded_line(&directory.path, &files));
+        let prose = Checked::trusted(&builtin::folded_line(&directory.path, &files));
         Line::new(name, &prose, Author::Measured, Stamp::of(directory.hash))
     }
 }

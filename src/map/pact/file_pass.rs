@@ -1,7 +1,7 @@
 //! Reads one file, and decides whether its line needs a pass at all.
 
 use super::answers::{self, PaidLine};
-use super::describer::{Reading, Written};
+use super::describer::{PassInput, Written};
 use super::plan::{PageJob, Plan};
 use crate::base::{RepoPath, Result};
 use crate::map::describe::check::Checked;
@@ -19,7 +19,7 @@ pub enum Need {
     Reused(Line),
     /// The shared line holds for the content with this stamp, which a pass has now read.
     Renewed(Line, Stamp),
-    Pass(Box<Reading>),
+    Pass(Box<PassInput>),
 }
 
 impl Plan {
@@ -38,7 +38,7 @@ impl Plan {
                 {
                     return Ok(Need::Renewed((*line).clone(), stamp));
                 }
-                let prose = Checked::measured(&builtin::unread_line(&path, why));
+                let prose = Checked::trusted(&builtin::unread_line(&path, why));
                 let line = Line::new(path.name(), &prose, Author::Measured, stamp);
                 let size = (why != Unread::Secret).then_some(size);
                 return Ok(Need::Measured(line.with_facts(size, &ListedNames::default())));
@@ -46,7 +46,7 @@ impl Plan {
         };
         let (outline, most_names) =
             (Outline::of(&path, &text), builtin::names_per_line(self.directory(job).files.len()));
-        let mut reading = Reading { outline, path, text, stamp, size, most_names, standing: None };
+        let mut reading = PassInput { outline, path, text, stamp, size, most_names, standing: None };
         let holds =
             |line: &&Line| holding::for_text(line, &reading.path, &reading.text, &reading.outline, size);
         let holding = carriable.into_iter().find(holds);
@@ -88,7 +88,7 @@ impl Plan {
             .is_some_and(|page| page.files_named(path.name()).any(|line| line.author.was_paid()))
     }
 
-    fn earlier_line(&self, job: &PageJob, reading: &Reading) -> Option<PaidLine> {
+    fn earlier_line(&self, job: &PageJob, reading: &PassInput) -> Option<PaidLine> {
         let uses_model = self.options.model.is_some();
         if uses_model && self.options.force {
             return None;

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::thread;
 
-use super::describer::{Reading, Setback};
+use super::describer::{PassInput, Setback};
 use super::file_pass::Need;
 use super::model::ModelDescriber;
 use super::plan::{PageJob, Plan};
@@ -36,7 +36,7 @@ impl Plan {
         let journal = Journal::new(&|_| {});
         let model = ModelDescriber::new(self, settings, &journal, cancel)?;
         model.begin()?;
-        let try_one = |(job, reading): &(&PageJob, Box<Reading>)| {
+        let try_one = |(job, reading): &(&PageJob, Box<PassInput>)| {
             let new = match model.ask_for_line(reading) {
                 Ok(written) if written.author == Author::Model => Ok(written.prose.as_str().to_owned()),
                 Ok(_) => Err("every try failed the checks, so the built-in line would stand".to_owned()),
@@ -61,7 +61,7 @@ impl Plan {
 
     /// Of those that the plan would pay for: product code, from the heaviest down in even steps, since a
     /// model may do well on files of one size and badly on those of another.
-    fn files_to_sample(&self) -> Vec<(&PageJob, Box<Reading>)> {
+    fn files_to_sample(&self) -> Vec<(&PageJob, Box<PassInput>)> {
         let weight = |file: &File| Census::of_file(&file.path, file.size, file.script).bytes(Part::Product);
         let mut files: Vec<(&PageJob, &File)> = self.files_to_describe().collect();
         files.sort_by_cached_key(|(_, file)| Reverse(weight(file)));
@@ -76,7 +76,7 @@ impl Plan {
     }
 }
 
-fn old_line(job: &PageJob, reading: &Reading) -> String {
+fn old_line(job: &PageJob, reading: &PassInput) -> String {
     let standing = job.standing.as_ref().and_then(|page| page.file(reading.path.name(), reading.stamp));
     standing.map_or_else(
         || builtin::file_line(&reading.path, &reading.text, &reading.outline),

@@ -223,7 +223,7 @@ impl Plan {
         let request = replies.and_then(|replies| replies.unanswered(&reading));
         let input_tokens = request
             .map(|request| (tokens::estimate(&request.system) + tokens::estimate(&request.user)) as u64);
-        let unwritten = Written { prose: Checked::measured(""), author: Author::Builtin };
+        let unwritten = Written { prose: Checked::trusted(""), author: Author::Builtin };
         Ok(Forecast { line: Some(reading.line(&unwritten)), pass: true, input_tokens, ..Forecast::default() })
     }
 

@@ -6,10 +6,10 @@ use super::git_diff::DiffRequest;
 use super::patch::{Extent, Patch};
 use super::session::Session;
 use super::stages::{Stages, TouchedFile};
-use super::status::StatusEntry;
 use super::version::{FileVersion, Storage};
 use crate::recover::dossier::Area;
 use crate::recover::evidence::{Evidence, EvidenceSource, Recency};
+use crate::source::repo::StatusEntry;
 
 pub struct AreaDiff {
     pub area: Area,

@@ -7,7 +7,6 @@ use similar::{DiffOp, DiffTag, TextDiff};
 
 use super::session::Session;
 use super::version::FileVersion;
-use crate::recover::dossier::Verb;
 use crate::source::names::{self, Fate, Revision};
 use crate::source::outline::{Feature, Symbol};
 
@@ -21,7 +20,7 @@ pub struct Comparison {
 }
 
 pub struct SymbolEdit {
-    pub verb: Verb,
+    pub fate: Fate,
     /// From the old version if it was removed, otherwise from the new.
     pub symbol: Symbol,
 }
@@ -53,8 +52,8 @@ impl Comparison {
         first.map_or(0, |operation| operation.new_range().start + 1).min(self.new.text.line_count()).max(1)
     }
 
-    pub fn symbols_that(&self, verb: Verb) -> impl Iterator<Item = &Symbol> {
-        self.symbols.iter().filter(move |edit| edit.verb == verb).map(|edit| &edit.symbol)
+    pub fn symbols_that(&self, fate: Fate) -> impl Iterator<Item = &Symbol> {
+        self.symbols.iter().filter(move |edit| edit.fate == fate).map(|edit| &edit.symbol)
     }
 
     /// Each added line's number, its text, and its text without comments.
@@ -100,13 +99,5 @@ fn symbol_edits(old: &FileVersion, new: &FileVersion) -> Vec<SymbolEdit> {
         code: version.code.as_str(),
         has_syntax_error: version.syntax_error.is_some(),
     });
-    let verb = |fate| match fate {
-        Fate::Added => Verb::Added,
-        Fate::Changed => Verb::Changed,
-        Fate::Removed => Verb::Removed,
-    };
-    names::compare(old, new)
-        .into_iter()
-        .map(|(fate, symbol)| SymbolEdit { verb: verb(fate), symbol })
-        .collect()
+    names::compare(old, new).into_iter().map(|(fate, symbol)| SymbolEdit { fate, symbol }).collect()
 }

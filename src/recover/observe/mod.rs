@@ -20,24 +20,24 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::source::repo::{Status, StatusEntry};
 pub use comparison::Comparison;
 pub use history::{CommitLog, GitHistory};
 pub use imports::{is_import, is_own_import};
 pub use occurrences::{Occurrence, Occurrences};
 pub use operation::{Operation, Stage, in_progress};
 pub use session::Session;
-pub use status::{Status, StatusEntry};
 pub use test_log::TestLog;
 pub use version::{FileVersion, Storage};
 pub use work::WorkFile;
 
-use super::dossier::Verb;
 use super::evidence::Evidence;
 use super::limits::LIMITS;
 use super::roles::{is_code, is_document, is_manifest, tells_history};
 use super::test_run::LastTestRun;
 use crate::base::{RepoPath, Result};
 use crate::map::index::{File, Index, Map, Snapshot};
+use crate::source::names::Fate;
 use crate::source::outline::part::Part;
 use crate::source::outline::{self, Symbol};
 use crate::source::repo::Repo;
@@ -166,7 +166,7 @@ impl<'a> Scene<'a> {
 
     /// Whether an added symbol only moved, from another file or another owner.
     pub fn has_moved(&self, added: &Symbol) -> bool {
-        let mut removed = self.sources().flat_map(|file| file.overall.symbols_that(Verb::Removed));
+        let mut removed = self.sources().flat_map(|file| file.overall.symbols_that(Fate::Removed));
         removed.any(|removed| removed.name == added.name)
     }
 

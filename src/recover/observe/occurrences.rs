@@ -12,11 +12,11 @@ use super::version::{FileVersion, NumberedText};
 use super::work::WorkFile;
 use crate::base::{RepoPath, text, words};
 use crate::map::index::{File, FileKind, Snapshot};
-use crate::recover::dossier::Verb;
 use crate::recover::evidence::{Evidence, EvidenceSource};
 use crate::recover::limits::LIMITS;
 use crate::recover::roles::is_document;
 use crate::search::impact::Stranded;
+use crate::source::names::Fate;
 use crate::source::names::Mismatch;
 use crate::source::outline;
 use crate::source::outline::part;
@@ -174,7 +174,7 @@ impl WorkFile {
         let (old, new) = (&*self.overall.old, self.now());
         let mut shed = Vec::new();
         for function in
-            self.overall.symbols_that(Verb::Changed).filter(|it| it.kind.is_callable() && !it.test)
+            self.overall.symbols_that(Fate::Changed).filter(|it| it.kind.is_callable() && !it.test)
         {
             let before =
                 old.symbols().iter().find(|it| it.name == function.name && it.parent == function.parent);

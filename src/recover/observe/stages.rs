@@ -6,12 +6,12 @@ use std::rc::Rc;
 
 use super::history::{CommittedFile, OwnCommits};
 use super::session::Session;
-use super::status::{Blob, StatusEntry};
 use super::version::FileVersion;
 use crate::base::{RepoPath, Result, secrets, text};
 use crate::map::index::Snapshot;
 use crate::recover::limits::LIMITS;
 use crate::source::outline::part::Part;
+use crate::source::repo::{Blob, StatusEntry};
 use crate::source::repo::{Git, Objects, Repo, Unread};
 
 pub struct TouchedFile<'a> {

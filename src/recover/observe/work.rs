@@ -9,7 +9,6 @@ use super::history::OwnCommits;
 use super::patch::{LineCounts, Patch};
 use super::session::Session;
 use super::stages::{self, StageReader, Stages, TouchedFile};
-use super::status::{Status, StatusEntry};
 use super::version::{FileVersion, Storage};
 use crate::base::{RepoPath, Result, text};
 use crate::map::index::Snapshot;
@@ -17,6 +16,7 @@ use crate::recover::dossier::Area;
 use crate::recover::evidence::Evidence;
 use crate::source::outline::part::Part;
 use crate::source::repo::{Git, Repo};
+use crate::source::repo::{Status, StatusEntry};
 
 /// Stands for HEAD before the first commit: in SHA-1, and in SHA-256.
 const EMPTY_TREES: [&str; 2] = [

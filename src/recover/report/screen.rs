@@ -3,8 +3,9 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::{secrets, text};
-use crate::recover::dossier::{Recommendation, SymbolChange, Verb};
+use crate::recover::dossier::{Recommendation, SymbolChange};
 use crate::recover::{ChangedFile, Claim, ClaimKind, Dossier, redact};
+use crate::source::names::Fate;
 
 #[derive(Clone, Copy, Debug)]
 pub struct ScreenSize {
@@ -190,11 +191,11 @@ fn telling(symbols: &[SymbolChange]) -> Vec<&SymbolChange> {
         member.name.strip_prefix(&owner.name).is_some_and(|rest| rest.starts_with('.'))
     };
     let is_implied = |symbol: &SymbolChange| match symbol.change {
-        Verb::Changed => symbols.iter().any(|member| owns(symbol, member) && member.change != Verb::Changed),
+        Fate::Changed => symbols.iter().any(|member| owns(symbol, member) && member.change != Fate::Changed),
         verb => symbols.iter().any(|owner| owns(owner, symbol) && owner.change == verb),
     };
     let mut telling: Vec<&SymbolChange> = symbols.iter().filter(|symbol| !is_implied(symbol)).collect();
-    telling.sort_by_key(|symbol| (symbol.change == Verb::Changed, symbol.name.contains('.')));
+    telling.sort_by_key(|symbol| (symbol.change == Fate::Changed, symbol.name.contains('.')));
     telling
 }
 

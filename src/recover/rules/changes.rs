@@ -5,9 +5,9 @@ use std::rc::Rc;
 use super::wording::code;
 use crate::base::text::up_to;
 use crate::recover::Claim;
-use crate::recover::dossier::Verb;
 use crate::recover::draft::DossierDraft;
 use crate::recover::observe::{Comparison, Scene, WorkFile};
+use crate::source::names::Fate;
 use crate::source::outline;
 
 const SYMBOLS_NAMED: usize = 12;
@@ -25,23 +25,23 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
             state(format!("{path}{origin} is {}", entry.state()), &file.latest);
         }
         if !entry.is_uncommitted() || !Rc::ptr_eq(&file.latest, &file.overall) {
-            let verb = match (file.overall.old.exists, file.now().exists) {
+            let fate = match (file.overall.old.exists, file.now().exists) {
                 (false, true) => "was added",
                 (_, false) => "was deleted",
                 (true, true) => "has changed",
             };
-            state(format!("{path}{origin} {verb} since the work left {base}"), &file.overall);
+            state(format!("{path}{origin} {fate} since the work left {base}"), &file.overall);
         }
     }
 }
 
 fn detail(file: &WorkFile, edit: &Comparison) -> String {
-    let group = |verb: Verb| {
-        let names = up_to(SYMBOLS_NAMED, edit.symbols_that(verb).map(|symbol| code(symbol.qualified())));
-        (!names.is_empty()).then(|| format!("{} {names}", verb.label()))
+    let group = |fate: Fate| {
+        let names = up_to(SYMBOLS_NAMED, edit.symbols_that(fate).map(|symbol| code(symbol.qualified())));
+        (!names.is_empty()).then(|| format!("{} {names}", fate.label()))
     };
     let groups: Vec<String> =
-        [Verb::Added, Verb::Changed, Verb::Removed].into_iter().filter_map(group).collect();
+        [Fate::Added, Fate::Changed, Fate::Removed].into_iter().filter_map(group).collect();
     if !groups.is_empty() {
         format!(": {}", groups.join("; "))
     } else if let Some(why) = edit.new.unread.or(edit.old.unread) {

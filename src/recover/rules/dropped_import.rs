@@ -4,9 +4,9 @@ use super::naming::{binds, mentions};
 use super::wording::{code, excerpts, places, some_of};
 use crate::base::words;
 use crate::recover::Claim;
-use crate::recover::dossier::Verb;
 use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{Occurrence, Scene, is_import};
+use crate::source::names::Fate;
 
 /// Names that code often imports, and that the language also has without an import.
 const BUILT_IN: &str =
@@ -14,7 +14,7 @@ const BUILT_IN: &str =
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut names, mut all_uses, mut claims) = (Vec::new(), Vec::new(), Vec::new());
-    let removed = scene.sources().flat_map(|file| file.overall.symbols_that(Verb::Removed));
+    let removed = scene.sources().flat_map(|file| file.overall.symbols_that(Fate::Removed));
     // `removed_name` speaks of these.
     let removed: Vec<&str> = removed.map(|symbol| symbol.name.as_str()).collect();
     for file in scene.sources().filter(|file| file.now().syntax_error.is_none()) {

@@ -3,8 +3,9 @@
 use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::evidence::EvidenceSource;
-use crate::recover::observe::{Scene, Status, WorkFile};
+use crate::recover::observe::{Scene, WorkFile};
 use crate::recover::roles::is_manifest;
+use crate::source::repo::Status;
 
 /// A manifest, and each lock file that may go with it.
 const LOCKS: [(&str, &[&str]); 6] = [

@@ -3,7 +3,8 @@
 use super::conflicts;
 use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
-use crate::recover::observe::{Operation, Scene, Stage, Status, StatusEntry, WorkFile};
+use crate::recover::observe::{Operation, Scene, Stage, WorkFile};
+use crate::source::repo::{Status, StatusEntry};
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let is_open = |file: &WorkFile| !conflicts::new_regions(file).is_empty();

@@ -4,7 +4,8 @@ use crate::base::text;
 use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::evidence::{Evidence, EvidenceSource};
-use crate::recover::observe::{Scene, Status};
+use crate::recover::observe::Scene;
+use crate::source::repo::Status;
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let Some(status) = &scene.status else { return without_git(scene, draft) };

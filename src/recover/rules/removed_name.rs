@@ -3,11 +3,11 @@
 use super::naming::share_a_language;
 use super::wording::{code, excerpts, places, some_of};
 use crate::base::words;
-use crate::recover::dossier::Verb;
 use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{FileVersion, Occurrence, Scene, WorkFile, is_import};
 use crate::recover::roles::tells_history;
 use crate::recover::{Claim, ClaimId};
+use crate::source::names::Fate;
 use crate::source::names::Mismatch;
 use crate::source::outline::Symbol;
 
@@ -28,7 +28,7 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
         in_code.add(file, &stranded.symbol, scene.uses.left_behind(stranded, Mismatch::Removed), draft);
     }
     for file in scene.sources() {
-        for symbol in file.overall.symbols_that(Verb::Removed).filter(|symbol| is_gone(scene, file, symbol)) {
+        for symbol in file.overall.symbols_that(Fate::Removed).filter(|symbol| is_gone(scene, file, symbol)) {
             let in_prose =
                 scene.uses.in_documents(&symbol.name).filter(|found| names_in_prose(found, symbol));
             in_docs.add(file, symbol, in_prose.collect(), draft);
@@ -97,7 +97,7 @@ fn successor<'a>(file: &'a WorkFile, removed: &Symbol) -> Option<&'a str> {
     }
     let old = tokens(&file.overall.old, removed);
     let likeness = |added: &Symbol| similar::TextDiff::from_slices(&old, &tokens(file.now(), added)).ratio();
-    let added = file.overall.symbols_that(Verb::Added);
+    let added = file.overall.symbols_that(Fate::Added);
     let candidates = added
         .filter(|added| added.kind == removed.kind && added.parent.as_deref() == removed.parent.as_deref());
     let (likeness, best) =

@@ -7,10 +7,10 @@ use regex::Regex;
 
 use super::wording::{code, quote, some_of};
 use crate::recover::Claim;
-use crate::recover::dossier::Verb;
 use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{Comparison, FileVersion, Scene};
 use crate::recover::pattern::pattern;
+use crate::source::names::Fate;
 use crate::source::outline::Symbol;
 use crate::source::outline::part::Part;
 
@@ -98,7 +98,7 @@ fn signs(scene: &Scene, edit: &Comparison) -> Vec<(usize, String)> {
         }
     }
     for symbol in
-        edit.symbols_that(Verb::Added).filter(|symbol| symbol.kind.is_callable() && !is_excused(symbol))
+        edit.symbols_that(Fate::Added).filter(|symbol| symbol.kind.is_callable() && !is_excused(symbol))
     {
         let lines = (symbol.start..=symbol.end).map(|line| edit.new.code.line(line));
         let text: String = lines.flat_map(str::split_whitespace).collect();

@@ -3,9 +3,9 @@
 use super::wording::{code, some_of};
 use crate::base::words;
 use crate::recover::Claim;
-use crate::recover::dossier::Verb;
 use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{FileVersion, Occurrence, Scene};
+use crate::source::names::Fate;
 use crate::source::outline::Symbol;
 use crate::source::outline::part::Part;
 
@@ -29,7 +29,7 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
         };
         let added = file
             .overall
-            .symbols_that(Verb::Added)
+            .symbols_that(Fate::Added)
             .filter(|symbol| symbol.kind.is_callable() || symbol.kind.is_type() && symbol.parent.is_none());
         let mut unused: Vec<&Symbol> = added.filter(is_unused).collect();
         let owners: Vec<&str> = unused.iter().map(|symbol| symbol.name.as_str()).collect();

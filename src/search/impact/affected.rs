@@ -53,7 +53,7 @@ const WEIGHTS: [(Signal, f32); 12] = [
 ];
 
 /// The uses of a symbol, or of one of its callers.
-pub struct Usage<'r> {
+pub struct SymbolUses<'r> {
     pub symbol: String,
     pub caller: Option<String>,
     pub references: Vec<Reference<'r>>,
@@ -65,7 +65,7 @@ pub struct Clues<'a> {
     pub names: Vec<&'a str>,
     /// The lines that came and went.
     pub code: String,
-    pub usages: Vec<Usage<'a>>,
+    pub usages: Vec<SymbolUses<'a>>,
     /// A symbol's name, and a file in which it is known to mean something else.
     pub namesakes: HashSet<(&'a str, FileId)>,
     /// The files in which a test changed.
@@ -183,9 +183,9 @@ impl Tally<'_> {
     }
 
     /// A symbol that few tests use says more about each.
-    fn add_usages(&mut self, usages: &[Usage]) {
+    fn add_usages(&mut self, usages: &[SymbolUses]) {
         let mut sums: HashMap<(FileId, usize), f32> = HashMap::default();
-        for Usage { symbol, caller, references } in usages {
+        for SymbolUses { symbol, caller, references } in usages {
             let mut users: HashMap<FileId, Certainty> = HashMap::default();
             for in_file in references.chunk_by(|a, b| a.file == b.file) {
                 let file = in_file[0].file;

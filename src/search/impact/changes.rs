@@ -19,7 +19,7 @@ const MOST_COMPARED: usize = 300;
 /// The worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Change {
+pub enum Alteration {
     Removed,
     Signature,
     Body,
@@ -38,7 +38,7 @@ pub struct FileChange {
     pub path: RepoPath,
     pub(super) old: Version,
     pub(super) new: Version,
-    pub(super) edits: Vec<(Change, Symbol)>,
+    pub(super) edits: Vec<(Alteration, Symbol)>,
     /// The lines of `new` that were written.
     pub(super) added: BTreeSet<usize>,
     /// The code of the lines that came and went.
@@ -88,11 +88,11 @@ impl FileChange {
         );
         let (old, new) = (old?, new?);
         let graded = |(fate, symbol): (Fate, Symbol)| match fate {
-            Fate::Added => (Change::Added, symbol),
-            Fate::Removed => (Change::Removed, symbol),
+            Fate::Added => (Alteration::Added, symbol),
+            Fate::Removed => (Alteration::Removed, symbol),
             Fate::Changed => {
                 let is_redeclared = new.signature(&symbol).differs_from(&old.signature(&symbol));
-                (if is_redeclared { Change::Signature } else { Change::Body }, symbol)
+                (if is_redeclared { Alteration::Signature } else { Alteration::Body }, symbol)
             }
         };
         let edits = names::compare(old.revision(), new.revision()).into_iter();
@@ -115,7 +115,7 @@ impl FileChange {
 
     /// Whether some caller may have been left behind.
     pub fn can_strand(&self) -> bool {
-        self.edits.iter().any(|(change, _)| *change <= Change::Signature)
+        self.edits.iter().any(|(change, _)| *change <= Alteration::Signature)
     }
 
     /// Whether it is source in which only comments and blank lines differ.

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::affected::{self, Clues, Usage};
-use super::changes::{self, Change, FileChange};
+use super::affected::{self, Clues, SymbolUses};
+use super::changes::{self, Alteration, FileChange};
 use super::command;
 use super::report::{Impact, ReachedSymbol};
 use super::stranded::{self, Examined};
@@ -39,7 +39,7 @@ pub struct ImpactRequest {
 struct Traced<'r> {
     path: RepoPath,
     symbol: Symbol,
-    change: Option<Change>,
+    change: Option<Alteration>,
     examined: Examined<'r>,
 }
 
@@ -209,13 +209,13 @@ impl<'r> Traced<'r> {
 }
 
 /// The uses of each symbol, and those of the product code that calls it.
-fn usages<'r>(workspace: &Workspace, resolver: &Resolver<'r>, traced: &[Traced<'r>]) -> Vec<Usage<'r>> {
-    let direct = |it: &Traced<'r>| Usage {
+fn usages<'r>(workspace: &Workspace, resolver: &Resolver<'r>, traced: &[Traced<'r>]) -> Vec<SymbolUses<'r>> {
+    let direct = |it: &Traced<'r>| SymbolUses {
         symbol: it.symbol.qualified(),
         caller: None,
         references: it.examined.uses.references.clone(),
     };
-    let mut usages: Vec<Usage> = traced.iter().map(direct).collect();
+    let mut usages: Vec<SymbolUses> = traced.iter().map(direct).collect();
     let is_product =
         |it: &&Reference| workspace.corpus.member(it.file).is_some_and(|member| member.part == Part::Product);
     let mut followed: Vec<_> =
@@ -242,7 +242,7 @@ fn usages<'r>(workspace: &Workspace, resolver: &Resolver<'r>, traced: &[Traced<'
         {
             let references =
                 resolver.uses(&caller.name, call.file, &resolver.declarations(call.file, caller)).references;
-            usages.push(Usage {
+            usages.push(SymbolUses {
                 symbol: callee.symbol.qualified(),
                 caller: Some(caller.qualified()),
                 references,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::changes::Change;
+use super::changes::Alteration;
 use crate::base::{RepoPath, secrets, text};
 use crate::search::lookup::{Declaration, Use, count_uses};
 use crate::source::names::Certainty;
@@ -37,7 +37,7 @@ pub struct ReachedSymbol {
     /// In the old version, if it was removed.
     pub line: usize,
     /// `None` if it was asked about by name.
-    pub change: Option<Change>,
+    pub change: Option<Alteration>,
     /// Those that are left behind come first.
     pub uses: Vec<Use>,
     pub overrides: Vec<Declaration>,
@@ -62,10 +62,10 @@ impl Impact {
 impl fmt::Display for ReachedSymbol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let change = match self.change {
-            Some(Change::Added) => "added, ",
-            Some(Change::Removed) => "removed, ",
-            Some(Change::Signature) => "new signature, ",
-            Some(Change::Body) => "edited, ",
+            Some(Alteration::Added) => "added, ",
+            Some(Alteration::Removed) => "removed, ",
+            Some(Alteration::Signature) => "new signature, ",
+            Some(Alteration::Body) => "edited, ",
             None => "",
         };
         write!(f, "{}:{} {}: {change}", self.path, self.line, text::one_line(&self.symbol))?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::changes::{Change, FileChange};
+use super::changes::{Alteration, FileChange};
 use crate::base::{RepoPath, Result, Warnings, words};
 use crate::map::index::Snapshot;
 use crate::search::lookup::Subject;
@@ -38,7 +38,7 @@ pub fn stranded(
     let find = |workspace: &Workspace| {
         let (resolver, mut all) = (Resolver::new(workspace), Vec::new());
         for file in changes {
-            for (change, symbol) in file.edits.iter().filter(|(change, _)| *change <= Change::Signature) {
+            for (change, symbol) in file.edits.iter().filter(|(change, _)| *change <= Alteration::Signature) {
                 let Examined { uses, mismatches, .. } =
                     examine(workspace, &resolver, changes, file, *change, symbol);
                 let place = |(it, why): (&Reference, Option<Mismatch>)| {
@@ -59,24 +59,24 @@ pub(super) fn examine<'r>(
     resolver: &Resolver<'r>,
     all: &[FileChange],
     file: &FileChange,
-    change: Change,
+    change: Alteration,
     symbol: &Symbol,
 ) -> Examined<'r> {
-    let home = workspace.file(file.path.as_str()).filter(|_| change != Change::Removed);
+    let home = workspace.file(file.path.as_str()).filter(|_| change != Alteration::Removed);
     let subject =
         home.map(|home| Subject { file: home, symbols: file.new.namesakes(symbol).cloned().collect() });
     let uses = match &subject {
         Some(subject) => resolver.uses(&symbol.name, subject.file, &subject.declarations(resolver)),
         None => resolver.dangling(&Removed { path: &file.path, symbol, facts: &file.old.facts }),
     };
-    let is_sole = change <= Change::Signature && is_sole(workspace, file, symbol, home);
+    let is_sole = change <= Alteration::Signature && is_sole(workspace, file, symbol, home);
     let (old, new) = (file.old.signature(symbol), file.new.signature(symbol));
     let mismatch = |reference: &Reference| {
         let is_sure = reference.certainty == Certainty::Resolved || is_sole && reference.is_code;
-        if change > Change::Signature || !is_sure || reference.via.is_some() {
+        if change > Alteration::Signature || !is_sure || reference.via.is_some() {
             return None;
         }
-        if change == Change::Removed {
+        if change == Alteration::Removed {
             return Some(Mismatch::Removed);
         }
         let call = reference.call.as_ref()?;

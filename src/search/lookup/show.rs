@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use super::shown::{Focus, Shown, Stretch, View};
-use super::target::{self, Part, Target};
+use super::shown::{Focus, LineRange, Shown, View};
+use super::target::{self, Selector, Target};
 use super::{focus, notes, page, subtree, symbols};
 use crate::base::{Digest, Error, Hasher, RepoPath, Result, Warnings, secrets, text};
 use crate::map::index::{File, Freshness, Index, Map, Snapshot};
@@ -106,7 +106,7 @@ pub fn show(
 fn file_part(
     snapshot: &Snapshot,
     file: &File,
-    part: &Part,
+    part: &Selector,
     request: &ShowRequest,
 ) -> Result<(Shown, Vec<usize>)> {
     let path = &file.path;
@@ -125,24 +125,24 @@ fn file_part(
     };
     let is_notebook = path.extension().as_deref() == Some("ipynb");
     let needs_outline =
-        request.outline || request.focus.is_some() || is_notebook || matches!(part, Part::Named(_));
+        request.outline || request.focus.is_some() || is_notebook || matches!(part, Selector::Named(_));
     let outline = if needs_outline { Outline::of(path, &source) } else { Outline::default() };
     let total = source.lines().count();
     let mut shown = Shown { path: path.clone(), line_count: Some(total), ..Shown::default() };
     let mut signatures = Vec::new();
     match part {
-        Part::Whole => shown.ranges.extend((total > 0).then_some(Stretch { start: 1, end: total })),
-        Part::Lines(range) if *range.start() > total => {
+        Selector::Whole => shown.ranges.extend((total > 0).then_some(LineRange { start: 1, end: total })),
+        Selector::Lines(range) if *range.start() > total => {
             return Err(Error::input(format!(
                 "{path} has only {}; ask for lines within it",
                 text::count(total, "line")
             )));
         }
-        Part::Lines(range) => {
+        Selector::Lines(range) => {
             shown.view = View::Lines;
-            shown.ranges = vec![Stretch { start: *range.start(), end: total.min(*range.end()) }];
+            shown.ranges = vec![LineRange { start: *range.start(), end: total.min(*range.end()) }];
         }
-        Part::Named(name) => {
+        Selector::Named(name) => {
             let chosen = symbols::named(path, &outline, name)?;
             signatures.extend(chosen.iter().map(|symbol| symbol.line));
             shown.select(&chosen, &outline, &source);
@@ -163,7 +163,7 @@ fn file_part(
         let listed = outline.symbols.iter().filter(|symbol| is_shown(symbol.line));
         let numbers;
         (shown.text, numbers) = symbols::render(
-            listed.filter(|symbol| *part != Part::Whole || !symbol.local || symbol.parent.is_none()),
+            listed.filter(|symbol| *part != Selector::Whole || !symbol.local || symbol.parent.is_none()),
         );
         shown.remarks.extend(shown.text.is_empty().then(|| "it declares nothing".to_owned()));
         return Ok((Shown { view: View::Outline, ..shown }, numbers));
@@ -228,7 +228,7 @@ impl Shown {
             }
             let stretches = lines.chunk_by(|a, b| b.number <= a.number + 1);
             self.ranges
-                .extend(stretches.map(|it| Stretch { start: it[0].number, end: it[it.len() - 1].number }));
+                .extend(stretches.map(|it| LineRange { start: it[0].number, end: it[it.len() - 1].number }));
             numbers.extend(self.quote(lines.iter().map(|line| (line.number, line.text)), true));
         }
         numbers
@@ -247,8 +247,10 @@ impl Shown {
             let above =
                 is_comment.iter().take(symbol.start - 1).rev().take_while(|is_comment| **is_comment).count();
             match self.ranges.last_mut() {
-                Some(Stretch { end, .. }) if symbol.start - above <= *end + 1 => *end = symbol.end.max(*end),
-                _ => self.ranges.push(Stretch { start: symbol.start - above, end: symbol.end }),
+                Some(LineRange { end, .. }) if symbol.start - above <= *end + 1 => {
+                    *end = symbol.end.max(*end)
+                }
+                _ => self.ranges.push(LineRange { start: symbol.start - above, end: symbol.end }),
             }
         }
         (self.view, self.kind, self.symbol) = (View::Symbol, Some(first.kind), Some(first.qualified()));

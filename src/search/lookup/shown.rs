@@ -24,7 +24,7 @@ pub struct Shown {
     /// Of the whole file.
     pub line_count: Option<usize>,
     /// Each stretch of the file that the text holds, or outlines.
-    pub ranges: Vec<Stretch>,
+    pub ranges: Vec<LineRange>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub focus: Option<Focus>,
     /// The text is only the start of what was asked for.
@@ -64,12 +64,12 @@ pub struct Focus {
     /// The lines that hold it.
     pub match_count: usize,
     /// The stretches that were searched.
-    pub within: Vec<Stretch>,
+    pub within: Vec<LineRange>,
 }
 
 /// Counted from 1, both ends included.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Stretch {
+pub struct LineRange {
     pub start: usize,
     pub end: usize,
 }
@@ -82,7 +82,7 @@ impl Shown {
     pub(super) const HASH_DIGITS: usize = 12;
 
     /// What the text stands for, with the gaps that a focus leaves.
-    pub(super) fn extent(&self) -> &[Stretch] {
+    pub(super) fn extent(&self) -> &[LineRange] {
         self.focus.as_ref().map_or(&self.ranges, |focus| &focus.within)
     }
 

@@ -1,7 +1,7 @@
 //! The declarations that a name, `Type.name` or `path#Type.name` asks about.
 
 use super::symbols;
-use super::target::{self, Part, Target};
+use super::target::{self, Selector, Target};
 use super::uses::Declaration;
 use crate::base::{Error, RepoPath, Result, text, words};
 use crate::map::describe::check::holds_name;
@@ -117,9 +117,9 @@ pub fn at_path(workspace: &Workspace, from: &RepoPath, written: &str) -> Result<
     let Some(id) = workspace.file(file.path.as_str()) else { return Ok(None) };
     let outline = Outline::recalled(workspace.facts(id).symbols(), Vec::new());
     let symbols: Vec<&Symbol> = match part {
-        Part::Whole => outline.symbols.iter().filter(|symbol| !symbol.local && !symbol.test).collect(),
-        Part::Named(name) => symbols::named(&file.path, &outline, name)?,
-        Part::Lines(lines) => {
+        Selector::Whole => outline.symbols.iter().filter(|symbol| !symbol.local && !symbol.test).collect(),
+        Selector::Named(name) => symbols::named(&file.path, &outline, name)?,
+        Selector::Lines(lines) => {
             let last = outline.symbols.iter().map(|symbol| symbol.end).max().unwrap_or(0).min(*lines.end());
             let mut enclosing: Vec<&Symbol> =
                 (*lines.start()..=last).filter_map(|line| outline.enclosing(line)).collect();

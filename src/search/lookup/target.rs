@@ -9,11 +9,11 @@ use crate::source::repo::PAGE_NAME;
 
 pub enum Target<'a> {
     Directory(RepoPath),
-    File(&'a File, Part<'a>),
+    File(&'a File, Selector<'a>),
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Part<'a> {
+pub enum Selector<'a> {
     Whole,
     Lines(RangeInclusive<usize>),
     Named(&'a str),
@@ -90,22 +90,22 @@ fn missing(index: &Index, snapshot: &Snapshot, path: &RepoPath, typed: &str) -> 
 }
 
 /// Also takes what other tools print: `:12:5` from a compiler, `#L10-L40` from a browser, `::name` from pytest.
-fn part(suffix: &str) -> Result<Part<'_>> {
+fn part(suffix: &str) -> Result<Selector<'_>> {
     let rest = suffix.trim_start_matches(['#', ':']).trim();
     let is_link = rest.strip_prefix('L').is_some_and(|lines| {
         lines.starts_with(|c: char| c.is_ascii_digit())
             && lines.chars().all(|c| c.is_ascii_digit() || "-L".contains(c))
     });
     if rest.is_empty() {
-        return Ok(Part::Whole);
+        return Ok(Selector::Whole);
     }
     if !is_link && (suffix.starts_with('#') || !rest.starts_with(|c: char| c.is_ascii_digit() || c == '-')) {
-        return Ok(Part::Named(rest));
+        return Ok(Selector::Named(rest));
     }
     let lines = rest.split(':').next().unwrap_or(rest).replace('L', "");
     let (first, last) = lines.split_once(['-', '–', ',']).unwrap_or((&lines, &lines));
     match (first.trim().parse(), if last.is_empty() { Ok(usize::MAX) } else { last.trim().parse() }) {
-        (Ok(first @ 1..), Ok(last)) if first <= last => Ok(Part::Lines(first..=last)),
+        (Ok(first @ 1..), Ok(last)) if first <= last => Ok(Selector::Lines(first..=last)),
         _ => Err(Error::input(format!(
             "`{rest}` is not a range of lines; write 10-40, 10- or 10, counting from 1"
         ))),
@@ -119,12 +119,12 @@ mod tests {
     #[test]
     fn what_other_tools_print_is_understood() {
         for (suffix, expected) in [
-            (":10-40", Part::Lines(10..=40)),
-            (":12:5", Part::Lines(12..=12)),
-            ("#L10-L40", Part::Lines(10..=40)),
-            ("::Cart::total", Part::Named("Cart::total")),
-            ("#2024", Part::Named("2024")),
-            ("#L2Cache", Part::Named("L2Cache")),
+            (":10-40", Selector::Lines(10..=40)),
+            (":12:5", Selector::Lines(12..=12)),
+            ("#L10-L40", Selector::Lines(10..=40)),
+            ("::Cart::total", Selector::Named("Cart::total")),
+            ("#2024", Selector::Named("2024")),
+            ("#L2Cache", Selector::Named("L2Cache")),
         ] {
             assert_eq!(part(suffix), Ok(expected));
         }

@@ -8,7 +8,7 @@ use super::render;
 use super::request::PackRequest;
 use crate::base::{Error, Exit, RepoPath, Result, Warnings, diff, text};
 use crate::map::index::Snapshot;
-use crate::source::repo::{Content, Repo};
+use crate::source::repo::{Content, Repo, Status, StatusEntry};
 
 const HEADING: &str = "Uncommitted changes";
 const UNSHOWN_NAMED: usize = 8;
@@ -19,31 +19,6 @@ pub struct DiffNeedsGit(pub PathBuf);
 impl fmt::Display for DiffNeedsGit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "--diff needs git, and {} is no git repository; leave the flag out", self.0.display())
-    }
-}
-
-/// One row of `git status`.
-struct Changed<'a> {
-    path: RepoPath,
-    /// The id of its blob in HEAD. To ask for a blob by its path, git would search the directory each time.
-    committed: Option<&'a [u8]>,
-    is_deleted: bool,
-}
-
-impl<'a> Changed<'a> {
-    fn parse(row: &'a [u8]) -> Option<Self> {
-        let (field_count, blob_field) = match row.first()? {
-            b'1' => (9, Some(6)),
-            // Of a conflict's three blobs, the second is ours.
-            b'u' => (11, Some(8)),
-            b'?' => (2, None),
-            _ => return None,
-        };
-        let fields: Vec<&[u8]> = row.splitn(field_count, |byte| *byte == b' ').collect();
-        let path = RepoPath::from_bytes(fields.get(field_count - 1)?);
-        let committed = blob_field.map(|at| fields[at]).filter(|id| id.iter().any(|digit| *digit != b'0'));
-        let is_deleted = blob_field.is_some() && fields[1].contains(&b'D');
-        Some(Self { path, committed, is_deleted })
     }
 }
 
@@ -60,14 +35,14 @@ pub fn section(
     let git =
         repo.git().ok_or_else(|| Error::because(Exit::BadInput, DiffNeedsGit(repo.root().to_owned())))?;
     let status = git.read(["status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all"])?;
-    let mut changed: Vec<Changed> = status.split(|byte| *byte == 0).filter_map(Changed::parse).collect();
+    let mut changed = Status::parse(&status, &request.scope).entries;
     // A file that was taken out of git's index is listed again as untracked.
-    changed.sort_by(|a, b| a.path.cmp(&b.path).then(b.committed.cmp(&a.committed)));
+    changed.sort_by(|a, b| (&a.path, a.is_untracked()).cmp(&(&b.path, b.is_untracked())));
     changed.dedup_by(|a, b| a.path == b.path);
 
     let mut objects = git.objects()?;
     let (mut diffs, mut unshown) = (Vec::new(), Vec::new());
-    for Changed { path, committed, is_deleted } in changed {
+    for StatusEntry { path, in_head, code, .. } in changed {
         let Some(shown) = path.relative_to(&request.scope) else { continue };
         let is_dropped = request.dropped.iter().any(|dropped| path.is_within(dropped)) && !is_packable(&path);
         if is_dropped || request.outputs.contains(&path) || snapshot.excludes(&path) {
@@ -75,8 +50,9 @@ pub fn section(
         }
         let diff = match snapshot.file(&path) {
             Some(file) if is_packable(&path) => {
-                let bytes = committed.map(|blob| objects.read(blob)).transpose()?.flatten();
-                if committed.is_some() && bytes.is_none() {
+                let bytes =
+                    in_head.as_ref().map(|blob| objects.read(blob.id.as_bytes())).transpose()?.flatten();
+                if in_head.is_some() && bytes.is_none() {
                     warnings.add(format!(
                         "the diff lacks {path}, whose last version is not in this clone; `git diff HEAD` fetches it"
                     ));
@@ -85,7 +61,7 @@ pub fn section(
                 let old = bytes.map(|bytes| Content::from_bytes(&path, &bytes));
                 unified(&shown, old.as_ref(), &snapshot.read(file)?)
             }
-            None if is_deleted => format!("--- a/{shown}\n+++ /dev/null\n"),
+            None if code.contains(&'D') => format!("--- a/{shown}\n+++ /dev/null\n"),
             None => continue,
             Some(_) => String::new(),
         };

@@ -3,13 +3,26 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::words;
+use serde::Serialize;
+
 use crate::source::outline::{Kind, Outline, Symbol};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Fate {
     Added,
     Changed,
     Removed,
+}
+
+impl Fate {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Changed => "changed",
+            Self::Removed => "removed",
+        }
+    }
 }
 
 /// One version: its symbols, and its text with the comments blanked.

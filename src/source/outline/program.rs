@@ -1,7 +1,7 @@
 //! Sends program text to the reader that its language has.
 
 use super::language::{Language, Structure};
-use super::lexical::keywords::{self, Dialect};
+use super::lexical::keywords::{self, KeywordStyle};
 use super::parse::Parse;
 use super::raw::RawOutline;
 use super::span::Span;
@@ -11,8 +11,8 @@ pub fn read(text: &str, span: Span, language: &Language, found: &mut RawOutline)
         Structure::Parsed(grammar) => {
             return super::grammar::read(text, span, grammar, language.syntax, found);
         }
-        Structure::PowerShell => Dialect::PowerShell,
-        _ => Dialect::Common,
+        Structure::PowerShell => KeywordStyle::PowerShell,
+        _ => KeywordStyle::Common,
     };
     keywords::read(text, span, language.syntax, dialect, found);
     Parse::Lexical

@@ -6,8 +6,8 @@ use super::{FOLD_NAME, Git, IGNORE_NAME, PAGE_NAME, Repo, trees};
 use crate::base::{Error, RepoPath, Result, Warnings};
 
 const OWN_FILES: [&str; 3] = [PAGE_NAME, IGNORE_NAME, FOLD_NAME];
-const SUBMODULE_MODE: &[u8] = b"160000";
-const LINK_MODE: &[u8] = b"120000";
+pub(super) const SUBMODULE_MODE: &[u8] = b"160000";
+pub(super) const LINK_MODE: &[u8] = b"120000";
 
 #[derive(Default)]
 pub struct Listing {

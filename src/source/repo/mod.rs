@@ -10,6 +10,7 @@ mod noise;
 mod objects;
 mod spelling;
 mod staged;
+mod status;
 mod trees;
 
 use std::fs;
@@ -23,6 +24,7 @@ pub use git::Git;
 pub use listing::{Listed, Listing, Tracking};
 pub use noise::{Unread, detect as detect_noise};
 pub use objects::Objects;
+pub use status::{Blob, Status, StatusEntry};
 pub use trees::is_work_tree;
 
 use crate::base::system::canonical;

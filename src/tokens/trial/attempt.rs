@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde::Serialize;
 
-use super::workspace::{Template, Workspace};
+use super::workspace::{Template, WorkCopy};
 use super::{Arm, Trial, TrialTask, measure};
 use crate::base::config::Config;
 use crate::base::{Error, ProcessGroup, Result, System, Warnings, secrets, text};
@@ -47,7 +47,7 @@ pub struct Attempt {
 }
 
 struct Runner<'a> {
-    workspace: Workspace,
+    workspace: WorkCopy,
     task: &'a TrialTask,
     arm: &'a Arm,
     timeout: Duration,

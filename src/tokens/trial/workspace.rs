@@ -17,7 +17,7 @@ pub struct Template {
     start: RepoPath,
 }
 
-pub struct Workspace {
+pub struct WorkCopy {
     scratch: TempDir,
     pub tree: PathBuf,
     /// The copy of the directory in which the trial was started.
@@ -55,17 +55,17 @@ impl Template {
         Ok(Self { folder, start: start.clone() })
     }
 
-    pub fn instantiate(&self, warnings: &Warnings) -> Result<Workspace> {
+    pub fn instantiate(&self, warnings: &Warnings) -> Result<WorkCopy> {
         let scratch = scratch()?;
         // Agents log the real path of their folder, and their logs are found by it.
         let real = canonical(scratch.path()).map_err(|cause| Error::io("read", scratch.path(), &cause))?;
         let tree = real.join("tree");
         copying::tree(walkdir::WalkDir::new(self.folder.path()), &tree, warnings, |_| true)?;
-        Ok(Workspace { start: self.start.under(&tree), scratch, tree })
+        Ok(WorkCopy { start: self.start.under(&tree), scratch, tree })
     }
 }
 
-impl Workspace {
+impl WorkCopy {
     /// A folder beside the tree, which the commands have no reason to look into.
     pub fn aside(&self) -> &Path {
         self.scratch.path()

@@ -8,7 +8,7 @@ use crate::map::drift::{self, Detail};
 use crate::map::holding;
 use crate::map::index::{Change, Freshness, Index, Map, Way};
 
-/// Exit 3 if a page is stale: the gate for CI and git hooks
+/// Exit 3 if a page needs rewriting: the gate for CI and git hooks
 ///
 /// It also fails if the directory holds no page at all. It prints the files that changed and the command
 /// that mends them, needs no model and no cache, and writes nothing in the repository. Shared pages pass

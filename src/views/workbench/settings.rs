@@ -9,7 +9,7 @@ use super::keymap::Keymap;
 use super::theme::{Depth, Theme, Themes};
 use crate::base::config::Config;
 use crate::base::{Result, Warnings, folders};
-use crate::model::{self, Describer};
+use crate::model::{self, DescriberChoice};
 
 const PACK_BUDGET: usize = 8000;
 
@@ -31,7 +31,7 @@ pub struct Settings {
     pub pack_budget: usize,
     /// In columns. `None` follows the width of the screen.
     pub tree_width: Option<u16>,
-    pub describers: Vec<Describer>,
+    pub describers: Vec<DescriberChoice>,
 }
 
 pub fn themes_folder() -> Result<PathBuf> {

@@ -126,7 +126,7 @@ pub fn is_program(path: &RepoPath, outline: &Outline) -> bool {
 
 /// Whether its keys are the same in every project, as those of a manifest or a linter's settings are.
 pub fn is_routine(path: &RepoPath) -> bool {
-    file(path).is_some() || manifest::is_manifest(path)
+    file(path).is_some() || manifest::names_a_package(path)
 }
 
 /// `vite` for `vite.config.ts`, and `eslintrc` for `.eslintrc.js`.

@@ -58,7 +58,7 @@ impl Manifest {
     }
 }
 
-pub fn is_manifest(path: &RepoPath) -> bool {
+pub fn names_a_package(path: &RepoPath) -> bool {
     Manifest::read(path, "", &Outline::default()).is_some()
 }
 

@@ -27,7 +27,7 @@ pub struct Checked(String);
 impl Checked {
     /// For prose with nothing left to check: it states only what was measured, such as a file's kind, or
     /// it comes from a page under a valid receipt.
-    pub fn measured(prose: &str) -> Self {
+    pub fn trusted(prose: &str) -> Self {
         Self(tidy::within_limit(prose))
     }
 

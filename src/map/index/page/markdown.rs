@@ -247,7 +247,7 @@ mod tests {
 
     fn sample() -> Page {
         let line = |name: &[u8], author| {
-            let prose = Checked::measured("Renews a `Lease` — or not.");
+            let prose = Checked::trusted("Renews a `Lease` — or not.");
             Line::new(RepoPath::from_bytes(name).as_str(), &prose, author, Stamp::of(Digest::of(name)))
         };
         let names: [&[u8]; 5] =

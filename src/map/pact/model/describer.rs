@@ -15,7 +15,9 @@ use crate::map::describe::check::{Checked, Checker, Fault};
 use crate::map::index::Author;
 use crate::map::pact::answers::PaidLine;
 use crate::map::pact::builtin;
-use crate::map::pact::describer::{Describer, DirectoryAnswer, DirectoryQuestion, Reading, Setback, Written};
+use crate::map::pact::describer::{
+    Describer, DirectoryAnswer, DirectoryQuestion, PassInput, Setback, Written,
+};
 use crate::map::pact::plan::Plan;
 use crate::map::pact::report::{JobEvent, Journal, Report};
 use crate::model::{Client, Failure, Pass, Request, Settings, Spent};
@@ -172,7 +174,7 @@ impl<'a> ModelDescriber<'a> {
     }
 
     /// Only the replies are saved, so that another model can still be asked.
-    pub fn ask_for_line(&self, reading: &Reading) -> Result<Written, Setback> {
+    pub fn ask_for_line(&self, reading: &PassInput) -> Result<Written, Setback> {
         let request = prompt::file(reading, self.settings);
         if self.replies.saved(&request).is_none() {
             let files = self.files_paid_for.fetch_add(1, Relaxed) + 1;
@@ -182,7 +184,7 @@ impl<'a> ModelDescriber<'a> {
         let mut accepted = None;
         let judge = |reply: &Value| {
             if let Some(standing) = reading.standing.as_ref().filter(|_| reply["keep"] == true) {
-                accepted.get_or_insert(Checked::measured(&standing.prose));
+                accepted.get_or_insert(Checked::trusted(&standing.prose));
             }
             review(&checker, &reply["line"], "the line", &mut accepted)
         };
@@ -194,7 +196,7 @@ impl<'a> ModelDescriber<'a> {
 }
 
 impl Describer for ModelDescriber<'_> {
-    fn file(&self, reading: &Reading) -> Result<Written, Setback> {
+    fn file(&self, reading: &PassInput) -> Result<Written, Setback> {
         let written = self.ask_for_line(reading)?;
         if written.author == Author::Model {
             let (path, prose) = (reading.path.clone(), written.prose.as_str().to_owned());

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use crate::base::{RepoPath, text, tokens, words};
 use crate::map::describe::{Entry, Listing, PROSE_LIMIT};
 use crate::map::index::Author;
-use crate::map::pact::describer::{Child, DirectoryQuestion, Reading};
+use crate::map::pact::describer::{Child, DirectoryQuestion, PassInput};
 use crate::model::{Pass, Request, Settings};
 use crate::source::outline::part::Part;
 
@@ -41,7 +41,7 @@ pub struct DirectoryPrompt {
     pub asked: Vec<Listing>,
 }
 
-pub fn file(reading: &Reading, settings: &Settings) -> Request {
+pub fn file(reading: &PassInput, settings: &Settings) -> Request {
     let content = content(reading, settings.input_limit_chars());
     let fence = text::fence_for(&content);
     let mut system = FILE_INSTRUCTIONS.to_owned();
@@ -58,7 +58,7 @@ pub fn file(reading: &Reading, settings: &Settings) -> Request {
 }
 
 /// Tests that share a file with the code that they test are the first thing to go.
-fn content(Reading { path, text, outline, .. }: &Reading, limit: usize) -> String {
+fn content(PassInput { path, text, outline, .. }: &PassInput, limit: usize) -> String {
     const NOTICE: &str = "… its tests are left out\n";
     let tests = outline.symbols.iter().filter(|symbol| symbol.test).count();
     let is_mixed = (1..outline.symbols.len()).contains(&tests) && Part::of_script(path) != Part::Test;

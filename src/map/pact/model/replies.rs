@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::prompt;
 use crate::base::{Digest, Hasher, Result, secrets};
 use crate::map::pact::answers::Answers;
-use crate::map::pact::describer::Reading;
+use crate::map::pact::describer::PassInput;
 use crate::map::pact::plan::Plan;
 use crate::model::{Pass, Request, Settings, Tier};
 
@@ -84,7 +84,7 @@ impl<'a> Replies<'a> {
     }
 
     /// The file's first request, unless its reply is saved.
-    pub fn unanswered(&self, reading: &Reading) -> Option<Request> {
+    pub fn unanswered(&self, reading: &PassInput) -> Option<Request> {
         let request = prompt::file(reading, self.settings);
         self.saved(&request).is_none().then_some(request)
     }

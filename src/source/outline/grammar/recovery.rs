@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 
-use crate::source::outline::lexical::keywords::{self, Dialect};
+use crate::source::outline::lexical::keywords::{self, KeywordStyle};
 use crate::source::outline::lexical::lexer;
 use crate::source::outline::lexical::openers::Openers;
 use crate::source::outline::lexical::syntax::Syntax;
@@ -49,7 +49,7 @@ pub fn add_declarations(
     let mut parsed = found.declarations.split_off(first);
     parsed.retain(|declaration| !STATEMENTS.contains(&declaration.symbol.name.as_str()));
     let mut lexed = RawOutline::default();
-    keywords::read(text, span.clone(), syntax, Dialect::BesideGrammar(openers), &mut lexed);
+    keywords::read(text, span.clone(), syntax, KeywordStyle::BesideGrammar(openers), &mut lexed);
 
     let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', &text.as_bytes()[span.clone()]).collect();
     let line =

@@ -14,14 +14,14 @@ use crate::source::outline::span::{Span, offset_in, slice};
 const HIDING: [&str; 6] = ["private", "fileprivate", "hidden", "local", "defp", "defn-"];
 
 #[derive(Clone, Copy)]
-pub enum Dialect {
+pub enum KeywordStyle {
     /// Only what is beyond doubt, since the parser has found the rest.
     BesideGrammar(&'static Openers),
     Common,
     PowerShell,
 }
 
-impl Dialect {
+impl KeywordStyle {
     fn declaration_in<'a>(self, statement: &Statement<'a>, parent: Option<Kind>) -> Option<(Kind, &'a str)> {
         match self {
             Self::BesideGrammar(openers) => opening::strictly(statement.code, statement.indent, openers),
@@ -40,7 +40,7 @@ impl Dialect {
 }
 
 /// Adds the comments, strings, declarations and imports in `span` of `text` to `found`.
-pub fn read(text: &str, span: Span, syntax: Syntax, dialect: Dialect, found: &mut RawOutline) {
+pub fn read(text: &str, span: Span, syntax: Syntax, dialect: KeywordStyle, found: &mut RawOutline) {
     let (source, offset) = (slice(text, &span), span.start);
     let mut lexed = RawOutline::default();
     lexer::scan(source, 0..source.len(), syntax, &mut lexed);

@@ -27,7 +27,7 @@ use crate::base::{RepoPath, Result, Warnings};
 use crate::live::Holds;
 use crate::map::index::{Freshness, Snapshot, Way};
 use crate::map::pact::{self, JobEvent, Options, Plan, Sample, Summary};
-use crate::model::{Describer, Offer, Settings};
+use crate::model::{DescriberChoice, Offer, Settings};
 
 const WAYS: [(Way, &str); 3] = [
     (Way::Local, "hidden from git; nothing to commit"),
@@ -74,7 +74,7 @@ pub enum PactingMsg {
 }
 
 pub struct Pacting {
-    describers: Vec<Describer>,
+    describers: Vec<DescriberChoice>,
     offers: Vec<Offer>,
     /// Where the cursor is past the describers: on an offer or, after those, on another server.
     offer_at: Option<usize>,
@@ -108,7 +108,7 @@ enum Question {
 
 impl Pacting {
     pub fn new(
-        describers: Vec<Describer>,
+        describers: Vec<DescriberChoice>,
         offers: Vec<Offer>,
         auto_refresh: bool,
         warnings: &Warnings,
@@ -136,7 +136,7 @@ impl Pacting {
     }
 
     /// Takes the describers of a config that has changed. An open plan never moves to another by itself.
-    pub fn adopt(&mut self, describers: Vec<Describer>, context: &Context) {
+    pub fn adopt(&mut self, describers: Vec<DescriberChoice>, context: &Context) {
         if describers == self.describers {
             return;
         }

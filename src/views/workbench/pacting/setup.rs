@@ -6,7 +6,7 @@ use crate::base::config::Config;
 use crate::base::runtime::Runtime;
 use crate::base::{Cancel, Error, Result, folders, text};
 use crate::map::pact::{Options, Plan, Summary};
-use crate::model::{BadAddress, Client, Describer, ListedModel, Offer, Pass, Settings};
+use crate::model::{BadAddress, Client, DescriberChoice, ListedModel, Offer, Pass, Settings};
 use crate::views::workbench::app;
 use crate::views::workbench::context::Context;
 use crate::views::workbench::effect::{Lane, Remote, Reply, Tools};
@@ -37,7 +37,7 @@ pub struct Tested {
 }
 
 /// The describers after a save, and the name of the profile that it added.
-pub type Saved = (Vec<Describer>, String);
+pub type Saved = (Vec<DescriberChoice>, String);
 
 pub enum Outcome {
     Stay,

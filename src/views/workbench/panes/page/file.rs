@@ -4,13 +4,12 @@ use super::directory;
 use crate::base::{RepoPath, Result, text, tokens};
 use crate::map::drift::Drifted;
 use crate::map::index::{File, Map};
+use crate::model::MAX_INPUT_CHARS;
 use crate::source::outline::{self, Outline, Parse};
 use crate::views::workbench::target::Target;
 use crate::views::workbench::theme::Tone;
 use crate::views::workbench::widgets::{Diff, Document, Line, source};
 
-/// What a model with a large context is given.
-const MAX_INPUT_CHARS: usize = 24_000;
 const DEEPEST_INDENT: usize = 6;
 
 pub fn summary(map: &Map, file: &File) -> Result<Document> {
