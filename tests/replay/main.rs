@@ -40,6 +40,9 @@ struct Args {
     figure: Figure,
     /// A folder of clones, each named as its repository is; none is changed
     clones: PathBuf,
+    /// For `merges`, the way to keep pages
+    #[arg(long, default_value = "shared", value_parser = ["shared", "exact"])]
+    pages: String,
     /// Measure this build, such as an earlier release
     #[arg(long, default_value = env!("CARGO_BIN_EXE_warlock"))]
     program: PathBuf,
@@ -52,7 +55,7 @@ fn main() {
     let args = Args::parse();
     let open = |pinned: Pinned| Checkout::new(&args.clones, pinned, &args.program);
     match args.figure {
-        Figure::Merges => merges::measure([FLASK, HONO, LAZYGIT, RIPGREP].map(open)),
+        Figure::Merges => merges::measure([FLASK, HONO, LAZYGIT, RIPGREP].map(open), &args.pages),
         Figure::Affected => affected::measure([FLASK, HONO, GSON, TOKIO].map(open)),
         Figure::Weight => weigh([FLASK, HONO, RIPGREP, TOKIO].map(open)),
     }

@@ -5,7 +5,6 @@ use crate::percent;
 
 const COMMITS: usize = 40;
 const BRANCH_LENGTH: usize = 3;
-const WAY: &str = "shared";
 
 #[derive(Default)]
 struct Tally {
@@ -17,9 +16,9 @@ struct Tally {
     other_diff: usize,
 }
 
-pub fn measure(checkouts: impl IntoIterator<Item = Checkout>) {
+pub fn measure(checkouts: impl IntoIterator<Item = Checkout>, way: &str) {
     for checkout in checkouts {
-        let Tally { merges, page_conflicts, failed_checks, page_diff, other_diff } = replay(&checkout);
+        let Tally { merges, page_conflicts, failed_checks, page_diff, other_diff } = replay(&checkout, way);
         println!(
             "{:24} {merges} merges, {page_conflicts} conflict in pages, {failed_checks} fail check; \
              {:.1} bytes of page diff for 100 of other diff",
@@ -29,17 +28,17 @@ pub fn measure(checkouts: impl IntoIterator<Item = Checkout>) {
     }
 }
 
-fn replay(checkout: &Checkout) -> Tally {
+fn replay(checkout: &Checkout, way: &str) -> Tally {
     let count = format!("--max-count={}", COMMITS + 1);
     let real = checkout.git(&["rev-list", "--first-parent", "--reverse", &count, checkout.pinned.commit]);
     let real: Vec<&str> = real.lines().collect();
     let mut tally = Tally::default();
 
     checkout.switch(real[0]);
-    let mut pacted = vec![checkout.pact_and_commit(WAY)];
+    let mut pacted = vec![checkout.pact_and_commit(way)];
     for [old, new] in real.array_windows() {
         assert!(checkout.apply(old, new), "{new} does not apply to its parent");
-        pacted.push(checkout.pact_and_commit(WAY));
+        pacted.push(checkout.pact_and_commit(way));
         let diff = |pathspec| checkout.git(&["diff", "--unified=0", "HEAD~", "HEAD", "--", pathspec]).len();
         tally.page_diff += diff("*WARLOCK.md");
         tally.other_diff += diff(":!*WARLOCK.md");
@@ -49,7 +48,7 @@ fn replay(checkout: &Checkout) -> Tally {
         let (first_end, second_end) = (fork + BRANCH_LENGTH, fork + 2 * BRANCH_LENGTH);
         checkout.switch(&pacted[fork]);
         if checkout.apply(real[first_end], real[second_end]) {
-            checkout.pact_and_commit(WAY);
+            checkout.pact_and_commit(way);
             merge(checkout, &pacted[first_end], &mut tally);
         }
     }

@@ -1,4 +1,4 @@
-//! `cargo bench -- FOLDER`: wall time as a ratio to a floor that is measured in the same run.
+//! `cargo bench --bench speed -- FOLDER`: wall time as a ratio to a floor that is measured in the same run.
 
 mod latency;
 mod resident;
