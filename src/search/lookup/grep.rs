@@ -19,7 +19,8 @@ use crate::source::outline::Outline;
 use crate::source::outline::part::Part;
 use crate::source::repo::Content;
 
-const DEEPEST_INDENTATION: usize = 40;
+/// In bytes. A longer line is cut.
+const LONGEST_VERBATIM: usize = 200;
 
 #[derive(Clone, Debug, Default)]
 pub struct GrepRequest {
@@ -51,11 +52,12 @@ pub struct Match {
     pub line: usize,
     pub within: Option<String>,
     pub text: String,
-    /// The lines around it that no other match has, with their indentation.
+    /// The lines around it that no other match has.
     pub before: Vec<String>,
     pub after: Vec<String>,
+    /// `text` with its own spacing, to stand among those.
     #[serde(skip)]
-    indentation: String,
+    verbatim: String,
 }
 
 struct MatchingFile<'a> {
@@ -161,7 +163,7 @@ fn search<'a>(
                 path: file.path.clone(),
                 line: number as usize,
                 text: excerpt(&line, at),
-                indentation: indentation(&line),
+                verbatim: verbatim(&line, at),
                 ..Match::default()
             });
         }
@@ -175,13 +177,15 @@ fn search<'a>(
     (count > 0).then_some(MatchingFile { file, count, lines })
 }
 
-fn indentation(line: &str) -> String {
-    line.chars().take_while(|c| matches!(c, ' ' | '\t')).take(DEEPEST_INDENTATION).collect()
+/// Keeps the spacing, since an agent edits by what it has read.
+fn verbatim(line: &str, at: usize) -> String {
+    let line = line.trim_end_matches(['\r', '\n']);
+    if line.len() > LONGEST_VERBATIM { excerpt(line, at) } else { text::printable(line).into_owned() }
 }
 
 fn add_context(matches: &mut [Match], text: &str, request: &GrepRequest) {
     let lines: Vec<&str> = text.lines().collect();
-    let shown = |line: &&str| (indentation(line) + &excerpt(line, 0)).trim_end().to_owned();
+    let shown = |line: &&str| verbatim(line, 0);
     let mut given = 0;
     for at in 0..matches.len() {
         let next = matches.get(at + 1).map_or(lines.len(), |next| next.line - 1);
@@ -202,6 +206,10 @@ fn with_symbols(corpus: Corpus, found: &MatchingFile) -> Result<Vec<Match>> {
 }
 
 impl Matches {
+    fn own_line<'a>(&self, found: &'a Match) -> &'a String {
+        if self.has_context { &found.verbatim } else { &found.text }
+    }
+
     /// What to say if nothing was found.
     pub fn advice(&self, scope: &RepoPath) -> Option<String> {
         (self.match_count == 0)
@@ -221,7 +229,7 @@ impl fmt::Display for Matches {
             }
         }
         let mut quoted =
-            self.matches.iter().flat_map(|it| it.before.iter().chain(&it.after).chain([&it.text]));
+            self.matches.iter().flat_map(|it| it.before.iter().chain(&it.after).chain([self.own_line(it)]));
         if quoted.any(|line| line.contains(secrets::MASK)) {
             writeln!(f, "[{}]", secrets::NOTICE)?;
         }
@@ -259,7 +267,7 @@ fn write_passages(f: &mut fmt::Formatter<'_>, in_file: &[Match]) -> fmt::Result 
             writeln!(f, "--{}", place.unwrap_or_default())?;
         }
         (first..).zip(&found.before).try_for_each(|(number, line)| writeln!(f, "{number}-{line}"))?;
-        writeln!(f, "{}:{}{}", found.line, found.indentation, found.text)?;
+        writeln!(f, "{}:{}", found.line, found.verbatim)?;
         (found.line + 1..).zip(&found.after).try_for_each(|(number, line)| writeln!(f, "{number}-{line}"))?;
         previous = Some(found);
     }

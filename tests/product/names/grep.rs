@@ -23,9 +23,9 @@ a_tests/test_first.py
 }
 
 #[test]
-fn context_keeps_its_indentation_and_gives_no_line_twice() {
+fn context_keeps_its_spacing_and_gives_no_line_twice() {
     let sandbox = project(SHOP);
-    let till = "def pay(due):\r\n    if due:\r\n        ring(due)\r\n    ring(0)\r\n    close()\r\n\r\n\r\nkey = 'KEY'\r\nring(1)";
+    let till = "def pay(due):\r\n    if due:\r\n        ring(due)\r\n    ring(0)\r\n    close()  # last\r\n\r\n\r\nkey = 'KEY'\r\nring(1)";
     sandbox.write("till.py", till.replace("KEY", &made_up_token()));
     let expected = "3 lines in 1 file
 till.py
@@ -33,7 +33,7 @@ till.py
 2-    if due:
 3:        ring(due)
 4:    ring(0)
-5-    close()
+5-    close()  # last
 --
 8-key = '[REDACTED]'
 9:ring(1)
