@@ -134,10 +134,10 @@ impl Plan {
             .filter(|directory| directory.page == PageFile::Absent);
         let new_pages: Vec<RepoPath> = new_pages.map(|directory| directory.page_path()).collect();
         let ignored = if new_pages.is_empty() { new_pages } else { git.ignored(&new_pages)? };
-        if let Some(first) = ignored.first() {
-            let pages = text::count(ignored.len(), "page");
+        if !ignored.is_empty() {
+            let (pages, named) = (text::count(ignored.len(), "page"), text::up_to(1, &ignored));
             self.warnings.add(format!(
-                "git ignores {pages}, such as {first}, so CI will not see them; add `!WARLOCK.md` to .gitignore"
+                "git ignores {pages} ({named}), which CI will not see; add `!WARLOCK.md` to .gitignore"
             ));
         }
         if self.options.staged && !touched.is_empty() {
@@ -170,11 +170,12 @@ impl Plan {
         let untracked = described
             .chain(folded.flat_map(|child| &files[child.subtree.clone()]))
             .filter(|file| !file.tracked);
-        let untracked: Vec<&RepoPath> = untracked.map(|file| &file.path).collect();
-        if let Some(first) = untracked.iter().min() {
-            let files = text::count(untracked.len(), "untracked file");
+        let mut untracked: Vec<&RepoPath> = untracked.map(|file| &file.path).collect();
+        untracked.sort();
+        if !untracked.is_empty() {
+            let (files, named) = (text::count(untracked.len(), "untracked file"), text::up_to(1, untracked));
             self.warnings.add(format!(
-                "described {files}, such as {first}; commit them with the pages, or CI will find those stale"
+                "described {files} ({named}); commit such files with the pages, or CI will find those stale"
             ));
         }
     }

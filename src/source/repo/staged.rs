@@ -51,10 +51,10 @@ impl Repo {
             };
             listed.push(Listed { path, tracking });
         }
-        if let Some(first) = guessed.first() {
-            let files = text::count(guessed.len(), "file");
+        if !guessed.is_empty() {
+            let (files, named) = (text::count(guessed.len(), "file"), text::up_to(1, &guessed));
             warnings.add(format!(
-                "read {files} that git converts, such as {first}, from the work tree; stage such files whole"
+                "read {files} that git converts ({named}) from the work tree; stage such files whole"
             ));
         }
         Ok(sorted(listed))

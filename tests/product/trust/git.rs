@@ -18,8 +18,7 @@ fn a_pact_warns_of_what_would_turn_ci_red() {
     sandbox.git(&["add", ".gitignore", "shop"]);
     let warnings = sandbox.warlock(&["pact"]).succeeds().err;
     assert!(
-        warnings.contains("1 untracked file, such as site/home.tsx")
-            && warnings.contains("git ignores 5 pages"),
+        warnings.contains("1 untracked file (site/home.tsx)") && warnings.contains("git ignores 5 pages"),
         "{warnings}"
     );
     sandbox.assert_all_fresh();
