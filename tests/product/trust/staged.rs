@@ -114,7 +114,7 @@ fn a_file_that_git_converts_is_described_as_a_checkout_holds_it() {
     sandbox.git(&["add", "."]);
     sandbox.git(&["update-index", "--assume-unchanged", "site/wide.py"]);
     assert!(
-        sandbox.warlock(&["check", "--staged"]).exits(3).err.contains("site/wide.py, from the work tree")
+        sandbox.warlock(&["check", "--staged"]).exits(3).err.contains("(site/wide.py) from the work tree")
     );
     pact_and_commit(&sandbox);
 }
