@@ -135,7 +135,8 @@ impl Plan {
         let new_pages: Vec<RepoPath> = new_pages.map(|directory| directory.page_path()).collect();
         let ignored = if new_pages.is_empty() { new_pages } else { git.ignored(&new_pages)? };
         if !ignored.is_empty() {
-            let (pages, named) = (text::count(ignored.len(), "page"), text::up_to(1, &ignored));
+            let pages = text::count(ignored.len(), "page");
+            let named = text::up_to(1, &ignored);
             self.warnings.add(format!(
                 "git ignores {pages} ({named}), which CI will not see; add `!WARLOCK.md` to .gitignore"
             ));
@@ -173,7 +174,8 @@ impl Plan {
         let mut untracked: Vec<&RepoPath> = untracked.map(|file| &file.path).collect();
         untracked.sort();
         if !untracked.is_empty() {
-            let (files, named) = (text::count(untracked.len(), "untracked file"), text::up_to(1, untracked));
+            let files = text::count(untracked.len(), "untracked file");
+            let named = text::up_to(1, untracked);
             self.warnings.add(format!(
                 "described {files} ({named}); commit such files with the pages, or CI will find those stale"
             ));

@@ -25,12 +25,12 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
             state(format!("{path}{origin} is {}", entry.state()), &file.latest);
         }
         if !entry.is_uncommitted() || !Rc::ptr_eq(&file.latest, &file.overall) {
-            let fate = match (file.overall.old.exists, file.now().exists) {
+            let verb = match (file.overall.old.exists, file.now().exists) {
                 (false, true) => "was added",
                 (_, false) => "was deleted",
                 (true, true) => "has changed",
             };
-            state(format!("{path}{origin} {fate} since the work left {base}"), &file.overall);
+            state(format!("{path}{origin} {verb} since the work left {base}"), &file.overall);
         }
     }
 }

@@ -42,8 +42,6 @@ pub struct Matches {
     /// The lines and the files, with those that the limit left out.
     pub match_count: usize,
     pub file_count: usize,
-    #[serde(skip)]
-    has_context: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -55,9 +53,9 @@ pub struct Match {
     /// The lines around it that no other match has.
     pub before: Vec<String>,
     pub after: Vec<String>,
-    /// `text` with its own spacing, to stand among those.
+    /// `text` with its own spacing, if it stands among such lines.
     #[serde(skip)]
-    verbatim: String,
+    verbatim: Option<String>,
 }
 
 struct MatchingFile<'a> {
@@ -97,12 +95,7 @@ pub fn grep(
     let matches = router.search(snapshot, warnings, |corpus| {
         found.par_iter().map(|it| with_symbols(corpus, it)).collect::<Result<Vec<_>>>()
     })?;
-    Ok(Matches {
-        matches: matches.concat(),
-        match_count,
-        file_count,
-        has_context: request.before + request.after > 0,
-    })
+    Ok(Matches { matches: matches.concat(), match_count, file_count })
 }
 
 fn matcher(request: &GrepRequest) -> Result<RegexMatcher> {
@@ -153,6 +146,7 @@ fn search<'a>(
         return None;
     }
     let content = Content::from_bytes(&file.path, &bytes);
+    let wants_context = request.before + request.after > 0;
     let (mut count, mut lines) = (0, Vec::new());
     let sink = Bytes(|number, line| {
         count += 1;
@@ -163,7 +157,7 @@ fn search<'a>(
                 path: file.path.clone(),
                 line: number as usize,
                 text: excerpt(&line, at),
-                verbatim: verbatim(&line, at),
+                verbatim: wants_context.then(|| verbatim(&line, at)),
                 ..Match::default()
             });
         }
@@ -171,7 +165,7 @@ fn search<'a>(
     });
     let text = content.any_text()?;
     searcher.search_slice(matcher, text.as_bytes(), sink).inspect_err(cannot_read).ok()?;
-    if request.before + request.after > 0 {
+    if wants_context {
         add_context(&mut lines, text, request);
     }
     (count > 0).then_some(MatchingFile { file, count, lines })
@@ -205,11 +199,13 @@ fn with_symbols(corpus: Corpus, found: &MatchingFile) -> Result<Vec<Match>> {
     Ok(found.lines.iter().map(with_symbol).collect())
 }
 
-impl Matches {
-    fn own_line<'a>(&self, found: &'a Match) -> &'a String {
-        if self.has_context { &found.verbatim } else { &found.text }
+impl Match {
+    fn own_line(&self) -> &String {
+        self.verbatim.as_ref().unwrap_or(&self.text)
     }
+}
 
+impl Matches {
     /// What to say if nothing was found.
     pub fn advice(&self, scope: &RepoPath) -> Option<String> {
         (self.match_count == 0)
@@ -222,14 +218,14 @@ impl fmt::Display for Matches {
         writeln!(f, "{} in {}", text::count(self.match_count, "line"), text::count(self.file_count, "file"))?;
         for in_file in self.matches.chunk_by(|a, b| a.path == b.path) {
             writeln!(f, "{}", in_file[0].path)?;
-            if self.has_context {
+            if in_file[0].verbatim.is_some() {
                 write_passages(f, in_file)?;
             } else {
                 write_lines(f, in_file)?;
             }
         }
         let mut quoted =
-            self.matches.iter().flat_map(|it| it.before.iter().chain(&it.after).chain([self.own_line(it)]));
+            self.matches.iter().flat_map(|it| it.before.iter().chain(&it.after).chain([it.own_line()]));
         if quoted.any(|line| line.contains(secrets::MASK)) {
             writeln!(f, "[{}]", secrets::NOTICE)?;
         }
@@ -267,7 +263,7 @@ fn write_passages(f: &mut fmt::Formatter<'_>, in_file: &[Match]) -> fmt::Result 
             writeln!(f, "--{}", place.unwrap_or_default())?;
         }
         (first..).zip(&found.before).try_for_each(|(number, line)| writeln!(f, "{number}-{line}"))?;
-        writeln!(f, "{}:{}", found.line, found.verbatim)?;
+        writeln!(f, "{}:{}", found.line, found.own_line())?;
         (found.line + 1..).zip(&found.after).try_for_each(|(number, line)| writeln!(f, "{number}-{line}"))?;
         previous = Some(found);
     }

@@ -52,7 +52,8 @@ impl Repo {
             listed.push(Listed { path, tracking });
         }
         if !guessed.is_empty() {
-            let (files, named) = (text::count(guessed.len(), "file"), text::up_to(1, &guessed));
+            let files = text::count(guessed.len(), "file");
+            let named = text::up_to(1, &guessed);
             warnings.add(format!(
                 "read {files} that git converts ({named}) from the work tree; stage such files whole"
             ));
