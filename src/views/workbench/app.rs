@@ -1,5 +1,6 @@
 //! The workbench's state, and how each message changes it.
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -31,6 +32,8 @@ const DIVIDER_STEP: u16 = 4;
 
 pub enum Msg {
     Input(Event),
+    /// A key that was typed ahead, and whose turn has come.
+    Due(Event),
     /// A frame moved a cursor, or found a new width.
     Drawn,
     Graded(Reply<u64, Arc<Grades>>),
@@ -86,6 +89,7 @@ pub struct App {
     pub tree_width: Option<u16>,
     pub is_dragging: bool,
     pub trail: Trail,
+    pub type_ahead: VecDeque<Event>,
     /// By the scan.
     grading: Remote<u64, Arc<Grades>>,
     pub places: Places,
@@ -110,6 +114,7 @@ impl App {
             tree_width: settings.tree_width,
             is_dragging: false,
             trail: Trail::default(),
+            type_ahead: VecDeque::new(),
             grading: Remote::new(Lane::Grades),
             places: Places::default(),
         }
@@ -175,7 +180,13 @@ impl App {
     pub fn receive(&mut self, message: Msg) {
         let (context, panes) = (&mut self.context, &mut self.panes);
         match message {
-            Msg::Input(event) => self.input(event),
+            Msg::Input(event) if event.is_key_release() => {}
+            Msg::Input(event) => {
+                if let Some(event) = self.admit(event) {
+                    self.input(event);
+                }
+            }
+            Msg::Due(event) => self.input(event),
             Msg::Signal(_) | Msg::Drawn => {}
             Msg::Graded(reply) => {
                 self.grading.receive(reply);
@@ -198,7 +209,11 @@ impl App {
                 self.receive(*outcome);
             }
             Msg::Done(outcome) => context.report(outcome),
-            Msg::Open(dialog) => (context.dialog, context.notice) = (Some(*dialog), None),
+            Msg::Open(dialog) => {
+                (context.dialog, context.notice) = (Some(*dialog), None);
+                // They were not typed in answer to this question.
+                self.take_back_keys();
+            }
             Msg::Save(saving) => saving.start(context),
             Msg::Filtered(reply) => self.tree.receive(reply, context),
             Msg::Pacting(message) => self.pacting.receive(message, context, &mut panes.run),

@@ -175,16 +175,17 @@ impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Remote<K, T> {
         self.asked = self.key().cloned();
     }
 
-    pub fn asked(&self) -> Option<&K> {
-        self.asked.as_ref()
-    }
-
     pub fn has_failed(&self) -> bool {
         self.outcome().is_some_and(Result::is_err)
     }
 
     pub fn is_pending(&self) -> bool {
         self.asked.as_ref() != self.key()
+    }
+
+    /// Whether an answer is on its way to a question that differs in this part from the one in view.
+    pub fn lags_in<'a, P: PartialEq>(&'a self, part: impl Fn(&'a K) -> P) -> bool {
+        self.asked.as_ref().map(&part) != self.key().map(&part)
     }
 
     /// The key of the answer that is in view.

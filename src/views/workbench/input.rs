@@ -1,6 +1,6 @@
 //! Decides whom a key, a paste or a click is for.
 
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{Event, KeyCode, KeyEvent, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
 use super::app::App;
@@ -14,7 +14,7 @@ use super::widgets::{Field, Pointer};
 impl App {
     pub fn input(&mut self, event: Event) {
         match event {
-            Event::Key(key) if key.kind != KeyEventKind::Release => {
+            Event::Key(key) => {
                 self.context.take_new_key();
                 self.press(key);
             }
@@ -38,27 +38,34 @@ impl App {
         }
     }
 
-    fn press(&mut self, key: KeyEvent) {
+    fn is_invited_to_type(&self) -> bool {
+        self.context.typing == Typing::Invited && self.context.dialog.is_none()
+    }
+
+    /// `None` for a key that is unbound, or that edits a field.
+    pub fn action_of(&mut self, key: KeyEvent) -> Option<Action> {
         let place =
             if self.context.dialog.is_some() { Group::Dialog } else { Group::Pane(self.context.showing) };
-        let mut action = self.context.keys.action(key, place);
-        let is_invited = self.context.typing == Typing::Invited && place != Group::Dialog;
-        if !(is_invited && matches!(action, Some(Action::Show(_) | Action::Help)))
-            && let Some(field) = self.field()
-        {
-            // Whatever the bindings are, there is a way out of a field.
-            match key.code {
-                KeyCode::Enter => action = Some(Action::Open),
-                KeyCode::Esc => action = Some(Action::Back),
-                _ if field.press(key) => {
-                    self.context.typing = if is_invited { Typing::Yes } else { self.context.typing };
-                    return;
-                }
-                _ => {}
-            }
+        let bound = self.context.keys.action(key, place);
+        let declines = self.is_invited_to_type() && matches!(bound, Some(Action::Show(_) | Action::Help));
+        if declines || self.field().is_none() {
+            return bound;
         }
-        if let Some(action) = action {
-            self.dispatch(action);
+        // Whatever the bindings are, there is a way out of a field.
+        match key.code {
+            KeyCode::Enter => Some(Action::Open),
+            KeyCode::Esc => Some(Action::Back),
+            _ => bound.filter(|_| !Field::is_edited_by(key)),
+        }
+    }
+
+    fn press(&mut self, key: KeyEvent) {
+        if let Some(action) = self.action_of(key) {
+            return self.dispatch(action);
+        }
+        let has_typed = self.field().is_some_and(|field| field.press(key));
+        if has_typed && self.is_invited_to_type() {
+            self.context.typing = Typing::Yes;
         }
     }
 

@@ -31,6 +31,7 @@ mod target;
 mod theme;
 mod trail;
 mod tree;
+mod type_ahead;
 mod view;
 mod widgets;
 

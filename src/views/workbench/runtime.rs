@@ -57,6 +57,7 @@ pub fn run(index: Index, start: RepoPath) -> Result<Exit> {
         screen,
         reloader,
         read_on: read_input(inbox.clone()),
+        is_reading: true,
         tools: Arc::new(Tools::new(live, inbox)),
         lanes: BTreeMap::new(),
         performer: None,
@@ -89,6 +90,8 @@ struct Runtime {
     screen: Screen,
     reloader: Reloader,
     read_on: Sender<()>,
+    /// The input thread has leave to take the next key.
+    is_reading: bool,
     tools: Arc<Tools>,
     lanes: BTreeMap<Lane, Worker>,
     /// The last in a chain of threads, each of which waits for the one before.
@@ -107,7 +110,8 @@ impl Runtime {
                 (draw_at, drawn) = (None, Instant::now());
             }
             let Some(message) = self.next_message(messages, draw_at) else { continue };
-            let is_input = matches!(message, Msg::Input(_));
+            let is_input = matches!(message, Msg::Input(_) | Msg::Due(_));
+            self.is_reading &= !is_input;
             self.handle(message)?;
             if let Some(exit) = self.exit {
                 return Ok(exit);
@@ -119,9 +123,6 @@ impl Runtime {
             // While keys are queued, as when one is held down, they share a frame.
             let is_urgent = is_input && !event::poll(GLANCE).unwrap_or(false);
             draw_at = Some(if is_urgent { drawn } else { drawn + FRAME });
-            if is_input {
-                _ = self.read_on.send(());
-            }
         }
     }
 
@@ -140,13 +141,30 @@ impl Runtime {
         Ok(is_unsettled)
     }
 
-    fn next_message(&mut self, messages: &Receiver<Msg>, until: Option<Instant>) -> Option<Msg> {
+    fn next_message(&mut self, messages: &Receiver<Msg>, draw_at: Option<Instant>) -> Option<Msg> {
+        // A key that has waited acts on what is on the screen, as any other does.
+        if !self.is_reading
+            && draw_at.is_none()
+            && let Some(key) = self.app.due_key()
+        {
+            return Some(Msg::Due(key));
+        }
+        self.read_on_if_safe();
         let now = Instant::now();
         if let Some(due) = self.timers.iter().position(|(due, _)| *due <= now) {
             return Some(self.timers.remove(due).1);
         }
-        let wake = self.timers.iter().map(|(due, _)| *due).chain(until).min();
+        let glance_at = (!self.is_reading).then_some(now + FRAME);
+        let wake = self.timers.iter().map(|(due, _)| *due).chain(draw_at).chain(glance_at).min();
         messages.recv_timeout(wake.map_or(Duration::MAX, |wake| wake.saturating_duration_since(now))).ok()
+    }
+
+    /// A key that waits may open the editor, so meanwhile the input thread reads only what is there already.
+    fn read_on_if_safe(&mut self) {
+        if !self.is_reading && (self.app.type_ahead.is_empty() || event::poll(GLANCE).unwrap_or(true)) {
+            self.is_reading = true;
+            _ = self.read_on.send(());
+        }
     }
 
     fn handle(&mut self, message: Msg) -> Result<()> {

@@ -68,16 +68,8 @@ fn after_any_change_the_server_says_what_a_new_process_would() {
 #[test]
 fn an_edit_is_taken_in_without_listing_the_files_again() {
     let mut sandbox = Sandbox::with_sample();
-    let git = sandbox.command("sh", &["-c", "command -v git"]).output().unwrap().stdout;
-    let (log, bin) = (sandbox.outside().join("calls"), sandbox.outside().join("bin"));
-    let script = format!(
-        "#!/bin/sh\necho \"$*\" >> '{}'\nexec {} \"$@\"\n",
-        log.display(),
-        String::from_utf8(git).unwrap().trim()
-    );
-    sandbox.write(bin.join("git"), script);
-    fs::set_permissions(bin.join("git"), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
-    sandbox.set_env("PATH", format!("{}:{}", bin.display(), std::env::var("PATH").unwrap()));
+    let log = sandbox.outside().join("calls");
+    sandbox.before_git(&format!("echo \"$*\" >> '{}'", log.display()));
     let mut client = Client::start(&sandbox);
     for _ in 0..2 {
         client.call("route", json!({"task": "basket"}));

@@ -52,11 +52,8 @@ fn route_and_pack_search_a_models_lines_for_as_long_as_the_pages_hold_them() {
 #[test]
 fn doctor_and_a_first_pact_name_what_the_machine_has_and_run_none_of_it() {
     let mut sandbox = Sandbox::with_sample();
-    let (programs, ran) = (sandbox.outside().join("programs"), sandbox.outside().join("ran"));
-    sandbox.write(programs.join("codex"), format!("#!/bin/sh\ntouch {}\n", ran.display()));
-    std::fs::set_permissions(programs.join("codex"), std::os::unix::fs::PermissionsExt::from_mode(0o755))
-        .unwrap();
-    sandbox.set_env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()));
+    let ran = sandbox.outside().join("ran");
+    sandbox.install("codex", &format!("touch {}", ran.display()));
     sandbox.set_env("GROQ_API_KEY", "plum-orchard-key");
     let (doctor, first) =
         (sandbox.warlock(&["doctor"]).succeeds().out, sandbox.warlock(&["pact"]).succeeds().err);

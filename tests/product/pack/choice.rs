@@ -231,14 +231,11 @@ fn nothing_in_a_file_or_the_task_can_break_out_of_its_place() {
 #[cfg(unix)]
 #[test]
 fn copy_hands_the_pack_to_the_clipboard_program() {
-    use std::os::unix::fs::PermissionsExt;
     let mut sandbox = Sandbox::with_sample();
-    let (tools, board) = (sandbox.outside().join("tools"), sandbox.outside().join("board"));
+    let board = sandbox.outside().join("board");
     for program in ["pbcopy", "wl-copy"] {
-        sandbox.write(tools.join(program), format!("#!/bin/sh\ncat > '{}'\n", board.display()));
-        std::fs::set_permissions(tools.join(program), PermissionsExt::from_mode(0o755)).unwrap();
+        sandbox.install(program, &format!("cat > '{}'", board.display()));
     }
-    sandbox.set_env("PATH", format!("{}:{}", tools.display(), sandbox.env["PATH"].display()));
     sandbox.set_env("WAYLAND_DISPLAY", "stand-in");
     assert_eq!(pack(&sandbox, "stamp", 900, &["--copy"]).text, "");
     assert_eq!(sandbox.read(board), pack(&sandbox, "stamp", 900, &[]).text);

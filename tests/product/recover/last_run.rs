@@ -1,7 +1,6 @@
 //! The last test run that `warlock run` saw.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use super::{CART, project, recover};
 use crate::support::{Run, Sandbox, made_up_token};
@@ -14,10 +13,7 @@ const RULE: &str = "last_test_run";
 /// A project whose `pytest` is the script that [`pytest`] is given.
 fn with_runner() -> Sandbox {
     let mut sandbox = project();
-    sandbox.write("../bin/pytest", "#!/bin/sh\n. \"$(dirname \"$0\")/script\"\n");
-    fs::set_permissions(sandbox.path("../bin/pytest"), fs::Permissions::from_mode(0o755)).unwrap();
-    let path = format!("{}:{}", sandbox.outside().join("bin").display(), sandbox.env["PATH"].display());
-    sandbox.set_env("PATH", path);
+    sandbox.install("pytest", ". \"$(dirname \"$0\")/script\"");
     sandbox
 }
 

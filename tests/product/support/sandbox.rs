@@ -86,6 +86,22 @@ impl Sandbox {
         self.env.insert(name.to_owned(), value.into());
     }
 
+    /// Puts a shell script first on `PATH`.
+    #[cfg(unix)]
+    pub fn install(&mut self, name: &str, script: &str) {
+        let folder = self.outside().join("bin");
+        self.write(folder.join(name), format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(folder.join(name), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+        self.set_env("PATH", format!("{}:{}", folder.display(), self.env["PATH"].display()));
+    }
+
+    /// Runs a shell script at the start of each call to git.
+    #[cfg(unix)]
+    pub fn before_git(&mut self, script: &str) {
+        let git = self.command("sh", &["-c", "command -v git"]).output().unwrap().stdout;
+        self.install("git", &format!("{script}\nexec '{}' \"$@\"", String::from_utf8(git).unwrap().trim()));
+    }
+
     pub fn home(&self) -> PathBuf {
         self.env["HOME"].clone().into()
     }

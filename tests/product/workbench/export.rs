@@ -1,5 +1,5 @@
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::symlink;
 
 use super::{pacted, settle};
 use crate::support::terminal::{CLEAR_FIELD, ESC, Terminal};
@@ -37,13 +37,9 @@ fn quitting_waits_for_a_save_and_for_its_question() {
     sandbox.write(&real, "older");
     symlink(&real, &link).unwrap();
     // A slow clipboard holds the save up until the key to quit has been read.
-    let programs = sandbox.outside().join("bin");
-    for program in ["xclip", "pbcopy"].map(|name| programs.join(name)) {
-        let wait = "until rm ~/go || [ ! -d ~ ]; do sleep 0.02; done";
-        sandbox.write(&program, format!("#!/bin/sh\ncat > /dev/null\n{wait}\n"));
-        fs::set_permissions(program, PermissionsExt::from_mode(0o755)).unwrap();
+    for program in ["xclip", "pbcopy"] {
+        sandbox.install(program, "cat > /dev/null; until rm ~/go || [ ! -d ~ ]; do sleep 0.02; done");
     }
-    sandbox.set_env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()));
     sandbox.set_env("DISPLAY", "unused");
     let mut terminal = Terminal::workbench(&sandbox);
     for (name, answer) in [

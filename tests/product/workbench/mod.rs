@@ -15,6 +15,7 @@ mod refreshing;
 mod screen;
 mod settings;
 mod tree;
+mod type_ahead;
 mod usage;
 mod watching;
 mod yellow;

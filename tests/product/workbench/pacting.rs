@@ -253,7 +253,7 @@ fn the_first_plan_offers_three_ways_and_starts_on_local() {
         terminal.press("p").sees_all(&["◉ local", "○ shared", "○ exact"]);
         terminal.press(presses).sees(&format!("◉ {way}"));
         accept_plan(&mut terminal);
-        terminal.sees("5 fresh");
+        terminal.sees_all(&["5 fresh", "Pacted repo"]);
         assert_eq!(sandbox.warlock(&["status", "--json"]).json()["pages"], way);
         assert_eq!(sandbox.git(&["status", "--porcelain"]).is_empty(), way == "local");
         assert!(!terminal.press("P").sees("Pact plan").contains("nothing to commit"));

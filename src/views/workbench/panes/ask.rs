@@ -165,6 +165,11 @@ impl Pane for AskPane {
         );
     }
 
+    fn is_loading(&self) -> bool {
+        let awaits_hits = !self.task().trim().is_empty() && self.hits.lags_in(|(task, _)| task);
+        awaits_hits || self.browser.reading && self.preview.lags_in(|(path, ..)| path)
+    }
+
     fn act(&mut self, action: Action, context: &mut Context) -> bool {
         let (before, length) = (self.browser.list.at, self.hits().len());
         let symbols = self.hit().map_or(0, |hit| hit.symbols.len());

@@ -13,6 +13,11 @@ pub trait Pane {
     /// Asks for whatever is out of date. It runs after every message.
     fn sync(&mut self, _: &mut Context) {}
 
+    /// Whether the rows that a key would act on have yet to arrive. Rows that are only a scan behind will do.
+    fn is_loading(&self) -> bool {
+        false
+    }
+
     /// Whether `action` meant something here. With the focus in the tree, a pane gets what the tree left.
     fn act(&mut self, action: Action, context: &mut Context) -> bool;
 

@@ -44,7 +44,6 @@ pub struct Picker {
     narrowed_by: Option<String>,
     list: List,
     preview: Remote<(RepoPath, u64), Document>,
-    /// Enter was pressed, perhaps before the candidates for the last letter were found.
     is_accepted: bool,
     /// A list that has been seen is not answered for the user, even if it has only one row.
     has_listed: bool,
@@ -79,6 +78,17 @@ impl Picker {
     pub fn reopen(&mut self) {
         self.found.ask_again();
         self.preview.ask_again();
+    }
+
+    /// Whether the rows are not yet those for what is typed.
+    pub fn is_loading(&self) -> bool {
+        let is_searched = self.query != Query::Actions;
+        is_searched && (self.found.key().is_none() || self.found.lags_in(|(_, typed, _)| typed))
+    }
+
+    /// If a line turns out to have one name to follow, no list shows, and the next keys are for where it leads.
+    pub fn may_answer_itself(&self) -> bool {
+        matches!(self.query, Query::Definitions(_) | Query::UsedNames(_)) && !self.has_listed
     }
 
     fn candidates(&self) -> &Candidates {
@@ -141,15 +151,9 @@ impl Picker {
     }
 
     fn settled_pick(&mut self) -> Option<Picked> {
-        let is_answered =
-            self.found.key().map(|(_, typed, _)| typed) == self.found.asked().map(|(_, typed, _)| typed);
-        if !is_answered {
-            return None;
-        }
-        let is_of_a_line = matches!(self.query, Query::Definitions(_) | Query::UsedNames(_));
-        let is_obvious = is_of_a_line && !self.has_listed && self.candidates().listed.len() == 1;
-        self.has_listed = true;
         let is_accepted = std::mem::take(&mut self.is_accepted);
+        let is_obvious = self.may_answer_itself() && self.candidates().listed.len() == 1;
+        self.has_listed = !self.is_loading();
         self.selected().filter(|_| is_accepted || is_obvious).map(|candidate| candidate.picked.clone())
     }
 

@@ -145,6 +145,11 @@ impl Tree {
         }
     }
 
+    /// Whether the rows are of another filter than the one that is typed.
+    pub fn is_loading(&self) -> bool {
+        self.matches.lags_in(|(pattern, _)| pattern)
+    }
+
     fn is_narrowed(&self) -> bool {
         self.keeping != Keeping::All || self.matches.value().is_some()
     }

@@ -33,6 +33,10 @@ impl Field {
         self.before.push_str(&text::printable(&pasted.replace("\r\n", "\n").replace('\r', "\n")));
     }
 
+    pub fn is_edited_by(key: KeyEvent) -> bool {
+        Self::default().press(key)
+    }
+
     /// Whether the key is one that edits.
     pub fn press(&mut self, key: KeyEvent) -> bool {
         let (control, alt) =

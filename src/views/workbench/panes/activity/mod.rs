@@ -126,6 +126,10 @@ impl Pane for ActivityPane {
         });
     }
 
+    fn is_loading(&self) -> bool {
+        self.is_reading && self.detail.lags_in(|(id, _)| id)
+    }
+
     fn act(&mut self, action: Action, context: &mut Context) -> bool {
         match action {
             Action::Open if self.is_reading => context.destination = self.target(context),

@@ -142,6 +142,10 @@ impl Pane for BundlePane {
         );
     }
 
+    fn is_loading(&self) -> bool {
+        self.ladder.lags_in(|(files, fill, _)| (files, fill))
+    }
+
     fn act(&mut self, action: Action, context: &mut Context) -> bool {
         let rung = self.ladder.value().and_then(|ladder| ladder.rungs.get(self.browser.list.at));
         match (action, rung) {

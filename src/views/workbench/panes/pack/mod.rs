@@ -140,6 +140,11 @@ impl Pane for PackPane {
         });
     }
 
+    fn is_loading(&self) -> bool {
+        let awaits_text = self.tabs.body().reading && self.coloured.is_pending();
+        awaits_text || self.packed.lags_in(|(request, _)| request)
+    }
+
     fn act(&mut self, action: Action, context: &mut Context) -> bool {
         match action {
             Action::MoreBudget => {

@@ -324,6 +324,10 @@ impl Pane for PagePane {
         }
     }
 
+    fn is_loading(&self) -> bool {
+        self.sheet.lags_in(|request| (&request.path, request.view))
+    }
+
     fn act(&mut self, action: Action, context: &mut Context) -> bool {
         let views = self.views(context);
         let tab = views.iter().position(|view| *view == self.view).unwrap_or(0);

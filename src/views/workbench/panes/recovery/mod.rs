@@ -212,6 +212,11 @@ impl Pane for RecoveryPane {
         self.sync_detail(context);
     }
 
+    fn is_loading(&self) -> bool {
+        let awaits_detail = self.tabs.body().reading && self.detail.lags_in(|(_, id)| id);
+        awaits_detail || self.dossier.lags_in(|(logs, _)| logs)
+    }
+
     fn act(&mut self, action: Action, context: &mut Context) -> bool {
         match action {
             Action::TestLog => ask_for_log(context),
