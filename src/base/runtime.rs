@@ -2,12 +2,18 @@
 
 use super::{Cancel, Error, Result};
 
+/// Tokio starts another whenever none is idle yet, which on a busy machine is far more often than work needs.
+const MOST_BLOCKING_THREADS: usize = 16;
+
 /// Threads that block on the same one take turns to drive it.
 pub struct Runtime(Option<tokio::runtime::Runtime>);
 
 impl Runtime {
     pub fn new() -> Result<Self> {
-        let built = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let built = tokio::runtime::Builder::new_current_thread()
+            .max_blocking_threads(MOST_BLOCKING_THREADS)
+            .enable_all()
+            .build();
         let refused =
             |cause| Error::incomplete(format!("cannot start a runtime: {cause}; check `ulimit -n`"));
         Ok(Self(Some(built.map_err(refused)?)))
