@@ -15,6 +15,8 @@ pub struct Catalog {
     pub names: Names,
     pub values: Values,
     pub commands: BTreeMap<String, Vec<String>>,
+    pub readers: BTreeMap<String, Input>,
+    pub calls: Calls,
     pub unopened: Unopened,
     pub withheld: Withheld,
     pub syntax: Syntaxes,
@@ -45,6 +47,21 @@ pub struct Values {
 }
 
 #[derive(Deserialize)]
+pub struct Calls {
+    pub sure: BTreeMap<String, usize>,
+    pub vague: BTreeMap<String, usize>,
+}
+
+/// What a command reads from a pipe.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Input {
+    Password,
+    /// `user:password`
+    Login,
+}
+
+#[derive(Deserialize)]
 pub struct Unopened {
     pub names: List,
     pub extensions: List,
@@ -68,6 +85,7 @@ pub struct Syntaxes {
     pub code: List,
     pub settings: List,
     pub shell: List,
+    pub tables: List,
     pub labels: List,
     pub languages: List,
 }

@@ -59,6 +59,8 @@ pub enum Syntax {
     Settings,
     /// A value.
     Shell,
+    /// A cell, whose name stands in the first line.
+    Table,
     /// A translation, with quotes or without.
     Labels,
     /// Any of these, as in a log, a diff or a manual.
@@ -81,8 +83,12 @@ impl Syntax {
         }
         // `.env.example` and `Dockerfile.dev` are known by an earlier part.
         let by_part = |part: &str| {
-            let kinds =
-                [(&known.code, Self::Code), (&known.settings, Self::Settings), (&known.shell, Self::Shell)];
+            let kinds = [
+                (&known.code, Self::Code),
+                (&known.settings, Self::Settings),
+                (&known.shell, Self::Shell),
+                (&known.tables, Self::Table),
+            ];
             kinds.into_iter().find(|(list, _)| list.has(part)).map(|(_, syntax)| syntax)
         };
         name.rsplit('.').find_map(by_part).unwrap_or(Self::Unknown)

@@ -4,13 +4,15 @@ use super::catalog::CATALOG;
 use super::files::Syntax;
 use super::literal::{self, BLANKS, Quoted, first_line, last_line, quoted, until};
 use super::name::{self, Suspicion};
-use super::{judge, random, record};
+use super::{judge, position, random, record};
 use crate::base::words;
 
 /// Longest first.
 const SIGNS: [&str; 12] = ["===", "!==", "||=", "??=", "==", "!=", ":=", "?=", "=>", "<-", "=", ":"];
 /// What puts a default after a variable that may be unset.
 const FALLBACKS: [&str; 7] = ["||", "??", "?:", " or", "_or(", "orElse(", "default="];
+/// What stands before a branch of a condition, or the end of a chain of assignments.
+const OUTCOMES: [&str; 4] = ["?", ":", " else", " ="];
 
 /// A name, with what stands around it.
 pub struct Site<'a> {
@@ -37,7 +39,8 @@ impl<'a> Site<'a> {
     }
 
     fn candidates(&self) -> Vec<Candidate<'a>> {
-        let opening = literal::before_quote(self.before);
+        // A selector names a field as well as its id does.
+        let opening = literal::before_quote(self.before.strip_suffix('#').unwrap_or(self.before));
         let closing = literal::after_quote(self.after);
         let is_quoted = opening.is_some() && closing.is_some();
         // The last word of a longer string counts only before a sign, as in `"db password": …`.
@@ -46,7 +49,8 @@ impl<'a> Site<'a> {
         let lead = opening.unwrap_or(self.before).trim_end_matches(BLANKS);
 
         let mut found = Vec::new();
-        if let Some(value) = self.in_url().or_else(|| self.in_expansion()) {
+        let in_parallel = || position::assigned_in_parallel(self.before, self.after);
+        if let Some(value) = self.in_url().or_else(|| self.in_expansion()).or_else(in_parallel) {
             found.push((value, Suspicion::Certain));
         } else if let Some((sign, value)) = split_sign(rest) {
             let is_branch = sign == ":" && (lead.ends_with('?') || lead.ends_with("case"));
@@ -64,7 +68,11 @@ impl<'a> Site<'a> {
         } else if let Some(arguments) = rest.strip_prefix('(') {
             found.extend(quoted(arguments).map(|value| (value.inside, Suspicion::Fair)));
             literals_of_expression(rest, &mut found);
-        } else if is_quoted && let Some(next) = rest.strip_prefix(',') {
+        } else if let Some(value) = rest.strip_prefix('{').and_then(quoted) {
+            found.push((value.inside, Suspicion::Fair));
+        } else if (is_quoted || lead.ends_with('{'))
+            && let Some(next) = rest.strip_prefix(',')
+        {
             found.extend(self.second_argument(lead, next));
         } else if is_whole {
             found.extend(self.next_word(rest));
@@ -204,7 +212,7 @@ impl<'a> Site<'a> {
                 return None;
             } else if is_declared && self.syntax != Syntax::Code || is_directive && ends_line {
                 Suspicion::Certain
-            } else if self.name.starts_with("--") {
+            } else if self.name.starts_with('-') {
                 if self.syntax == Syntax::Shell && !lead.contains(['#', '"']) {
                     Suspicion::Certain
                 } else {
@@ -268,10 +276,15 @@ fn literals_of_expression<'a>(expression: &'a str, found: &mut Vec<Candidate<'a>
             let so_far = line[..line.len() - from_mark.len()].trim_end();
             let is_default = FALLBACKS.iter().any(|sign| so_far.ends_with(sign))
                 || reads_environment && !is_first && depth == 1 && lead.trim().is_empty();
-            found.push((
-                string.inside,
-                if is_whole || is_default { Suspicion::Certain } else { Suspicion::Faint },
-            ));
+            let is_outcome = depth == 0 && OUTCOMES.iter().any(|sign| so_far.ends_with(sign));
+            let suspicion = if is_whole || is_default {
+                Suspicion::Certain
+            } else if is_outcome {
+                Suspicion::Fair
+            } else {
+                Suspicion::Faint
+            };
+            found.push((string.inside, suspicion));
             (rest, is_first) = (string.rest, false);
             continue;
         }

@@ -3,9 +3,11 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::literal::{self, BLANKS, first_line, quoted, until};
+use super::catalog::Input;
+use super::literal::{self, BLANKS, first_line, last_line, quoted, until};
 use super::name::Suspicion;
 use super::{judge, random};
+use crate::base::words;
 
 const SHORTEST_BODY: usize = 16;
 const SHORTEST_KEY: usize = 40;
@@ -63,35 +65,107 @@ fn token_as_user(user: &str) -> Option<&str> {
     (user.len() >= SHORTEST_BODY && random::is_random(user)).then_some(user)
 }
 
-/// The password in `user:password`, which stands before `@tcp(`.
-pub fn dsn_password(before: &str) -> Option<&str> {
+/// The password of `user:password@place`, which has no scheme. `before` and `after` meet at the `@`.
+pub fn dsn_password<'a>(before: &'a str, after: &str) -> Option<&'a str> {
+    let is_socket = after.starts_with("tcp(") || after.starts_with("unix(");
+    if !is_socket && !is_server(after) {
+        return None;
+    }
     let login = before.rsplit(|c: char| c.is_whitespace() || literal::QUOTES.contains(&c)).next()?;
-    placed(login.split_once(':')?.1)
+    let (user, password) = login.split_once(':').filter(|_| !login.contains("://"))?;
+    if is_socket {
+        return placed(password);
+    }
+    // Addresses of people, and packages with their versions, look much the same.
+    let is_user = user.ends_with(words::is_identifier_char)
+        && !user.contains('@')
+        && !["mailto", "sip", "sips"].iter().any(|scheme| user.ends_with(scheme));
+    let is_login = is_user && !password.contains(':');
+    (is_login && judge::is_credential(password, "", Suspicion::Strong)).then_some(password)
 }
 
-/// The string after SQL's `IDENTIFIED BY`.
+/// `host:port`, or `/database` on the default one.
+fn is_server(text: &str) -> bool {
+    let place = until(text.trim_start_matches('('), |c| !is_url_safe(c) && !".:".contains(c));
+    let is_port = |port: &str| port.len() >= 2 && port.parse::<u16>().is_ok();
+    let has_database = text.strip_prefix('/').is_some_and(|name| name.starts_with(char::is_alphabetic));
+    has_database || place.split_once(':').is_some_and(|(_, port)| is_port(port))
+}
+
+/// The password in Oracle's `user/password@place`.
+pub fn oracle_password(rest: &str) -> Option<&str> {
+    let (login, _) = literal::word(rest.trim_start_matches(literal::QUOTES)).rsplit_once('@')?;
+    after_slash(login)
+}
+
+/// Oracle's tools take a login first, and it may leave out the place.
+pub fn oracle_tool_password(arguments: &str) -> Option<&str> {
+    let first = first_line(arguments).split_whitespace().find(|argument| !argument.starts_with('-'))?;
+    let first = first.strip_prefix("userid=").unwrap_or(first);
+    oracle_password(first).or_else(|| after_slash(literal::word(first.trim_start_matches(literal::QUOTES))))
+}
+
+fn after_slash(login: &str) -> Option<&str> {
+    let (user, password) = login.split_once('/')?;
+    let is_user = !user.is_empty() && user.chars().all(|c| words::is_identifier_char(c) || c == '#');
+    placed(password).filter(|_| is_user)
+}
+
+/// What follows SQL's `IDENTIFIED BY`. Only Oracle takes it without quotes, and prose has the same words.
 pub fn sql_password(rest: &str) -> Option<&str> {
-    placed(quoted(rest.strip_prefix(' ').filter(|rest| !rest.starts_with('`'))?)?.inside)
+    let value = rest.strip_prefix(' ').filter(|value| !value.starts_with('`'))?;
+    if let Some(string) = quoted(value) {
+        return placed(string.inside);
+    }
+    let word = literal::word(value);
+    let ends_statement = first_line(value).trim_end().ends_with(';');
+    (ends_statement && judge::is_credential(word, "", Suspicion::Fair)).then_some(word)
 }
 
-/// The password among a command's `arguments`.
-pub fn command_password<'a>(arguments: &'a str, flags: &[String]) -> Option<&'a str> {
+/// The string in `IDENTIFIED WITH plugin BY 'password'`.
+pub fn sql_plugin_password(rest: &str) -> Option<&str> {
+    let (_plugin, rest) = rest.strip_prefix(' ')?.split_once(' ')?;
+    sql_password(rest.strip_prefix("BY").or(rest.strip_prefix("by"))?)
+}
+
+/// The passwords among a command's `arguments`.
+pub fn command_passwords<'a>(arguments: &'a str, flags: &[String]) -> impl Iterator<Item = &'a str> {
     let end = arguments.match_indices('\n').find(|(at, _)| !arguments[..*at].ends_with('\\'));
     let arguments = end.map_or(arguments, |(at, _)| &arguments[..at]);
     let command =
         [" && ", " | ", "; "].iter().fold(arguments, |text, joint| text.split(joint).next().unwrap_or(text));
-    flags.iter().find_map(|flag| {
-        let rest = command.split_once(&format!(" {}", flag.trim_end_matches(':')))?.1;
-        let spaced = rest.trim_start_matches([' ', '=']);
-        let value = quoted(spaced).map_or_else(|| literal::word(spaced), |string| string.inside);
-        if flag.ends_with(':') {
-            return placed(value.split_once(':')?.1);
-        }
-        // After a lone `-p`, MySQL takes a database's name, and Docker a port.
-        let suspicion = if spaced.len() == rest.len() { Suspicion::Certain } else { Suspicion::Fair };
-        (!value.starts_with('-') && !value.contains(':') && judge::is_credential(value, "", suspicion))
-            .then_some(value)
+    flags.iter().flat_map(move |flag| {
+        let spelled = format!(" {}", flag.trim_end_matches(':'));
+        let rests = command.match_indices(&spelled).map(|(at, _)| &command[at + spelled.len()..]);
+        rests.filter_map(|rest| flag_password(flag, rest)).collect::<Vec<_>>()
     })
+}
+
+fn flag_password<'a>(flag: &str, rest: &'a str) -> Option<&'a str> {
+    let spaced = rest.trim_start_matches([' ', '=']);
+    let value = shell_word(spaced);
+    if flag.ends_with(':') {
+        return placed(value.split_once(':')?.1);
+    }
+    // After a lone `-p`, MySQL takes a database's name, and Docker a port.
+    let suspicion = if spaced.len() == rest.len() { Suspicion::Certain } else { Suspicion::Fair };
+    (!value.starts_with('-') && !value.contains(':') && judge::is_credential(value, "", suspicion))
+        .then_some(value)
+}
+
+/// The password that `echo` pipes to the command which follows `before`.
+pub fn piped_password(before: &str, input: Input) -> Option<&str> {
+    let (writer, _) = last_line(before).rsplit_once('|')?;
+    let (_, echoed) = writer.rsplit_once("echo ")?;
+    let value = shell_word(echoed.strip_prefix("-n ").unwrap_or(echoed));
+    match input {
+        Input::Password => placed(value),
+        Input::Login => placed(value.split_once(':')?.1),
+    }
+}
+
+fn shell_word(text: &str) -> &str {
+    quoted(text).map_or_else(|| literal::word(text), |string| string.inside)
 }
 
 /// A value in a place where only a password stands.

@@ -1,7 +1,7 @@
 //! The one secret filter. Text passes through it before it reaches a model, a page, a cache or a screen.
 //!
-//! `scan` looks for clues. At each, `given`, `record` or `marked` finds the value by the structure around it,
-//! and `judge` says whether it could be a credential.
+//! `scan` looks for clues. At each, `given`, `record`, `position` or `marked` finds the value by the structure
+//! around it, and `judge` says whether it could be a credential.
 
 mod catalog;
 mod files;
@@ -10,6 +10,7 @@ mod judge;
 mod literal;
 mod marked;
 mod name;
+mod position;
 mod random;
 mod record;
 mod scan;

@@ -48,7 +48,9 @@ pub fn value_beside<'a>(lead: &'a str, rest: &'a str) -> Option<&'a str> {
     let signless = lead.trim_end_matches([' ', ':', '=', '>', '"', '\'', '\\']);
     let key = &signless[signless.trim_end_matches(char::is_alphabetic).len()..];
     let is_named = signless.len() < lead.len() || key == "variable";
-    if !is_named || !NAME_KEYS.iter().any(|ending| name::folded(key).ends_with(ending)) {
+    // An input's type says what it holds, but does not start another record, as a name does.
+    let is_name_key = || key == "type" || NAME_KEYS.iter().any(|ending| name::folded(key).ends_with(ending));
+    if !is_named || !is_name_key() {
         return None;
     }
     if let Some(listed) =

@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::catalog::CATALOG;
+use super::catalog::{CATALOG, Input};
 use super::files::Syntax;
 use super::given::Site;
 use super::literal::{self, ahead, behind};
 use super::name::Suspicion;
 use super::searcher::Searcher;
-use super::{judge, marked, random, record};
+use super::{judge, marked, position, random, record};
 use crate::base::words;
 
 const LONGEST_NAME: usize = 80;
@@ -22,9 +22,15 @@ enum Clue {
     WebToken,
     Webhook,
     Url,
-    Dsn,
+    Oracle,
+    OracleTool,
     Sql,
+    SqlPlugin,
+    Insert,
     Command(&'static [String]),
+    Reader(Input),
+    /// With the place of the argument that is a password.
+    Call(usize, Suspicion),
     PrivateKey,
     EncodedKey,
     KubernetesSecret,
@@ -34,8 +40,9 @@ static CLUES: LazyLock<Searcher<Clue>> = LazyLock::new(|| {
     let mut clues = vec![
         ("eyJ", Clue::WebToken),
         ("://", Clue::Url),
-        ("@tcp(", Clue::Dsn),
         ("identified by", Clue::Sql),
+        ("identified with", Clue::SqlPlugin),
+        ("insert into", Clue::Insert),
         ("PRIVATE KEY-----", Clue::PrivateKey),
         ("PRIVATE KEY BLOCK-----", Clue::PrivateKey),
         // `-----BEGIN` in base64.
@@ -44,23 +51,43 @@ static CLUES: LazyLock<Searcher<Clue>> = LazyLock::new(|| {
         ("kind: \"Secret\"", Clue::KubernetesSecret),
         ("\"kind\": \"Secret\"", Clue::KubernetesSecret),
     ];
+    clues.extend([":thin:", ":oci:", "connect ", "connect("].map(|word| (word, Clue::Oracle)));
+    clues.extend(["expdp ", "impdp ", "sqlldr ", "sqlplus "].map(|word| (word, Clue::OracleTool)));
     // A clue has three bytes, so `pw` is found by what follows it.
     clues.extend(["pw=", "pw ", "pw:", "pw\"", "pw'"].map(|word| (word, Clue::ShortStem)));
     clues.extend(CATALOG.names.stems.iter().filter(|stem| stem.len() > 2).map(|stem| (stem, Clue::Stem)));
     clues.extend(CATALOG.issuers.prefixes.iter().map(|prefix| (prefix, Clue::Issuer)));
     clues.extend(CATALOG.issuers.webhooks.iter().map(|address| (address, Clue::Webhook)));
     clues.extend(CATALOG.commands.iter().map(|(command, flags)| (command.as_str(), Clue::Command(flags))));
+    clues.extend(CATALOG.readers.iter().map(|(reader, input)| (reader.as_str(), Clue::Reader(*input))));
+    for (calls, suspicion) in
+        [(&CATALOG.calls.sure, Suspicion::Strong), (&CATALOG.calls.vague, Suspicion::Fair)]
+    {
+        clues.extend(calls.iter().map(|(call, place)| (call.as_str(), Clue::Call(*place, suspicion))));
+    }
     Searcher::new(clues)
 });
 
 /// Where the credentials are, in no order. None spans two lines.
 pub fn credentials(text: &str, syntax: Syntax) -> Vec<Range<usize>> {
-    let mut scan = Scan { text, syntax, found: Vec::new(), name_end: 0, key_end: 0, has_read_secrets: false };
+    let mut scan = Scan {
+        text,
+        syntax,
+        found: Vec::new(),
+        name_end: 0,
+        key_end: 0,
+        rows_end: 0,
+        has_read_secrets: false,
+    };
     CLUES.search(text, |start, word, clue| {
         if !scan.found.last().is_some_and(|found| found.contains(&start)) {
             scan.follow(*clue, word, start..start + word.len());
         }
     });
+    let ats = memchr::memchr_iter(b'@', text.as_bytes());
+    let logins = ats.filter_map(|at| marked::dsn_password(behind(text, at), ahead(text, at + 1)));
+    let cells = if syntax == Syntax::Table { position::tabled(text) } else { Vec::new() };
+    scan.found.extend(logins.chain(cells).map(|credential| range_in(text, credential)));
     scan.found
 }
 
@@ -78,9 +105,10 @@ struct Scan<'a> {
     text: &'a str,
     syntax: Syntax,
     found: Vec<Range<usize>>,
-    /// How far names and private keys have been read, so that nothing is read twice.
+    /// How far names, private keys and inserted rows have been read, so that nothing is read twice.
     name_end: usize,
     key_end: usize,
+    rows_end: usize,
     has_read_secrets: bool,
 }
 
@@ -93,17 +121,23 @@ impl<'a> Scan<'a> {
             Clue::Stem => return self.follow_name(at),
             Clue::ShortStem => return self.follow_name(at.start..at.end - 1),
             Clue::PrivateKey => return self.follow_private_key(at.end),
+            Clue::Insert => return self.follow_insert(at.end),
             Clue::KubernetesSecret => return self.read_kubernetes_secrets(),
             Clue::Issuer if is_exact_word() => marked::issued_token(from_start, word.len()),
             Clue::WebToken if is_exact_word() => marked::web_token(from_start),
             Clue::Command(flags) if is_exact_word() && after.starts_with(' ') => {
-                marked::command_password(after, flags)
+                let passwords = marked::command_passwords(after, flags);
+                return passwords.for_each(|password| self.add(password, at.start + literal::REACH));
             }
-            Clue::Issuer | Clue::WebToken | Clue::Command(_) => None,
+            Clue::Reader(input) if is_exact_word() => marked::piped_password(behind(text, at.start), input),
+            Clue::Issuer | Clue::WebToken | Clue::Command(_) | Clue::Reader(_) => None,
+            Clue::Call(place, suspicion) => position::argument(after, place, suspicion),
             Clue::Webhook => marked::webhook(after),
             Clue::Url => marked::url_password(after),
-            Clue::Dsn => marked::dsn_password(behind(text, at.start)),
+            Clue::Oracle => marked::oracle_password(after),
+            Clue::OracleTool => marked::oracle_tool_password(after),
             Clue::Sql => marked::sql_password(after),
+            Clue::SqlPlugin => marked::sql_plugin_password(after),
             Clue::EncodedKey => marked::encoded_key(from_start),
         };
         if let Some(credential) = credential {
@@ -142,6 +176,14 @@ impl<'a> Scan<'a> {
             let (runs, length) = marked::key_material(&self.text[header_end..]);
             self.found.extend(runs.into_iter().map(|run| range_in(self.text, run)));
             self.key_end = header_end + length;
+        }
+    }
+
+    fn follow_insert(&mut self, keyword_end: usize) {
+        if keyword_end >= self.rows_end {
+            let (credentials, length) = position::inserted(&self.text[keyword_end..]);
+            self.found.extend(credentials.into_iter().map(|credential| range_in(self.text, credential)));
+            self.rows_end = keyword_end + length;
         }
     }
 

@@ -16,7 +16,7 @@ use crate::source::repo::{Body, Content, Unread};
 pub const PACK_TITLE: &str = "# Context Bundle\n";
 
 /// Part of every key. It changes with the layout of [`Document`], and with what is counted in it.
-const LAYOUT: u64 = 6;
+const LAYOUT: u64 = 7;
 const LEADING_NAMES: usize = 8;
 
 /// A file to be searched.
