@@ -137,8 +137,8 @@ impl App {
         {
             self.context.select_near(&target.path);
         }
-        self.tree.sync(&mut self.context, pane.lit());
-        pane.sync(&mut self.context);
+        self.sync_tree();
+        self.panes.get(self.context.showing).sync(&mut self.context);
         self.pacting.sync(&mut self.context, &mut self.panes.run);
         self.context.is_pacting = self.panes.run.is_running();
         self.zoomed &= self.context.focus == Focus::Pane;

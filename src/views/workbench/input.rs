@@ -16,6 +16,7 @@ impl App {
         match event {
             Event::Key(key) => {
                 self.context.take_new_key();
+                self.trail.vanished = None;
                 self.press(key);
             }
             Event::Paste(text) => self.paste(&text),
@@ -137,7 +138,7 @@ impl App {
             MouseEventKind::ScrollUp => Pointer::Wheel(position, Action::ScrollUp),
             _ => return,
         };
-        self.context.notice = None;
+        (self.context.notice, self.trail.vanished) = (None, None);
         let button = self.places.buttons.iter().rev().find(|(place, _)| place.contains(position));
         let side = [(self.places.tree, Focus::Tree), (self.places.pane, Focus::Pane)];
         let side = side.iter().find(|(place, _)| place.contains(position)).map(|(_, side)| *side);

@@ -27,6 +27,9 @@ pub struct Trail {
     origins: Vec<Origin>,
     /// How many of the last jumps were made without leaving the Page pane since. Esc takes these back.
     pub unbroken: usize,
+    /// A selection that has left the tree, as a file does for a moment when git or an editor replaces it.
+    /// Any key or click gives it up.
+    pub vanished: Option<(RepoPath, Bookmark)>,
 }
 
 impl App {
@@ -64,6 +67,23 @@ impl App {
             picker.reopen();
             Dialog::Pick(picker)
         });
+    }
+
+    /// Brings the tree up to date, which moves a selection that it lacks to the directory above.
+    pub fn sync_tree(&mut self) {
+        let context = &mut self.context;
+        let has_returned = |(path, _): &mut (RepoPath, Bookmark)| {
+            context.file_tree.as_ref().is_some_and(|file_tree| file_tree.find(path).is_some())
+        };
+        if let Some((selection, page)) = self.trail.vanished.take_if(has_returned) {
+            context.selection = selection;
+            self.panes.page.return_to(page);
+        }
+        let selected = context.selection.clone();
+        self.tree.sync(context, self.panes.get(context.showing).lit());
+        if context.selection != selected {
+            self.trail.vanished.get_or_insert_with(|| (selected, self.panes.page.bookmark()));
+        }
     }
 
     /// Brings an open picker up to date, and carries out what was picked in it, which may open another.

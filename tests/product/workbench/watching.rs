@@ -25,7 +25,7 @@ fn directories_come_move_and_go() {
     fs::create_dir_all(sandbox.path("site/a/b/c")).unwrap();
     // Once this shows, the empty directories have been seen too.
     sandbox.write("site/about.tsx", "export const about = 1;\n");
-    terminal.sees("± about.tsx");
+    terminal.sees("≠ about.tsx");
     sandbox.write("site/a/b/c/deep.py", "depth = 3\n");
     terminal.sees("3 unpacted");
 

@@ -73,6 +73,28 @@ fn a_file_opens_on_its_changes_while_it_is_stale_and_its_source_has_a_gutter() {
 }
 
 #[test]
+fn a_file_that_goes_and_comes_back_is_still_selected_unless_a_key_was_pressed() {
+    let sandbox = shop_with_callers();
+    let mut terminal = Terminal::workbench(&sandbox);
+    terminal.press("@discount\rj").sees("╭ cart/prices.py");
+    terminal.press("t").sees("Theme:");
+    std::fs::remove_file(sandbox.path("cart/prices.py")).unwrap();
+    terminal.sees("removed    prices.py");
+    // Git makes it empty, and then fills it.
+    sandbox.write("cart/prices.py", "");
+    terminal.sees("╭ cart/prices.py");
+    sandbox.git(&["checkout", "."]);
+    terminal.sees_all(&["0 stale", "╭ cart/prices.py", "return price"]);
+    assert_ne!(terminal.cell("return price").bgcolor(), terminal.cell("def discount").bgcolor());
+
+    std::fs::remove_file(sandbox.path("cart/prices.py")).unwrap();
+    terminal.sees("removed    prices.py");
+    terminal.press("t").sees("Theme: colourblind");
+    sandbox.git(&["checkout", "."]);
+    terminal.sees_all(&["0 stale", "╭ cart ─", "Lines: 4 by a model"]);
+}
+
+#[test]
 fn a_removed_file_and_a_moved_one_are_opened_from_their_directory() {
     let sandbox = shop_with_callers();
     std::fs::remove_file(sandbox.path("cart/limits.py")).unwrap();

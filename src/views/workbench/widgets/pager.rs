@@ -14,6 +14,8 @@ pub struct Pager {
     at: usize,
     /// The text was scrolled under the cursor, which the next draw brings back into view.
     is_adrift: bool,
+    /// The last document had no link for the cursor to stand on.
+    is_parked: bool,
     /// The line of the last match, which may have no link.
     found: Option<usize>,
 }
@@ -99,7 +101,7 @@ impl Pager {
 
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, document: &Document, shows_cursor: bool) {
         let Document { lines, links, .. } = document;
-        self.at = self.at.min(links.len().saturating_sub(1));
+        self.keep_cursor(document);
         let from = self.found.or(links.get(self.at).map(|link| link.lines.start)).unwrap_or(0);
         if let Some(line) = canvas.seek(from, lines.len(), |line| lines[line].text()) {
             self.go_to(line, document);
@@ -114,6 +116,16 @@ impl Pager {
         let ground = if canvas.focused { Ground::Selected } else { Ground::Resting };
         for (_, place) in self.reader.rows_shown().iter().filter(|(line, _)| link.lines.contains(line)) {
             canvas.shade(place.outer(Margin::new(1, 0)), ground);
+        }
+    }
+
+    /// A file is empty for a moment while it is saved, and the cursor must outlast that.
+    fn keep_cursor(&mut self, Document { links, .. }: &Document) {
+        let was_parked = std::mem::replace(&mut self.is_parked, links.is_empty() && self.at > 0);
+        let Some(last) = links.len().checked_sub(1) else { return };
+        self.at = self.at.min(last);
+        if was_parked {
+            self.reader.centre(links[self.at].lines.start);
         }
     }
 
