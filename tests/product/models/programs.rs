@@ -1,22 +1,15 @@
 //! The providers that are programs, played by shell scripts.
 #![cfg(unix)]
 
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::json;
 
 use super::{assert_holds, assert_model_wrote_the_page, ledger, one_file};
 use crate::support::model::HONEST;
 use crate::support::{Run, Sandbox};
 
-fn script(sandbox: &Sandbox, path: &str, body: &str) {
-    sandbox.write(path, format!("#!/bin/sh\n{body}\n"));
-    std::fs::set_permissions(sandbox.path(path), PermissionsExt::from_mode(0o755)).unwrap();
-}
-
 /// `--provider-command` names the script, so that no test can start a real agent.
 fn pact(sandbox: &Sandbox, provider: &str, body: &str, flags: &[&str]) -> Run {
-    script(sandbox, "../stand-in", body);
+    sandbox.write_script("../stand-in", body);
     sandbox.warlock(
         &[&["pact", "--yes", "--provider", provider, "--provider-command", "../stand-in"], flags].concat(),
     )
@@ -43,7 +36,7 @@ fn a_command_reads_the_prompt_in_an_empty_folder() {
 #[test]
 fn a_relative_command_in_the_config_is_not_taken_from_the_repository() {
     let sandbox = one_file();
-    script(&sandbox, "describe.sh", "touch ~/ran");
+    sandbox.write_script("describe.sh", "touch ~/ran");
     for command in ["./describe.sh", "sh describe.sh"] {
         sandbox.write_config(&format!("[model]\nprovider = 'command'\nprovider_command = '{command}'"));
         sandbox.warlock(&["pact", "--yes"]).exits(4);

@@ -86,12 +86,17 @@ impl Sandbox {
         self.env.insert(name.to_owned(), value.into());
     }
 
+    #[cfg(unix)]
+    pub fn write_script(&self, path: impl AsRef<Path>, script: &str) {
+        self.write(&path, format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(self.path(path), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
     /// Puts a shell script first on `PATH`.
     #[cfg(unix)]
     pub fn install(&mut self, name: &str, script: &str) {
         let folder = self.outside().join("bin");
-        self.write(folder.join(name), format!("#!/bin/sh\n{script}\n"));
-        fs::set_permissions(folder.join(name), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+        self.write_script(folder.join(name), script);
         self.set_env("PATH", format!("{}:{}", folder.display(), self.env["PATH"].display()));
     }
 

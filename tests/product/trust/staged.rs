@@ -51,11 +51,9 @@ fn a_fresh_page_that_is_not_staged_does_not_pass_for_staged() {
 #[cfg(unix)]
 #[test]
 fn a_pre_commit_hook_keeps_every_kind_of_commit_green() {
-    use std::os::unix::fs::PermissionsExt;
     let sandbox = committed();
-    let hook = format!("#!/bin/sh\ncd shop && exec '{}' pact --staged ..\n", Sandbox::BINARY);
-    sandbox.write(".git/hooks/pre-commit", hook);
-    fs::set_permissions(sandbox.path(".git/hooks/pre-commit"), fs::Permissions::from_mode(0o755)).unwrap();
+    let hook = format!("cd shop && exec '{}' pact --staged ..", Sandbox::BINARY);
+    sandbox.write_script(".git/hooks/pre-commit", &hook);
     for (name, how) in [("Everything", "--all"), ("OnePath", "site/home.tsx"), ("Staged", "--")] {
         sandbox.write("site/home.tsx", format!("export function {name}() {{}}\n"));
         if how == "--" {
