@@ -87,7 +87,7 @@ pub fn credentials(text: &str, syntax: Syntax) -> Vec<Range<usize>> {
     let ats = memchr::memchr_iter(b'@', text.as_bytes());
     let logins = ats.filter_map(|at| marked::dsn_password(behind(text, at), ahead(text, at + 1)));
     let cells = if syntax == Syntax::Table { position::tabled(text) } else { Vec::new() };
-    scan.found.extend(logins.chain(cells).map(|credential| range_in(text, credential)));
+    scan.add_whole(logins.chain(cells));
     scan.found
 }
 
@@ -174,7 +174,7 @@ impl<'a> Scan<'a> {
             .is_some_and(|label| label.starts_with("END"));
         if header_end >= self.key_end && !is_footer {
             let (runs, length) = marked::key_material(&self.text[header_end..]);
-            self.found.extend(runs.into_iter().map(|run| range_in(self.text, run)));
+            self.add_whole(runs);
             self.key_end = header_end + length;
         }
     }
@@ -182,7 +182,7 @@ impl<'a> Scan<'a> {
     fn follow_insert(&mut self, keyword_end: usize) {
         if keyword_end >= self.rows_end {
             let (credentials, length) = position::inserted(&self.text[keyword_end..]);
-            self.found.extend(credentials.into_iter().map(|credential| range_in(self.text, credential)));
+            self.add_whole(credentials);
             self.rows_end = keyword_end + length;
         }
     }
@@ -190,8 +190,7 @@ impl<'a> Scan<'a> {
     fn read_kubernetes_secrets(&mut self) {
         if !std::mem::replace(&mut self.has_read_secrets, true) {
             let values = record::kubernetes_secrets(self.text).into_iter();
-            let credentials = values.filter(|value| judge::is_credential(value, "", Suspicion::Certain));
-            self.found.extend(credentials.map(|value| range_in(self.text, value)));
+            self.add_whole(values.filter(|value| judge::is_credential(value, "", Suspicion::Certain)));
         }
     }
 
@@ -207,9 +206,13 @@ impl<'a> Scan<'a> {
         let is_alone = literal::last_line(behind(self.text, range.start)).trim().is_empty();
         self.found.push(range.clone());
         if is_alone {
-            let further = marked::wrapped_lines(&self.text[range.end..], range.len());
-            self.found.extend(further.map(|line| range_in(self.text, line)));
+            self.add_whole(marked::wrapped_lines(&self.text[range.end..], range.len()));
         }
+    }
+
+    /// For credentials whose ends are known.
+    fn add_whole(&mut self, credentials: impl IntoIterator<Item = &'a str>) {
+        self.found.extend(credentials.into_iter().map(|credential| range_in(self.text, credential)));
     }
 }
 
