@@ -12,8 +12,7 @@ use crate::base::{RepoPath, text};
 use crate::recover::evidence::{Evidence, EvidenceSource, Recency};
 use crate::recover::limits::LIMITS;
 use crate::recover::redact;
-use crate::source::repo::Git;
-use crate::source::repo::{Blob, Status};
+use crate::source::repo::{Blob, Git, Status};
 
 const RECENT: usize = 10;
 /// Files in conflict whose history is looked up, since each costs two walks of it.

@@ -20,7 +20,6 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::source::repo::{Status, StatusEntry};
 pub use comparison::Comparison;
 pub use history::{CommitLog, GitHistory};
 pub use imports::{is_import, is_own_import};
@@ -40,7 +39,7 @@ use crate::map::index::{File, Index, Map, Snapshot};
 use crate::source::names::Fate;
 use crate::source::outline::part::Part;
 use crate::source::outline::{self, Symbol};
-use crate::source::repo::Repo;
+use crate::source::repo::{Repo, Status, StatusEntry};
 
 #[derive(Clone, Debug, Default)]
 pub struct CaptureOptions {

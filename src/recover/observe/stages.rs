@@ -11,8 +11,7 @@ use crate::base::{RepoPath, Result, secrets, text};
 use crate::map::index::Snapshot;
 use crate::recover::limits::LIMITS;
 use crate::source::outline::part::Part;
-use crate::source::repo::{Blob, StatusEntry};
-use crate::source::repo::{Git, Objects, Repo, Unread};
+use crate::source::repo::{Blob, Git, Objects, Repo, StatusEntry, Unread};
 
 pub struct TouchedFile<'a> {
     pub entry: StatusEntry,

@@ -15,8 +15,7 @@ use crate::map::index::Snapshot;
 use crate::recover::dossier::Area;
 use crate::recover::evidence::Evidence;
 use crate::source::outline::part::Part;
-use crate::source::repo::{Git, Repo};
-use crate::source::repo::{Status, StatusEntry};
+use crate::source::repo::{Git, Repo, Status, StatusEntry};
 
 /// Stands for HEAD before the first commit: in SHA-1, and in SHA-256.
 const EMPTY_TREES: [&str; 2] = [

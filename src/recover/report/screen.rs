@@ -192,7 +192,7 @@ fn telling(symbols: &[SymbolChange]) -> Vec<&SymbolChange> {
     };
     let is_implied = |symbol: &SymbolChange| match symbol.change {
         Fate::Changed => symbols.iter().any(|member| owns(symbol, member) && member.change != Fate::Changed),
-        verb => symbols.iter().any(|owner| owns(owner, symbol) && owner.change == verb),
+        fate => symbols.iter().any(|owner| owns(owner, symbol) && owner.change == fate),
     };
     let mut telling: Vec<&SymbolChange> = symbols.iter().filter(|symbol| !is_implied(symbol)).collect();
     telling.sort_by_key(|symbol| (symbol.change == Fate::Changed, symbol.name.contains('.')));

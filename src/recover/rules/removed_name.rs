@@ -7,8 +7,7 @@ use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{FileVersion, Occurrence, Scene, WorkFile, is_import};
 use crate::recover::roles::tells_history;
 use crate::recover::{Claim, ClaimId};
-use crate::source::names::Fate;
-use crate::source::names::Mismatch;
+use crate::source::names::{Fate, Mismatch};
 use crate::source::outline::Symbol;
 
 /// What is left to mend in code, or in documents.
