@@ -29,17 +29,25 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
     if file.metadata()?.is_file() { Ok(file) } else { Err(refusal()) }
 }
 
+/// One call does for any depth, where the kernel has it and no sandbox forbids it. So `None` proves nothing.
+#[cfg(target_os = "linux")]
+pub fn open_through_no_link(path: &Path) -> Option<File> {
+    use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
+    let flags = OFlags::NONBLOCK | OFlags::CLOEXEC;
+    openat2(CWD, path, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS).ok().map(File::from)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn open_through_no_link(_: &Path) -> Option<File> {
+    None
+}
+
 /// Whether `folder`, or a directory on the way to it from `root`, is a link. `root` itself is canonical.
 pub fn passes_a_link(root: &Path, folder: &RepoPath) -> io::Result<bool> {
     let on_disk = folder.under(root);
-    // One call does for any depth, where the kernel has it and no sandbox forbids it.
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
-        let flags = OFlags::PATH | OFlags::CLOEXEC;
-        if openat2(CWD, &on_disk, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS).is_ok() {
-            return Ok(false);
-        }
+    // With its final slash, the path cannot open a pipe or a device.
+    if open_through_no_link(&on_disk.join("")).is_some() {
+        return Ok(false);
     }
     for step in on_disk.ancestors().take_while(|step| *step != root) {
         if fs::symlink_metadata(step)?.is_symlink() {

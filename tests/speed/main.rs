@@ -29,9 +29,12 @@ struct Args {
     /// Measure instead how full a pact keeps this many jobs, against a model of fixed latency
     #[arg(long)]
     jobs: Option<usize>,
-    /// The name that `refs` looks for
+    /// The name that `refs` and `grep` look for
     #[arg(long, default_value = "bulk_create")]
     name: String,
+    /// The file, inside the folder, that `impact` starts from
+    #[arg(long, default_value = "django/core/paginator.py")]
+    file: String,
     /// Leave out the work that starts with no cache
     #[arg(long)]
     warm: bool,
@@ -68,6 +71,12 @@ fn measure(scratch: &Scratch, args: &Args) {
     let pack = ["pack", "--path", ".", "--task", TASK, "--budget", "8000"];
     compare(scratch, "pack", &pack, GIT_STATUS, WARM_RUNS, || ());
     compare(scratch, "refs", &["refs", &args.name], GIT_STATUS, WARM_RUNS, || ());
+    for pattern in [&args.name, r"def \w+_create", "self"] {
+        let ripgrep = ["rg", "--line-number", pattern, "."];
+        compare(scratch, &format!("grep {pattern}"), &["grep", pattern], &ripgrep, WARM_RUNS, || ());
+    }
+    let start = format!("copy0/{}", args.file);
+    compare(scratch, "impact", &["impact", &start], GIT_STATUS, WARM_RUNS, || ());
     let edits = Cell::new(0);
     compare(scratch, "pact after an edit", &["pact"], GIT_STATUS, WARM_RUNS, || {
         let code = format!("def edit_{}(): pass\n", edits.replace(edits.get() + 1));

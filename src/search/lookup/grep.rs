@@ -1,23 +1,23 @@
 //! The lines that match a pattern, each with the symbol that encloses it.
 
-use std::fmt;
 use std::sync::Arc;
+use std::{fmt, io};
 
 use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
-use grep_searcher::sinks::Bytes;
-use grep_searcher::{Searcher, SearcherBuilder};
+use grep_searcher::sinks::UTF8;
+use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkMatch};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::check_scope;
 use super::uses::{excerpt, within};
 use crate::base::{Error, RepoPath, Result, Warnings, secrets, text};
-use crate::map::index::{File, FileKind, Index, Snapshot};
-use crate::search::route::{Corpus, Router};
+use crate::map::index::{File, FileKind, Snapshot};
+use crate::search::route::{Corpus, Router, TextForm};
 use crate::source::outline::Outline;
 use crate::source::outline::part::Part;
-use crate::source::repo::Content;
+use crate::source::repo::{Content, Repo};
 
 /// In bytes. A longer line is cut.
 const LONGEST_VERBATIM: usize = 200;
@@ -58,13 +58,6 @@ pub struct Match {
     verbatim: Option<String>,
 }
 
-struct MatchingFile<'a> {
-    file: &'a File,
-    count: usize,
-    /// Kept only for as many as could be listed.
-    lines: Vec<Match>,
-}
-
 /// Product code comes first. It searches what `show` would give, so a pattern cannot probe a credential.
 pub fn grep(
     router: &mut Router,
@@ -76,26 +69,9 @@ pub fn grep(
     let matcher = matcher(request)?;
     check_scope(index, snapshot, scope)?;
     let files = snapshot.file(scope).map_or_else(|| snapshot.files_within(scope), std::slice::from_ref);
-    let searcher = || SearcherBuilder::new().bom_sniffing(false).build();
-    let search = |searcher: &mut Searcher, file| search(index, searcher, &matcher, file, request, warnings);
-    let mut found: Vec<MatchingFile> = files.par_iter().map_init(searcher, search).flatten().collect();
-    let (match_count, file_count) = (found.iter().map(|it| it.count).sum(), found.len());
-    found.sort_by_cached_key(|it| {
-        if it.file.script { Part::of_script(&it.file.path) } else { Part::of(&it.file.path) }
-    });
-    let mut room = request.limit;
-    found.retain_mut(|it| {
-        it.lines.truncate(room);
-        room -= it.lines.len();
-        !it.lines.is_empty()
-    });
-    if found.is_empty() {
-        return Ok(Matches::default());
-    }
-    let matches = router.search(snapshot, warnings, |corpus| {
-        found.par_iter().map(|it| with_symbols(corpus, it)).collect::<Result<Vec<_>>>()
-    })?;
-    Ok(Matches { matches: matches.concat(), match_count, file_count })
+    router.search(snapshot, warnings, |corpus| {
+        Search { repo: index.repo(), corpus, matcher: &matcher, request, warnings }.run(files)
+    })
 }
 
 fn matcher(request: &GrepRequest) -> Result<RegexMatcher> {
@@ -116,59 +92,116 @@ fn matcher(request: &GrepRequest) -> Result<RegexMatcher> {
     })
 }
 
-fn search<'a>(
-    index: &Index,
-    searcher: &mut Searcher,
-    matcher: &RegexMatcher,
-    file: &'a File,
-    request: &GrepRequest,
-    warnings: &Warnings,
-) -> Option<MatchingFile<'a>> {
-    if let FileKind::Unreadable(cause) = &file.kind {
-        warnings.add(cause);
+struct Search<'a> {
+    repo: &'a Repo,
+    corpus: Corpus<'a>,
+    matcher: &'a RegexMatcher,
+    request: &'a GrepRequest,
+    warnings: &'a Warnings,
+}
+
+/// One thread's own, since threads that share a matcher wait for its scratch space.
+struct Counter {
+    searcher: Searcher,
+    matcher: RegexMatcher,
+    buffer: Vec<u8>,
+}
+
+struct LineCount(usize);
+
+impl Sink for LineCount {
+    type Error = io::Error;
+
+    fn matched(&mut self, _: &Searcher, _: &SinkMatch) -> io::Result<bool> {
+        self.0 += 1;
+        Ok(true)
     }
-    if file.kind != FileKind::Regular {
-        return None;
+}
+
+impl Search<'_> {
+    /// Counts in every file, and then reads again only those that the limit leaves room for.
+    fn run(&self, files: &[File]) -> Result<Matches> {
+        let counter = || Counter {
+            searcher: SearcherBuilder::new().bom_sniffing(false).line_number(false).build(),
+            matcher: self.matcher.clone(),
+            buffer: Vec::new(),
+        };
+        let counted =
+            files.par_iter().map_init(counter, |counter, file| Some((file, self.count(file, counter)?)));
+        let mut counted: Vec<(&File, usize)> = counted.flatten().filter(|(_, count)| *count > 0).collect();
+        let (match_count, file_count) = (counted.iter().map(|(_, count)| count).sum(), counted.len());
+        counted.sort_by_cached_key(|(file, _)| {
+            if file.script { Part::of_script(&file.path) } else { Part::of(&file.path) }
+        });
+        let mut room = self.request.limit;
+        counted.retain_mut(|(_, count)| {
+            *count = room.min(*count);
+            room -= *count;
+            *count > 0
+        });
+        let listed: Result<Vec<Vec<Match>>> =
+            counted.par_iter().map(|(file, count)| self.list(file, *count)).collect();
+        Ok(Matches { matches: listed?.concat(), match_count, file_count })
     }
-    if file.size > Content::SIZE_LIMIT {
-        warnings.add(format!("{} is over the size limit and was not searched", file.path));
-        return None;
+
+    /// `None` if the file is not searched.
+    fn count(&self, file: &File, Counter { searcher, matcher, buffer }: &mut Counter) -> Option<usize> {
+        if let FileKind::Unreadable(cause) = &file.kind {
+            self.warnings.add(cause);
+        }
+        let member = self.corpus.member(self.corpus.position(&file.path)?)?;
+        if file.size > Content::SIZE_LIMIT {
+            self.warnings.add(format!("{} is over the size limit and was not searched", file.path));
+        }
+        let content;
+        let text = match member.text {
+            TextForm::Absent => return None,
+            TextForm::Verbatim if self.repo.read_unchanged(&file.path, file.size, buffer) => buffer,
+            _ => {
+                content = self.read(file)?;
+                content.any_text()?.as_bytes()
+            }
+        };
+        let mut count = LineCount(0);
+        searcher.search_slice(&*matcher, text, &mut count).ok()?;
+        Some(count.0)
     }
-    let cannot_read = |cause: &std::io::Error| {
-        warnings.add_unless_gone(&Error::io("read", file.path.as_str(), cause), "not searched")
-    };
-    let bytes = index.repo().read_raw(&file.path).inspect_err(cannot_read).ok()?;
-    // Most files are plain and do not match, so they are neither decoded nor masked.
-    let is_plain = !bytes.starts_with("\u{feff}".as_bytes())
-        && memchr::memchr(b'\r', &bytes).is_none()
-        && str::from_utf8(&bytes).is_ok();
-    if is_plain && matcher.find_candidate_line(&bytes).is_ok_and(|line| line.is_none()) {
-        return None;
-    }
-    let content = Content::from_bytes(&file.path, &bytes);
-    let wants_context = request.before + request.after > 0;
-    let (mut count, mut lines) = (0, Vec::new());
-    let sink = Bytes(|number, line| {
-        count += 1;
-        if lines.len() < request.limit {
-            let at = matcher.find(line).ok().flatten().map_or(0, |found| found.start());
-            let line = String::from_utf8_lossy(line);
-            lines.push(Match {
+
+    fn list(&self, file: &File, most: usize) -> Result<Vec<Match>> {
+        let content = self.read(file);
+        let text = content.as_ref().and_then(Content::any_text).unwrap_or_default();
+        let symbols = self.corpus.position(&file.path).map(|file| self.corpus.symbols(file)).transpose()?;
+        let outline = Outline::recalled(symbols.unwrap_or_default(), Vec::new());
+        let wants_context = self.request.before + self.request.after > 0;
+        let mut matches = Vec::new();
+        let sink = UTF8(|number, line| {
+            let at = self.matcher.find(line.as_bytes()).ok().flatten().map_or(0, |found| found.start());
+            matches.push(Match {
                 path: file.path.clone(),
                 line: number as usize,
-                text: excerpt(&line, at),
-                verbatim: wants_context.then(|| verbatim(&line, at)),
+                within: outline.enclosing(number as usize).map(within),
+                text: excerpt(line, at),
+                verbatim: wants_context.then(|| verbatim(line, at)),
                 ..Match::default()
             });
+            Ok(matches.len() < most)
+        });
+        let mut searcher = SearcherBuilder::new().bom_sniffing(false).build();
+        searcher
+            .search_slice(self.matcher, text.as_bytes(), sink)
+            .map_err(|cause| Error::io("search", file.path.as_str(), &cause))?;
+        if wants_context {
+            add_context(&mut matches, text, self.request);
         }
-        Ok(true)
-    });
-    let text = content.any_text()?;
-    searcher.search_slice(matcher, text.as_bytes(), sink).inspect_err(cannot_read).ok()?;
-    if wants_context {
-        add_context(&mut lines, text, request);
+        Ok(matches)
     }
-    (count > 0).then_some(MatchingFile { file, count, lines })
+
+    fn read(&self, file: &File) -> Option<Content> {
+        self.repo
+            .read(&file.path)
+            .inspect_err(|cause| self.warnings.add_unless_gone(cause, "not searched"))
+            .ok()
+    }
 }
 
 /// Keeps the spacing, since an agent edits by what it has read.
@@ -189,14 +222,6 @@ fn add_context(matches: &mut [Match], text: &str, request: &GrepRequest) {
         *before = lines[first..*line - 1].iter().map(shown).collect();
         *after = lines[*line..given].iter().map(shown).collect();
     }
-}
-
-fn with_symbols(corpus: Corpus, found: &MatchingFile) -> Result<Vec<Match>> {
-    let path = &found.file.path;
-    let symbols = corpus.position(path).map(|file| corpus.symbols(file)).transpose()?;
-    let outline = Outline::recalled(symbols.unwrap_or_default(), Vec::new());
-    let with_symbol = |it: &Match| Match { within: outline.enclosing(it.line).map(within), ..it.clone() };
-    Ok(found.lines.iter().map(with_symbol).collect())
 }
 
 impl Match {

@@ -16,7 +16,7 @@ use crate::source::repo::{Body, Content, Unread};
 pub const PACK_TITLE: &str = "# Context Bundle\n";
 
 /// Part of every key. It changes with the layout of [`Document`], and with what is counted in it.
-const LAYOUT: u64 = 7;
+const LAYOUT: u64 = 8;
 const LEADING_NAMES: usize = 8;
 
 /// A file to be searched.
@@ -56,6 +56,26 @@ pub enum Noise {
     OwnOutput,
 }
 
+/// How a file's text stands to its bytes.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TextForm {
+    Absent,
+    /// They are the same, provided that its lines end in LF.
+    Verbatim,
+    /// Decoding or masking changes them.
+    Altered,
+}
+
+impl TextForm {
+    fn of(content: &Content) -> Self {
+        match content.any_text() {
+            None => Self::Absent,
+            Some(text) if Digest::of(text) == content.digest => Self::Verbatim,
+            Some(_) => Self::Altered,
+        }
+    }
+}
+
 /// What every question needs to know about every file.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Member {
@@ -64,6 +84,7 @@ pub struct Member {
     pub size: u64,
     pub part: Part,
     pub noise: Option<Noise>,
+    pub text: TextForm,
     /// How many terms each field holds.
     lengths: [u32; FIELD_COUNT],
 }
@@ -221,6 +242,7 @@ impl Document {
             size: content.size.min(Content::SIZE_LIMIT),
             part: Part::of_text(path, content.text().unwrap_or_default()),
             noise,
+            text: TextForm::of(content),
             lengths: tally.lengths,
         };
         Prepared { member, encoded: encode(&document), vocabulary: document.vocabulary }

@@ -32,7 +32,7 @@ mod terms;
 mod trace;
 
 pub use corpus::Corpus;
-pub use document::{LineKind, Noise, PACK_TITLE, Source};
+pub use document::{LineKind, Noise, PACK_TITLE, Source, TextForm};
 pub use explanation::Explanation;
 pub use hit::Hit;
 pub use intent::Intent;

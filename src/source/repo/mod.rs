@@ -140,6 +140,19 @@ impl Repo {
         read().map_err(|cause| Error::io("read", path.to_string(), &cause))
     }
 
+    /// The quickest way to the bytes of a file that a scan has just found regular. False if that fails, or if
+    /// there are not exactly `size` of them.
+    pub fn read_unchanged(&self, path: &RepoPath, size: u64, buffer: &mut Vec<u8>) -> bool {
+        let file = match files::open_through_no_link(&path.under(&self.root)) {
+            Some(file) => Ok(file),
+            None => self.unlinked(path).and_then(|on_disk| files::open_regular(&on_disk)),
+        };
+        buffer.resize(size as usize + 1, 0);
+        let is_whole = file.and_then(|mut file| file.read(buffer)).is_ok_and(|read| read as u64 == size);
+        buffer.pop();
+        is_whole
+    }
+
     /// The bytes of one of warlock's own files, such as a page.
     pub fn read_raw(&self, path: &RepoPath) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();

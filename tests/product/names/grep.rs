@@ -57,3 +57,16 @@ fn any_encoding_matches_and_no_secret_does() {
     };
     assert_eq!([count("^menu=café$"), count(&made_up_token()[..12])], [2, 0]);
 }
+
+#[test]
+fn lines_past_the_limit_are_counted_as_they_would_be_shown() {
+    let sandbox = project("\n--- a.py\nsign_in(1)");
+    sandbox.write("b.py", format!("sign_in(\"{}\")\n", made_up_token()));
+    sandbox.write("c.py", "sign_in(2)\n");
+    let count = |pattern: &str| {
+        sandbox.warlock(&["grep", "--json", "--limit", "1", pattern]).succeeds().json()["match_count"].clone()
+    };
+    assert_eq!([count(&format!(r"\(1|{}", &made_up_token()[..12])), count(r"\(1|REDACTED")], [1, 2]);
+    sandbox.write("c.py", "sign_in(2)\r\n");
+    assert_eq!(count(r"\)$"), 3);
+}
