@@ -1,6 +1,7 @@
-//! What a file is for, told from its path.
+//! What a file is for, and in which language, told from its path.
 
 use crate::base::RepoPath;
+use crate::source::outline::Language;
 use crate::source::outline::part::Part;
 
 const MANIFESTS: &[&str] = &[
@@ -49,4 +50,12 @@ pub fn tells_history(path: &RepoPath) -> bool {
 pub fn is_code(path: &RepoPath) -> bool {
     !is_document(path)
         && path.extension().is_none_or(|extension| !["log", "pyc"].contains(&extension.as_str()))
+}
+
+/// Whether a name in one file can refer to a declaration in the other.
+pub fn share_a_language(a: &RepoPath, b: &RepoPath) -> bool {
+    match [a, b].map(Language::of_path) {
+        [Some(a), Some(b)] => a.can_refer_to(b),
+        _ => a.extension() == b.extension(),
+    }
 }

@@ -4,4 +4,4 @@ pub mod impact;
 pub mod lookup;
 pub mod pack;
 pub mod route;
-mod workspace;
+pub mod workspace;

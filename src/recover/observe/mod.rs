@@ -22,7 +22,6 @@ use std::sync::Arc;
 
 pub use comparison::Comparison;
 pub use history::{CommitLog, GitHistory};
-pub use imports::{is_import, is_own_import};
 pub use occurrences::{Occurrence, Occurrences};
 pub use operation::{Operation, Stage, in_progress};
 pub use session::Session;

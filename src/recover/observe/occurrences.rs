@@ -18,7 +18,6 @@ use crate::recover::roles::is_document;
 use crate::search::impact::Stranded;
 use crate::source::names::{Fate, Mismatch};
 use crate::source::outline;
-use crate::source::outline::part;
 use crate::source::repo::Repo;
 
 /// One line that holds a name.
@@ -35,6 +34,10 @@ impl Occurrence {
 
     pub fn declares(&self, name: &str) -> bool {
         self.file.symbols().iter().any(|symbol| symbol.line == self.line && symbol.name == name)
+    }
+
+    pub fn is_import(&self) -> bool {
+        self.file.import_at(self.line).is_some()
     }
 
     pub fn record(&self) -> Evidence {
@@ -91,11 +94,18 @@ impl<'a> Occurrences<'a> {
 
     pub fn left_behind(&self, stranded: &Stranded, wanted: Mismatch) -> Vec<Occurrence> {
         let uses = stranded.uses.iter().filter(|(.., mismatch)| *mismatch == wanted);
-        let occurrence = |(path, line, _): &(RepoPath, usize, Mismatch)| {
+        self.at(uses.map(|(path, line, _)| (path, *line)))
+    }
+
+    pub fn at<'p>(&self, places: impl Iterator<Item = (&'p RepoPath, usize)>) -> Vec<Occurrence> {
+        let occurrence = |(path, line): (&RepoPath, usize)| {
             let at = self.snapshot.files().binary_search_by(|file| file.path.cmp(path)).ok()?;
-            Some(Occurrence { file: self.version(at), line: *line })
+            Some(Occurrence { file: self.version(at), line })
         };
-        uses.take_while(|_| self.session.has_time_for("searching for names")).filter_map(occurrence).collect()
+        places
+            .take_while(|_| self.session.has_time_for("searching for names"))
+            .filter_map(occurrence)
+            .collect()
     }
 
     fn version(&self, at: usize) -> Rc<FileVersion> {
@@ -143,13 +153,12 @@ fn lines_with(file: &Rc<FileVersion>, name: &str, view: &NumberedText) -> Vec<Oc
     lines.map(|(line, _)| Occurrence { file: file.clone(), line }).collect()
 }
 
-/// Changed symbols, the module's old name if it moved, and whatever the code has begun or ceased to name.
+/// Changed symbols, and whatever the code has begun or ceased to name.
 fn watched_names(file: &WorkFile) -> Vec<&str> {
     if !outline::is_source(file.path()) {
         return Vec::new();
     }
     let mut names: Vec<&str> = file.overall.symbols.iter().map(|edit| edit.symbol.name.as_str()).collect();
-    names.extend(file.vacated().map(part::subject));
     names.extend(file.new_names().into_iter().chain(file.shed_names()));
     names.extend(file.new_imports().into_iter().map(|(name, _)| name));
     names

@@ -1,7 +1,8 @@
-//! Asks `impact` which uses the work has left behind, and which tests it reaches.
+//! Asks `impact` and the resolver what the work has left behind, and which tests it reaches.
 
 use std::sync::Arc;
 
+use super::imports::Imports;
 use super::session::Session;
 use super::version::FileVersion;
 use super::work::WorkFile;
@@ -9,6 +10,7 @@ use crate::base::{RepoPath, Warnings};
 use crate::map::index::{Index, Snapshot};
 use crate::search::impact::{self, FileChange, ImpactRequest, Stranded};
 use crate::search::route::Router;
+use crate::search::workspace::Workspace;
 use crate::source::outline;
 use crate::source::outline::part::Part;
 use crate::source::repo::Content;
@@ -19,6 +21,7 @@ const TASK: &str = "looking for callers";
 pub struct Reach {
     /// The uses that no longer fit what they use.
     pub stranded: Vec<Stranded>,
+    pub imports: Imports,
     /// The likeliest first.
     pub tests: Vec<RepoPath>,
 }
@@ -27,8 +30,7 @@ pub fn find(session: &Session, index: &Index, snapshot: &Arc<Snapshot>, work: &[
     let is_own_source = |file: &&WorkFile| {
         outline::is_source(file.path()) && !file.entry.conflicted && file.part != Part::Foreign
     };
-    let sources: Vec<&WorkFile> =
-        work.iter().filter(is_own_source).filter(|file| !file.overall.is_empty()).collect();
+    let sources: Vec<&WorkFile> = work.iter().filter(is_own_source).collect();
     let compare = |file: &&WorkFile| {
         let content = |version: &FileVersion| {
             version.exists.then(|| Content::from_bytes(file.path(), version.text.as_str().as_bytes()))
@@ -40,15 +42,21 @@ pub fn find(session: &Session, index: &Index, snapshot: &Arc<Snapshot>, work: &[
             content(file.now()).as_ref(),
         ))
     };
+    let edited = sources.iter().filter(|file| !file.overall.is_empty());
     let changes: Vec<FileChange> =
-        sources.iter().take_while(|_| session.has_time_for(TASK)).filter_map(compare).collect();
-    if changes.is_empty() || !session.has_time_for(TASK) {
+        edited.take_while(|_| session.has_time_for(TASK)).filter_map(compare).collect();
+    if sources.is_empty() || !session.has_time_for(TASK) {
         return Reach::default();
     }
     let (mut router, warnings) = (Router::new(index), Warnings::default());
     let stranded = session.attempt(impact::stranded(&mut router, snapshot, &changes, &warnings));
+    let follow = |workspace: &Workspace| Ok(Imports::follow(workspace, &sources));
+    let imports =
+        session.attempt(router.search(snapshot, &warnings, |corpus| {
+            Workspace::with(index, snapshot, corpus, &warnings, follow)
+        }));
     let mut tests = Vec::new();
-    if session.has_time_for(TASK) {
+    if !changes.is_empty() && session.has_time_for(TASK) {
         let found = impact::of_changes(
             &mut router,
             snapshot,
@@ -59,5 +67,5 @@ pub fn find(session: &Session, index: &Index, snapshot: &Arc<Snapshot>, work: &[
         tests.extend(session.attempt(found).into_iter().flat_map(|found| found.tests).map(|test| test.path));
     }
     warnings.take().into_iter().for_each(|warning| session.warn(warning));
-    Reach { stranded: stranded.unwrap_or_default(), tests }
+    Reach { stranded: stranded.unwrap_or_default(), imports: imports.unwrap_or_default(), tests }
 }

@@ -1,7 +1,8 @@
 //! One version of one file: outlined, and addressed by line.
 
 use std::cell::OnceCell;
-use std::ops::Range;
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
 
 use super::session::Session;
 use crate::base::{RepoPath, secrets, text, words};
@@ -11,7 +12,7 @@ use crate::recover::limits::LIMITS;
 use crate::recover::redact;
 use crate::recover::roles::is_document;
 use crate::source::names::{self, Facts};
-use crate::source::outline::{Kind, Outline, Symbol};
+use crate::source::outline::{Feature, Kind, Outline, Symbol};
 use crate::source::repo::{PAGE_NAME, Unread, detect_noise};
 
 const LINES_AROUND: usize = 3;
@@ -179,8 +180,30 @@ impl FileVersion {
         self.masked.get_or_init(|| NumberedText::new(mask(&self.path, self.text.as_str())))
     }
 
-    pub(super) fn facts(&self) -> &Facts {
+    fn facts(&self) -> &Facts {
         self.facts.get_or_init(|| names::read(&self.path, self.text.as_str(), Some(self.outline.clone())))
+    }
+
+    /// Each name that an import binds, with the line that first does.
+    pub fn imported_names(&self) -> BTreeMap<&str, usize> {
+        let mut names = BTreeMap::new();
+        for (name, line) in self.import_facts().into_iter().flat_map(Facts::imported_names) {
+            names.entry(name).or_insert(line);
+        }
+        names
+    }
+
+    pub fn wildcard_imports(&self) -> usize {
+        self.import_facts().map_or(0, Facts::wildcard_count)
+    }
+
+    fn import_facts(&self) -> Option<&Facts> {
+        (Feature::NamedImports.holds_for(&self.path) && !self.code.as_str().is_empty()).then(|| self.facts())
+    }
+
+    /// The lines of the import that holds `line`, if one does.
+    pub fn import_at(&self, line: usize) -> Option<RangeInclusive<usize>> {
+        self.facts().import_at(line)
     }
 
     pub fn credential_lines(&self) -> Vec<usize> {

@@ -5,7 +5,7 @@ use super::wording::{code, excerpts, places, some_of};
 use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
-use crate::recover::observe::{Occurrence, Scene, is_import};
+use crate::recover::observe::{Occurrence, Scene};
 use crate::source::names::Fate;
 
 /// Names that code often imports, and that the language also has without an import.
@@ -23,7 +23,6 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
         if now.wildcard_imports() > file.overall.old.wildcard_imports() {
             continue;
         }
-        let imports = now.import_lines();
         for name in before.into_keys().filter(|name| !after.contains_key(name)) {
             // A Rust crate can be named without its import.
             let is_crate = file.path().name().ends_with(".rs")
@@ -36,8 +35,10 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
             {
                 continue;
             }
-            let lines =
-                now.code.numbered().filter(|(number, line)| !imports.contains(number) && needs(line, name));
+            let lines = now
+                .code
+                .numbered()
+                .filter(|(number, line)| needs(line, name) && now.import_at(*number).is_none());
             let uses: Vec<Occurrence> =
                 lines.map(|(line, _)| Occurrence { file: now.clone(), line }).collect();
             let Some(first) = uses.first() else { continue };
@@ -64,8 +65,7 @@ fn needs(line: &str, name: &str) -> bool {
             || name.starts_with(char::is_uppercase)
             || ["(", "::", "!("].iter().any(|sign| after.starts_with(sign))
             || after.strip_prefix('.').is_some_and(|member| member.starts_with(char::is_alphabetic));
-        let opens_an_import_list = after.starts_with("::{");
-        is_telling && !opens_an_import_list && !before.ends_with(['.', ':', '/', '\'', '`'])
+        is_telling && !before.ends_with(['.', ':', '/', '\'', '`'])
     };
-    !is_import(line) && mentions(line, name).any(is_use)
+    mentions(line, name).any(is_use)
 }

@@ -4,7 +4,7 @@ use super::wording::{code, some_of};
 use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
-use crate::recover::observe::{Scene, WorkFile, is_import, is_own_import};
+use crate::recover::observe::{Scene, WorkFile};
 use crate::source::outline::Kind;
 
 /// These import names in order to hand them on.
@@ -34,11 +34,11 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
 
 /// Re-exports, compiler directives, and whatever may be a Rust trait.
 fn works_unnamed(scene: &Scene, file: &WorkFile, name: &str, line: usize) -> bool {
-    let mut above = (1..=line).rev().map(|line| file.now().code.line(line).trim_start());
-    let opening = above.find(|line| is_import(line)).unwrap_or_default();
+    let first_line = file.now().import_at(line).map_or(line, |lines| *lines.start());
+    let opening = file.now().code.line(first_line).trim_start();
     let is_own_type = || {
         let mut sources = scene.uses.sources(name);
-        is_own_import(opening)
+        scene.reach.imports.taking(file.path(), name).is_some()
             && sources.any(|other| other.symbols().iter().any(|it| it.name == name && it.kind != Kind::Trait))
     };
     opening.starts_with("pub")

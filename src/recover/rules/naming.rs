@@ -1,8 +1,7 @@
 //! What a line of code does with a name, as far as its text shows.
 
-use crate::base::{RepoPath, words};
+use crate::base::words;
 use crate::recover::observe::FileVersion;
-use crate::source::outline::Language;
 
 /// What stands before and after each whole `name` in a line, unless it is quoted or a keyword argument.
 pub fn mentions<'a>(line: &'a str, name: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
@@ -36,12 +35,4 @@ pub fn binds(version: &FileVersion, name: &str) -> bool {
             || is_first && [" = ", " := ", ": ", "?: "].iter().any(|sign| after.starts_with(sign))
     };
     version.has_local(name) || version.code.as_str().lines().any(is_binding)
-}
-
-/// Whether a name in one file can refer to a declaration in the other.
-pub fn share_a_language(a: &RepoPath, b: &RepoPath) -> bool {
-    match [a, b].map(Language::of_path) {
-        [Some(a), Some(b)] => a.can_refer_to(b),
-        _ => a.extension() == b.extension(),
-    }
 }

@@ -1,11 +1,10 @@
 //! A name that the work removed or renamed, and that code or a document still uses.
 
-use super::naming::share_a_language;
 use super::wording::{code, excerpts, places, some_of};
 use crate::base::words;
 use crate::recover::draft::{DossierDraft, Urgency};
-use crate::recover::observe::{FileVersion, Occurrence, Scene, WorkFile, is_import};
-use crate::recover::roles::tells_history;
+use crate::recover::observe::{FileVersion, Occurrence, Scene, WorkFile};
+use crate::recover::roles::{share_a_language, tells_history};
 use crate::recover::{Claim, ClaimId};
 use crate::source::names::{Fate, Mismatch};
 use crate::source::outline::Symbol;
@@ -70,7 +69,10 @@ impl Mending {
 fn is_gone(scene: &Scene, file: &WorkFile, symbol: &Symbol) -> bool {
     let name = symbol.name.as_str();
     let holds = |line: &str| words::identifiers(line).any(|word| word == name);
-    let is_imported = file.overall.added_lines().any(|(_, _, line)| is_import(line) && holds(line));
+    let is_imported = file
+        .overall
+        .added_lines()
+        .any(|(number, _, line)| holds(line) && file.now().import_at(number).is_some());
     let is_alias = |other: &FileVersion| {
         let renames = |code: &str| code.contains(&format!(" as {name}"));
         let is_renamed = |line: &str| renames(line) && !line.contains(&format!("{name} as "));

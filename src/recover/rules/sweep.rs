@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::naming::share_a_language;
 use super::wording::{CITED, code, excerpts, places, some_of};
 use crate::base::text;
 use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
-use crate::recover::observe::{Occurrence, Scene, WorkFile, is_import};
+use crate::recover::observe::{Occurrence, Scene, WorkFile};
+use crate::recover::roles::share_a_language;
 use crate::source::outline::part::Part;
 
 /// Fewer functions than this may have lost a name by chance.
@@ -29,7 +29,7 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
         if declarations.is_empty() || declarations.iter().chain(&left).any(|found| scene.is_added(found)) {
             continue;
         }
-        left.retain(|found| Part::of(&found.file.path) == Part::Product && !is_import(found.code()));
+        left.retain(|found| Part::of(&found.file.path) == Part::Product && !found.is_import());
         let Some(first) = left.first().filter(|_| left.len() <= MOST_LEFT_EACH * files.len()) else {
             continue;
         };

@@ -7,16 +7,16 @@ use super::wording::{code, excerpts, places, some_of};
 use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
-use crate::recover::observe::{Occurrence, Scene, WorkFile, is_own_import};
+use crate::recover::observe::{Occurrence, Scene, WorkFile};
 use crate::source::outline::Feature;
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut wanted, mut claims) = (Vec::new(), Vec::new());
     for file in scene.sources().filter(|file| scene.uses.complete && file.now().syntax_error.is_none()) {
-        for name in candidates(file) {
+        for name in candidates(scene, file) {
             // Any other sort of occurrence may be what binds the name.
             let expected =
-                |found: Occurrence| (scene.is_added(&found) && expects(&found, name)).then_some(found);
+                |found: Occurrence| (scene.is_added(&found) && expects(scene, &found, name)).then_some(found);
             let Some(uses) = scene.uses.in_code(name).map(expected).collect::<Option<Vec<Occurrence>>>()
             else {
                 continue;
@@ -41,40 +41,39 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
 }
 
 /// A cheap first sieve, since following a name may mean parsing other files.
-fn candidates(file: &WorkFile) -> Vec<&str> {
-    let telling = file
-        .overall
-        .added_lines()
-        .map(|(_, _, line)| line)
-        .filter(|line| line.contains('(') || is_own_import(line));
-    let held: HashSet<&str> = telling.flat_map(words::identifiers).collect();
+fn candidates<'a>(scene: &Scene, file: &'a WorkFile) -> Vec<&'a str> {
+    let calls = file.overall.added_lines().map(|(_, _, line)| line).filter(|line| line.contains('('));
+    let imported = scene.reach.imports.own(file.path()).filter_map(|import| import.member.as_deref());
+    let held: HashSet<&str> = calls.flat_map(words::identifiers).chain(imported).collect();
     let is_expected = |name: &&str| {
         let first = file
             .overall
             .added_lines()
             .find(|(_, _, line)| line.contains(name) && words::identifiers(line).any(|word| word == *name));
-        first.is_some_and(|(line, ..)| expects(&Occurrence { file: file.overall.new.clone(), line }, name))
+        first.is_some_and(|(line, ..)| {
+            expects(scene, &Occurrence { file: file.overall.new.clone(), line }, name)
+        })
     };
     file.new_names().into_iter().filter(|name| held.contains(name)).filter(is_expected).collect()
 }
 
-fn expects(found: &Occurrence, name: &str) -> bool {
+fn expects(scene: &Scene, found: &Occurrence, name: &str) -> bool {
     let line = found.code();
     let is_declared = found.file.declares(name) || found.file.has_local(name);
     let Some((before, after)) = line.split_once(name).filter(|_| !is_declared) else {
         return false;
     };
-    if is_own_import(line) {
-        return !before.ends_with(" as ");
+    let import = scene.reach.imports.taking(&found.file.path, name);
+    if import.is_some_and(|import| import.lines.contains(&found.line)) {
+        return true;
     }
     let is_own_method = ["self.", "this.", "Self::"].iter().any(|receiver| before.ends_with(receiver));
     let is_bare = !before.ends_with(|c: char| words::is_identifier_char(c) || ".:[@\"'".contains(c))
         && !before.contains("#[")
         && !is_quoted(before);
-    let is_imported =
-        || found.file.code.as_str().lines().any(|line| line.contains(name) && is_own_import(line));
     let has_few_builtins = Feature::FewBuiltins.holds_for(&found.file.path);
     let is_snake_case = name.contains('_') && !name.contains(char::is_uppercase) && !name.starts_with("__");
     let is_called = after.starts_with('(') && !name.starts_with("assert");
-    is_called && (is_own_method || is_bare && has_few_builtins && is_snake_case) || is_bare && is_imported()
+    is_called && (is_own_method || is_bare && has_few_builtins && is_snake_case)
+        || is_bare && import.is_some()
 }

@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::naming::share_a_language;
 use super::wording::some_of;
 use crate::base::{RepoPath, words};
 use crate::recover::Claim;
 use crate::recover::draft::DossierDraft;
 use crate::recover::evidence::Evidence;
 use crate::recover::observe::{Scene, WorkFile};
+use crate::recover::roles::share_a_language;
 use crate::source::outline;
 use crate::source::outline::part::{self, Part};
 

@@ -2,7 +2,9 @@
 //! when a question first needs them.
 
 mod files;
+mod restored;
 mod stored;
 
 pub use files::{Workspace, code_text, is_searchable};
+pub use restored::Restored;
 pub use stored::{Age, facts_of};

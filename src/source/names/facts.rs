@@ -1,10 +1,10 @@
 //! One file's facts, kept as the bytes that are stored. A question decodes only the rows that it needs.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
-use super::model::{Binding, BindingKind, Expr, ExprId, Scope, ScopeId, Site};
+use super::model::{Binding, BindingKind, Expr, ExprId, ImportPath, Scope, ScopeId, Site};
 use crate::base::RepoPath;
 use crate::source::outline::{Dialect, Kind, Outline, Symbol};
 
@@ -19,6 +19,7 @@ enum Section {
     Sites,
     Scopes,
     Exprs,
+    Imports,
     Symbols,
     Comments,
     SyntaxError,
@@ -43,6 +44,7 @@ impl Facts {
         mut entries: Vec<(&str, Entry)>,
         scopes: &[Scope],
         exprs: Vec<u8>,
+        imports: &[ImportPath],
         outline: &Outline,
         has_syntax_error: bool,
     ) -> Self {
@@ -54,6 +56,7 @@ impl Facts {
             table(entries.iter().map(|(_, entry)| encode(&entry.sites))),
             table(scopes.iter().map(encode)),
             exprs,
+            encode(&imports),
             encode(&outline.symbols),
             encode(&outline.plain_comments()),
             encode(&has_syntax_error),
@@ -103,11 +106,20 @@ impl Facts {
     }
 
     /// Each name that an import binds, with its line.
-    pub fn imports(&self) -> impl Iterator<Item = (&str, usize)> {
+    pub fn imported_names(&self) -> impl Iterator<Item = (&str, usize)> {
         self.names().filter(|name| *name != "_").flat_map(|name| {
             let imports = self.bindings(name).into_iter().filter(|it| it.kind == BindingKind::Import);
             imports.map(move |import| (name, import.line as usize))
         })
+    }
+
+    /// The lines of the import that holds `line`, if one does.
+    pub fn import_at(&self, line: usize) -> Option<RangeInclusive<usize>> {
+        self.import_paths().iter().map(ImportPath::lines).find(|lines| lines.contains(&line))
+    }
+
+    pub(super) fn import_paths(&self) -> Vec<ImportPath> {
+        decode(self.section(Section::Imports))
     }
 
     /// How many imports bring in all the members of something.

@@ -15,5 +15,7 @@ mod sweep;
 pub use compare::{Fate, Revision, compare};
 pub use facts::Facts;
 pub use read::{EDITION, read};
-pub use resolve::{Certainty, Declaration, FileId, Project, Reference, Removed, Resolver, Uses};
+pub use resolve::{
+    Certainty, Declaration, FileId, Import, Origin, Project, Reference, Removed, Resolver, Uses,
+};
 pub use signature::{Mismatch, Signature};

@@ -1,6 +1,7 @@
 //! What every language's reader reduces a file to: scopes, bindings, expressions and sites.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
@@ -209,6 +210,20 @@ pub struct Binding {
     pub value: ExprId,
     /// Its value is a declared type, and not what was assigned to it.
     pub is_annotated: bool,
+}
+
+/// One path that an import names, with the first and last line of its statement.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ImportPath {
+    pub first_line: u32,
+    pub last_line: u32,
+    pub path: ExprId,
+}
+
+impl ImportPath {
+    pub fn lines(&self) -> RangeInclusive<usize> {
+        self.first_line as usize..=self.last_line as usize
+    }
 }
 
 /// One place where a name is written, other than to declare it.

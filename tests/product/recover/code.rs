@@ -57,33 +57,6 @@ fn a_removed_name_that_lives_on_as_a_local_is_not_missed() {
 }
 
 #[test]
-fn a_new_import_of_a_file_that_does_not_exist() {
-    let sandbox = project();
-    sandbox.write("shop/lib.rs", "mod queue;\npub mod franking;\n");
-    sandbox.write("shop/web.ts", "import * as all from 'left-pad';\nimport page from './views/home.js';\n");
-    recover(&sandbox, &[])
-        .step(1, "Write the missing module: `franking` (shop/lib.rs:2) and `home` (shop/web.ts:2).");
-}
-
-#[test]
-fn a_namesake_elsewhere_does_not_stand_for_a_missing_module() {
-    let sandbox = project();
-    sandbox.write("other/helpers.py", "x = 1\n");
-    sandbox.write("other/view.ts", "export const x = 1;\n");
-    sandbox.commit("Add helpers");
-    sandbox.write("shop/new.py", "from .helpers import x\nfrom ..other.helpers import x as y\n");
-    sandbox.write("shop/web.ts", "import { x } from '../other/view';\n");
-    recover(&sandbox, &[]).step(1, "Write the missing module: `helpers` (shop/new.py:1).");
-}
-
-#[test]
-fn a_renamed_file_is_still_imported_by_its_old_name() {
-    let sandbox = project();
-    sandbox.git(&["mv", CART, "shop/basket.py"]);
-    recover(&sandbox, &[]).inference("`cart` is still imported at shop/post.py:1").step(1, "shop/post.py:1");
-}
-
-#[test]
 fn a_new_parameter_breaks_a_caller_unless_it_has_a_default() {
     let sandbox = project();
     sandbox.replace(CART, "weight(items)", "weight(items, box)");
@@ -172,30 +145,6 @@ fn a_dependency_changed_without_its_lock_file() {
     sandbox.commit("Lock");
     sandbox.replace("pyproject.toml", "[]", "[\"scales\"]");
     recover(&sandbox, &[]).inference("pyproject.toml changed and uv.lock did not").step(1, "uv.lock");
-}
-
-#[test]
-fn an_import_was_removed_before_its_last_use() {
-    let sandbox = project();
-    sandbox.replace("shop/post.py", "from .cart import basket_weight\n", "");
-    recover(&sandbox, &[])
-        .inference("`basket_weight` is no longer imported, but is still used at shop/post.py:4.")
-        .step(1, "Import or replace `basket_weight`");
-    sandbox.replace("shop/post.py", "basket_weight(items)", "cart.basket_weight(items, \"basket_weight\")");
-    recover(&sandbox, &[]).nothing_from("dropped_import");
-}
-
-#[test]
-fn a_new_import_shows_what_was_to_come_next() {
-    let sandbox = project();
-    sandbox.write("shop/stamp.rs", "pub struct Stamp;\npub trait Franked {}\n");
-    sandbox.commit("Add stamps");
-    let imports =
-        "use std::io::Write;\nuse crate::stamp::{\n    Franked,\n    Stamp,\n};\npub use crate::stamp;\n";
-    sandbox.write("shop/queue.rs", imports.to_owned() + &sandbox.read("shop/queue.rs"));
-    recover(&sandbox, &[]).step(1, "was to use the new import of `Stamp` (shop/queue.rs:4).");
-    sandbox.replace("shop/queue.rs", "waiting: u32", "waiting: u32, _: Stamp");
-    recover(&sandbox, &[]).nothing_from("idle_import");
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod agreement;
 mod code;
 mod evidence;
 mod git;
+mod imports;
 mod interpretation;
 #[cfg(unix)]
 mod last_run;

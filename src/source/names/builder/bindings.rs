@@ -2,7 +2,7 @@
 
 use super::walk::Builder;
 use crate::source::names::facts::decode;
-use crate::source::names::model::{Binding, BindingKind, Expr, ExprId, ScopeKind, SiteRole};
+use crate::source::names::model::{Binding, BindingKind, Expr, ExprId, ImportPath, ScopeKind, SiteRole};
 use crate::source::outline::SyntaxNode as Node;
 
 /// What a variable holds.
@@ -65,6 +65,21 @@ impl<'t> Builder<'t> {
         let annotation = self.typed(declared);
         let value = self.visit_as(initial, annotation);
         if declared.is_some() { Held::annotated(annotation) } else { Held::inferred(value) }
+    }
+
+    /// Notes that the import `statement` names `path`.
+    pub fn note_import(&mut self, statement: Node, path: ExprId) {
+        let span = statement.span();
+        let last_byte = span.end.saturating_sub(1);
+        self.add_import(ImportPath {
+            first_line: self.line_at(span.start),
+            last_line: self.line_at(last_byte),
+            path,
+        });
+    }
+
+    pub fn add_import(&mut self, import: ImportPath) {
+        self.imports.push(import);
     }
 
     /// Binds what an import brings in. `imported` is the name that was last visited.

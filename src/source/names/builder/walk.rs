@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::source::names::facts::{Entry, Facts, encode};
-use crate::source::names::model::{Binding, Expr, ExprId, Scope, ScopeId, Site, Step, Want};
+use crate::source::names::model::{Binding, Expr, ExprId, ImportPath, Scope, ScopeId, Site, Step, Want};
 use crate::source::names::sweep::Coverage;
 use crate::source::outline::{Dialect, Outline, Symbol, SyntaxNode as Node, SyntaxParser};
 
@@ -44,6 +44,7 @@ pub struct Builder<'t> {
     pub(super) scopes: Vec<Scope<'t>>,
     pub(super) bindings: HashMap<&'t str, Vec<Binding>>,
     pub(super) sites: Vec<(&'t str, Site<'t>)>,
+    pub(super) imports: Vec<ImportPath>,
     pub(super) coverage: Coverage,
     pub scope: ScopeId,
     /// The innermost block, in which what is bound now stays in force.
@@ -64,6 +65,7 @@ impl<'t> Builder<'t> {
             scopes: vec![Scope::default()],
             bindings: HashMap::default(),
             sites: Vec::new(),
+            imports: Vec::new(),
             coverage: Coverage::new(text),
             scope: ScopeId::FILE,
             block: 0..text.len(),
@@ -94,6 +96,7 @@ impl<'t> Builder<'t> {
             entries.into_iter().collect(),
             &self.scopes,
             self.exprs,
+            &self.imports,
             outline,
             has_syntax_error,
         )

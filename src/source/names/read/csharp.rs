@@ -221,6 +221,7 @@ fn creation(b: &mut Builder, node: Node, expected: ExprId) -> ExprId {
 fn using(b: &mut Builder, node: Node) {
     let Some(path) = node.last() else { return };
     let imported = imported(b, path);
+    b.note_import(node, imported);
     if let Some(alias) = node.field("name") {
         b.import(alias, BindingKind::Import, imported);
     } else if node.has("global") {

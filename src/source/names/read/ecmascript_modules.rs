@@ -4,9 +4,11 @@ use crate::source::names::builder::Builder;
 use crate::source::names::model::{BindingKind, DEFAULT_EXPORT, Expr, ExprId, SiteRole, Want};
 use crate::source::outline::SyntaxNode as Node;
 
-fn module(b: &mut Builder, source: Option<Node>) -> ExprId {
+fn module(b: &mut Builder, statement: Node, source: Option<Node>) -> ExprId {
     let written = b.unquoted(source);
-    b.expr(Expr::Module(written))
+    let module = b.expr(Expr::Module(written));
+    b.note_import(statement, module);
+    module
 }
 
 /// Binds `local` to what a module exports as a whole.
@@ -18,7 +20,7 @@ fn import_default(b: &mut Builder, module: ExprId, local: Node) {
 
 pub fn import(b: &mut Builder, node: Node) -> ExprId {
     let clause = node.child("import_clause").or(node.child("import_require_clause"));
-    let module = module(b, node.field("source").or(clause.and_then(|clause| clause.field("source"))));
+    let module = module(b, node, node.field("source").or(clause.and_then(|clause| clause.field("source"))));
     for part in clause.into_iter().flat_map(Node::children) {
         match part.kind() {
             "identifier" => import_default(b, module, part),
@@ -26,6 +28,7 @@ pub fn import(b: &mut Builder, node: Node) -> ExprId {
             "named_imports" => {
                 for specifier in part.children() {
                     let imported = b.member(module, specifier.field("name"), Want::Any);
+                    b.note_import(node, imported);
                     b.import(
                         specifier.field("alias").or(specifier.field("name")),
                         BindingKind::Import,
@@ -40,7 +43,7 @@ pub fn import(b: &mut Builder, node: Node) -> ExprId {
 }
 
 pub fn export(b: &mut Builder, node: Node) -> ExprId {
-    let from = node.field("source").map(|source| module(b, Some(source)));
+    let from = node.field("source").map(|source| module(b, node, Some(source)));
     if let Some(clause) = node.child("export_clause") {
         for specifier in clause.children() {
             let name = specifier.field("name");
@@ -76,7 +79,7 @@ fn export_default(b: &mut Builder, node: Option<Node>) {
 /// The module of `require("…")` or `import("…")`.
 pub fn loaded(b: &mut Builder, call: Node) -> Option<ExprId> {
     let source = call.field("arguments")?.first().filter(|source| source.kind() == "string")?;
-    ["require", "import"].contains(&b.text(call.field("function"))).then(|| module(b, Some(source)))
+    ["require", "import"].contains(&b.text(call.field("function"))).then(|| module(b, call, Some(source)))
 }
 
 /// Reads a variable that is given a module, or a part of one, as an import. False if it is any other.

@@ -292,6 +292,7 @@ fn field(b: &mut Builder, node: Node) {
 fn import(b: &mut Builder, node: Node) -> ExprId {
     let path = b.unquoted(node.field("path"));
     let module = b.expr(Expr::Module(path));
+    b.note_import(node, module);
     match node.field("name") {
         Some(dot) if dot.kind() == "dot" => b.here().wildcards.push(module),
         Some(name) => b.bind(name, BindingKind::Import, module),

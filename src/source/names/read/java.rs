@@ -148,6 +148,7 @@ fn read_declaration(b: &mut Builder, node: Node, hint: Hint) -> ExprId {
         "import_declaration" => {
             let Some(path) = node.first() else { return ExprId::UNKNOWN };
             let imported = imported(b, path);
+            b.note_import(node, imported);
             if node.has("asterisk") {
                 b.here().wildcards.push(imported);
             } else {

@@ -129,6 +129,7 @@ fn read_declaration(b: &mut Builder, node: Node) -> ExprId {
             let Some(path) = node.first() else { return ExprId::UNKNOWN };
             let root = b.expr(Expr::Package(""));
             let imported = path.children().fold(root, |outer, name| b.member(outer, name, Want::Any));
+            b.note_import(node, imported);
             if node.has("*") {
                 b.here().wildcards.push(imported);
             } else {

@@ -155,6 +155,7 @@ fn statement(b: &mut Builder, node: Node, doc: &str) {
                 let (last, written) = (path.last().unwrap_or(path), b.take(path));
                 let package = package(b, &format!("\\{prefix}\\{written}"), path);
                 let imported = b.member(package, last, Want::Any);
+                b.note_import(node, imported);
                 b.import(clause.field("alias").unwrap_or(last), BindingKind::Import, imported);
             }
         }

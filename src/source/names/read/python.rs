@@ -328,18 +328,21 @@ fn import(b: &mut Builder, node: Node) -> ExprId {
         node.field("module_name").map(|module| b.take(module)).map(|module| b.expr(Expr::Module(module)));
     if node.has("wildcard_import") {
         b.here().wildcards.extend(from);
+        from.inspect(|module| b.note_import(node, *module));
     }
     for imported in node.fields("name") {
         let (path, alias) = (imported.field("name").unwrap_or(imported), imported.field("alias"));
-        let value = match from {
+        let whole = match from {
             Some(module) => b.member(module, path, Want::Any),
             None => {
-                // `import a.b` binds `a`.
-                let whole = b.take(path);
-                let module = if alias.is_some() { whole } else { b.text(path.first()) };
-                b.expr(Expr::Module(module))
+                let dotted = b.take(path);
+                b.expr(Expr::Module(dotted))
             }
         };
+        b.note_import(node, whole);
+        // `import a.b` binds `a`.
+        let binds_top = from.is_none() && alias.is_none();
+        let value = if binds_top { b.expr(Expr::Module(b.text(path.first()))) } else { whole };
         b.import(alias.or(path.first()), BindingKind::Import, value);
     }
     ExprId::UNKNOWN

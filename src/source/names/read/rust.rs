@@ -179,10 +179,11 @@ fn read_item(b: &mut Builder, node: Node) -> ExprId {
         }
         "impl_item" => implementation(b, node),
         "mod_item" => module(b, node, None),
-        "use_declaration" => use_tree(b, None, node.field("argument")),
+        "use_declaration" => use_tree(b, node, None, node.field("argument")),
         "extern_crate_declaration" => {
             let written = b.take(name);
             let module = b.expr(Expr::Module(written));
+            b.note_import(node, module);
             b.bind(node.field("alias").or(name), BindingKind::Import, module);
         }
         "macro_definition" => b.bind(name, BindingKind::Function, ExprId::UNKNOWN),
@@ -221,6 +222,9 @@ fn module(b: &mut Builder, node: Node, path: Option<Node>) {
             b.expr(Expr::Module(&file))
         }
     };
+    if node.field("body").is_none() {
+        b.note_import(node, module);
+    }
     b.bind(node.field("name"), BindingKind::Type, module);
 }
 
@@ -243,23 +247,27 @@ fn use_path(b: &mut Builder, prefix: Option<ExprId>, node: Node, want: Want) -> 
     segment(b, outer.or(prefix), node.field("name").or(Some(node)), want)
 }
 
-fn use_tree(b: &mut Builder, prefix: Option<(ExprId, Node)>, node: Option<Node>) {
+fn use_tree(b: &mut Builder, statement: Node, prefix: Option<(ExprId, Node)>, node: Option<Node>) {
     let Some(node) = node else { return };
     let outer = prefix.map(|(path, _)| path);
     let last_name = |path| Node::field(path, "name").unwrap_or(path);
     b.deeper(|b| match node.kind() {
-        "use_list" => node.children().for_each(|part| use_tree(b, prefix, Some(part))),
+        "use_list" => node.children().for_each(|part| use_tree(b, statement, prefix, Some(part))),
         "scoped_use_list" => {
             let path = node.field("path").map(|path| (use_path(b, outer, path, Want::Type), last_name(path)));
-            use_tree(b, path.or(prefix), node.field("list"));
+            use_tree(b, statement, path.or(prefix), node.field("list"));
         }
         "use_wildcard" => {
             let path = node.first().map(|path| use_path(b, outer, path, Want::Type));
-            b.here().wildcards.extend(path.or(outer));
+            if let Some(opened) = path.or(outer) {
+                b.note_import(statement, opened);
+                b.here().wildcards.push(opened);
+            }
         }
         _ => {
             let path = if node.kind() == "use_as_clause" { node.field("path") } else { None }.unwrap_or(node);
             let imported = use_path(b, outer, path, Want::Any);
+            b.note_import(statement, imported);
             let name = prefix.filter(|_| path.kind() == "self").map_or(last_name(path), |(_, name)| name);
             b.import(node.field("alias").unwrap_or(name), BindingKind::Import, imported);
         }

@@ -6,7 +6,8 @@ use crate::base::words;
 use crate::source::names::builder::Builder;
 use crate::source::names::facts::Facts;
 use crate::source::names::model::{
-    Arguments, Binding, BindingKind, Expr, ExprId, Form, Parameter, Scope, ScopeId, ScopeKind, Site, SiteRole,
+    Arguments, Binding, BindingKind, Expr, ExprId, Form, ImportPath, Parameter, Scope, ScopeId, ScopeKind,
+    Site, SiteRole,
 };
 use crate::source::outline::{Kind, Outline, Parse, Role, Symbol};
 
@@ -18,8 +19,16 @@ pub fn read(text: &str, outline: &Outline) -> Facts {
     let lines = outline.code_lines(text, |_| true);
     let code: String = lines.iter().flat_map(|(_, line)| [line, "\n"]).collect();
     let mut builder = Builder::new(&code, None);
-    builder.here().wildcards =
-        outline.imports.iter().map(|import| builder.expr(Expr::Module(import))).collect();
+    for written in &outline.imports {
+        let path = builder.expr(Expr::Module(written));
+        builder.here().wildcards.push(path);
+        // An outline keeps no place for an import.
+        if let Some(line) =
+            lines.iter().find(|(_, line)| line.contains(written)).map(|(number, _)| *number as u32)
+        {
+            builder.add_import(ImportPath { first_line: line, last_line: line, path });
+        }
+    }
     let is_program = outline.language.is_some_and(|language| language.role == Role::Program);
     let mut undeclared: HashMap<(usize, &str), Vec<&Symbol>> = HashMap::default();
     for symbol in outline.symbols.iter().rev().filter(|symbol| symbol.kind != Kind::Test) {

@@ -3,6 +3,7 @@
 mod calls;
 mod evaluate;
 mod hierarchy;
+mod imports;
 mod library;
 mod members;
 mod modules;
@@ -15,6 +16,7 @@ mod spelled;
 mod uses;
 mod value;
 
+pub use imports::{Import, Origin};
 pub use project::{FileId, Project};
 pub use removed::Removed;
 pub use resolver::Resolver;

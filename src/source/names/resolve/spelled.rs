@@ -48,15 +48,15 @@ impl<'r> Resolver<'r> {
                     || it.binding.scope == ScopeId::FILE && module(it) == written
             }),
             None if is_telling => {
-                sole(&|it| it.file == file).or_else(|| sole(&|it| self.imports(file, it.file)))
+                sole(&|it| it.file == file).or_else(|| sole(&|it| self.names_in_an_import(file, it.file)))
             }
             None => None,
         };
         by_place.or_else(|| sole(&|_| is_telling)).unwrap_or_else(|| Meaning::other(Value::Unknown))
     }
 
-    /// Whether an import of one file names the other.
-    fn imports(&self, file: FileId, other: FileId) -> bool {
+    /// Whether an import of one file names the other, which is all that a namespace's import tells.
+    fn names_in_an_import(&self, file: FileId, other: FileId) -> bool {
         let (facts, module) =
             (self.facts(file), part::subject(self.project.path(other)).replace(['_', '-'], ""));
         let names_it = |written: &str| {

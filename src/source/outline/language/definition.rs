@@ -54,6 +54,8 @@ pub enum Feature {
     NamedImports,
     /// A bare `snake_case()` is seldom one of the language's own functions.
     FewBuiltins,
+    /// Its code is JavaScript inside markup.
+    HoldsScripts,
     /// Indentation is code.
     Offside,
     /// Its files are run as scripts.

@@ -56,9 +56,9 @@ pub static LANGUAGES: &[Language] = &[
         .fenced("elixir").with(&[NamedOnLines]),
 
     row("notebook", Program, NONE, Notebook, ".ipynb").fenced("json"),
-    row("Vue", Program, XML, Markup, ".vue").family(Family::JavaScript),
-    row("Svelte", Program, XML, Markup, ".svelte").family(Family::JavaScript),
-    row("Astro", Program, XML, Markup, ".astro"),
+    row("Vue", Program, XML, Markup, ".vue").family(Family::JavaScript).with(&[HoldsScripts]),
+    row("Svelte", Program, XML, Markup, ".svelte").family(Family::JavaScript).with(&[HoldsScripts]),
+    row("Astro", Program, XML, Markup, ".astro").with(&[HoldsScripts]),
     row("Groovy", Program, BRACES, Keywords, ".groovy !groovy").family(Family::Jvm),
     row("Objective-C", Program, C, Keywords, ".m .mm"),
     row("Luau", Program, LUA, Keywords, ".luau"),

@@ -35,6 +35,8 @@ const LONGEST_CHAIN: usize = 8;
 
 impl<'r> Resolver<'r> {
     pub(super) fn ecmascript_import(&self, file: FileId, written: &'r str) -> Value<'r> {
+        // A bundler takes options after the path, as in `./logo.svg?raw`.
+        let written = written.split_once('?').map_or(written, |(path, _)| path);
         if written.starts_with('.') {
             let path = joined(self.folder(file), written);
             return Value::Module(

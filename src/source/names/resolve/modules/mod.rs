@@ -5,6 +5,7 @@ mod go;
 mod manifests;
 mod python;
 mod rust;
+mod spelled;
 
 use super::project::FileId;
 use super::resolver::Resolver;
@@ -18,7 +19,8 @@ impl<'r> Resolver<'r> {
             Some(Dialect::Go) => self.go_import(file, written),
             Some(Dialect::Python) => self.python_import(file, written),
             Some(Dialect::Rust) => self.rust_import(file, written),
-            _ => Value::Unknown,
+            Some(_) => Value::Unknown,
+            None => self.spelled_import(file, written),
         })
     }
 }
