@@ -7,6 +7,7 @@
 (type_alias_declaration name: (_) @name) @type
 (enum_declaration name: (_) @name) @enum
 (enum_assignment name: (_) @name) @variant
+(enum_body name: (_) @name @variant)
 [(internal_module name: (_) @name) (module name: (_) @name)] @module
 [(method_signature name: (property_identifier) @name)
  (abstract_method_signature name: (property_identifier) @name)] @method

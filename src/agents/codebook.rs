@@ -63,7 +63,7 @@ pub fn find(block: &str) -> Option<String> {
 fn touched_lately(index: &Index) -> Vec<RepoPath> {
     let log = ["log", COMMITS, "--no-merges", "--no-renames", "--name-only", "--format=", "-z"];
     let names = index.repo().git().and_then(|git| git.read(log).ok()).unwrap_or_default();
-    names.split(|byte| *byte == 0).filter(|name| !name.is_empty()).map(RepoPath::from_bytes).collect()
+    RepoPath::all_in(&names).collect()
 }
 
 /// The last part that says something: `%flags` for `crates/core/flags`, `%printer` for `crates/printer/src`.

@@ -1,9 +1,11 @@
 //! The vocabulary that every other layer shares. Nothing here knows what a repository is.
 
+pub mod binary;
 pub mod config;
 pub mod diff;
 mod digest;
 mod error;
+pub mod escapes;
 pub mod files;
 pub mod folders;
 pub mod interrupt;
@@ -11,6 +13,7 @@ pub mod json;
 pub mod ledger;
 pub mod near;
 mod path;
+pub mod patterns;
 pub mod preamble;
 mod process_group;
 pub mod runtime;

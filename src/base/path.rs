@@ -24,6 +24,11 @@ impl RepoPath {
         Self::default()
     }
 
+    /// From a list in which NUL ends each, as git prints it.
+    pub fn all_in(list: &[u8]) -> impl Iterator<Item = Self> {
+        list.split(|byte| *byte == 0).filter(|path| !path.is_empty()).map(Self::from_bytes)
+    }
+
     /// From a path as git prints it under `-z`.
     pub fn from_bytes(bytes: &[u8]) -> Self {
         if let Ok(text) = str::from_utf8(bytes)

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use foldhash::HashSet;
 use regex::Regex;
 
+use crate::base::patterns::pattern;
 use crate::base::text;
 use crate::map::describe::check::{holds_name, names_in};
 
@@ -14,10 +15,9 @@ static PATH: LazyLock<Regex> = LazyLock::new(|| {
     // `and/or` is English, so a path needs an extension, a second slash or a mark at its start.
     let forms = r"(?x) (?: \B(?:~|\.{1,2})?/ [\w.-]+ | [\w.-]+ / [\w.-]+ / ) [\w./-]*
         | [\w./-]* \w{2} \. [a-z][a-z0-9]{0,4} \b";
-    Regex::new(forms).expect("the pattern is a constant")
+    pattern(forms)
 });
-static NUMBER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\d+(?:,\d{3}\b|[.:]\d+)*").expect("the pattern is a constant"));
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d+(?:,\d{3}\b|[.:]\d+)*"));
 
 pub fn warning(version: &str, canonical: &str) -> Option<String> {
     let strangers = strangers(version, canonical);

@@ -1,5 +1,6 @@
 //! Reading the two files that a bundle is made from.
 
+use crate::base::patterns::pattern;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -116,10 +117,8 @@ fn json_version(level: &Member, diagnostics: &mut Diagnostics) -> Option<String>
 
 /// Anything shaped like a marker counts as one, so that a mistyped key fails and cannot join two versions.
 fn marker_key(line: &str) -> Option<&str> {
-    static MARKER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)^---(?:-*\s+|-*level)?\s*(?:level\s*)?(.+?)\s*-{3,}$")
-            .expect("the pattern is a constant")
-    });
+    static MARKER: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i)^---(?:-*\s+|-*level)?\s*(?:level\s*)?(.+?)\s*-{3,}$"));
     let key = MARKER.captures(line.trim())?.get(1)?.as_str();
     key.contains(char::is_alphanumeric).then_some(key)
 }

@@ -14,6 +14,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::places::{nearest_folders, spellings};
 use crate::base::files::{self, resolved};
 use crate::base::folders;
+use crate::base::patterns::pattern;
 use crate::source::repo::Repo;
 
 /// Where git records a switch, a commit, a stash or a sparse checkout.
@@ -150,10 +151,6 @@ fn settings(config: &str) -> Vec<(String, PathBuf)> {
 
 fn variable(name: &str) -> Option<PathBuf> {
     env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
-}
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is a constant")
 }
 
 #[cfg(test)]

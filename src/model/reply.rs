@@ -1,5 +1,6 @@
 //! Finds the JSON in what a model said, and notices when the model cannot have read the whole prompt.
 
+use crate::base::patterns::pattern;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -107,9 +108,7 @@ fn fits(value: &Value, schema: &Value) -> bool {
 pub fn was_truncated(request: &Request, tokens_read: u64) -> bool {
     /// No server has a smaller context, so a count below this is a placeholder and not a measurement.
     const SMALLEST_CONTEXT: u64 = 256;
-    static PIECE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"[[:punct:]]?[a-zA-Z]+|[0-9]+|[[:punct:]]+").expect("the pattern is valid")
-    });
+    static PIECE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[[:punct:]]?[a-zA-Z]+|[0-9]+|[[:punct:]]+"));
     let parts = [&request.system, &request.user];
     let is_suspect =
         (SMALLEST_CONTEXT..(request.system.len() + request.user.len()) as u64 / 4).contains(&tokens_read);

@@ -10,7 +10,6 @@ mod evidence;
 mod interpret;
 mod limits;
 mod observe;
-mod pattern;
 mod redact;
 mod report;
 mod roles;

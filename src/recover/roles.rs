@@ -1,43 +1,19 @@
 //! What a file is for, and in which language, told from its path.
 
 use crate::base::RepoPath;
-use crate::source::outline::Language;
-use crate::source::outline::part::Part;
+use crate::search::impact::Ecosystem;
+use crate::source::outline::part::{self, Part};
+use crate::source::outline::{Language, Role};
 
-const MANIFESTS: &[&str] = &[
-    "CMakeLists.txt",
-    "Cargo.toml",
-    "Directory.Build.props",
-    "Gemfile",
-    "Makefile",
-    "Package.swift",
-    "Pipfile",
-    "build.gradle",
-    "build.gradle.kts",
-    "build.sbt",
-    "composer.json",
-    "deno.json",
-    "go.mod",
-    "mix.exs",
-    "package.json",
-    "pom.xml",
-    "pubspec.yaml",
-    "pyproject.toml",
-    "pytest.ini",
-    "requirements.txt",
-    "setup.cfg",
-    "setup.py",
-];
 const HISTORY_STEMS: [&str; 6] = ["change", "history", "licen", "migrat", "news", "release"];
 
 pub fn is_document(path: &RepoPath) -> bool {
-    let is_prose =
-        |extension: String| ["adoc", "markdown", "md", "mdx", "rst", "txt"].contains(&extension.as_str());
-    path.extension().is_some_and(is_prose) && Part::of(path) == Part::Docs
+    Language::of_path(path).is_some_and(|language| language.role == Role::Document)
+        && Part::of(path) == Part::Docs
 }
 
 pub fn is_manifest(path: &RepoPath) -> bool {
-    MANIFESTS.contains(&path.name())
+    Ecosystem::of_manifest(path).is_some()
 }
 
 /// A change log rightly speaks of names and values that are gone.
@@ -46,10 +22,13 @@ pub fn tells_history(path: &RepoPath) -> bool {
     path.split('/').any(|part| HISTORY_STEMS.iter().any(|stem| part.starts_with(stem)))
 }
 
-/// Whether a change to it can change what the tests say.
+/// Whether a change to it can change what the tests say. Text among the code may be a template or a prompt.
 pub fn is_code(path: &RepoPath) -> bool {
-    !is_document(path)
-        && path.extension().is_none_or(|extension| !["log", "pyc"].contains(&extension.as_str()))
+    let is_on_top = path.directory().is_empty() && path.extension().as_deref() != Some("txt");
+    // As `README.md` and `PLAN.md` do.
+    let shouts = !path.name().split('.').next().unwrap_or_default().contains(char::is_lowercase);
+    let is_for_people = is_document(path) && (is_on_top || shouts || part::is_in_docs(path));
+    !is_for_people && path.extension().is_none_or(|extension| !["log", "pyc"].contains(&extension.as_str()))
 }
 
 /// Whether a name in one file can refer to a declaration in the other.

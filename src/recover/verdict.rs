@@ -4,15 +4,19 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::pattern::pattern;
 use super::redact;
-use crate::base::text;
+use crate::base::patterns::spaced_pattern;
+use crate::base::{escapes, text};
+
+/// Long enough that the cases of one test stay apart.
+const LONGEST_TEST_NAME: usize = 300;
 
 /// A line that names a failed test: pytest, unittest, cargo, nextest, go, jest, vitest, TAP, rspec, Maven.
 static FAILED_TEST: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^\s* (?: (?: FAILED | ERROR ) \s+ (\S+(?:::\S+|\.py))
-            | (\S+::\S+) \s+ (?: FAILED | ERROR )
+    spaced_pattern(
+        r"^\s* (?: (?: FAILED | ERROR ) \s+ (\S+ :: [^\s\[]+ \[ .*? \]) (?: \s-\s | \s*$ )
+            | (?: FAILED | ERROR ) \s+ (\S+(?:::\S+|\.py))
+            | (\S+ :: [^\s\[]+ (?: \[ .* \] )?) \s+ (?: FAILED | ERROR )
             | (?: FAIL | ERROR ): \s (\w+) \s \(
             | test \s (.+?) \s \.\.\. \s FAILED
             | FAIL \s+ \[ .+? \] \s+ (.+)
@@ -25,14 +29,14 @@ static FAILED_TEST: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static FAILING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    spaced_pattern(
         r#"\b [1-9]\d* \s (?: tests?\s )? (?: failed | failing | failures? | errors? ) \b
         | (?: ^|[\s(,] ) (?: [Ff]ailures | [Ee]rrors | Failed | fail ) [=:\s] \s* "? [1-9]
         | ^ (?: FAIL $ | FAILED \b | test\ result:\ FAILED | error:\ could\ not\ compile | (?:\[INFO\]\s)? BUILD\ FAIL )"#,
     )
 });
 static PASSING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    spaced_pattern(
         r#"\b [1-9]\d* \s (?: tests?\s )? (?: passed | passing ) \b | \b 0\ failures \b | [Ff]ailures [=:] \s* "? 0
         | ^ (?: OK (?: $ | \ \( ) | PASS $ | ok \s+ \S+ \s+ (?: [\d.]+s | \(cached\) ) | \W\ pass\ [1-9] | Passed! )
         | (?i: all\ tests\ passed )"#,
@@ -40,13 +44,13 @@ static PASSING: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// These only read like a summary: the title of a passing test, errors that did no harm, and a pass of nothing.
 static IDLE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    spaced_pattern(
         r"^ [✓✔√] [^✕✖✗✘×]* $ | \d+ \s errors? \s (?: ignored | suppressed | expected ) | ^ ok \s .* \[no\ tests\ to\ run\]",
     )
 });
 /// The runner, or what started it, died or gave up. A passing test may print these, so they count only at the end.
 static CRASHED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    spaced_pattern(
         r"^ (?: error:\ (?: test(?:\ run)? | doctest )\ failed | error:\ \d+\ targets?\ failed | panic:\s | fatal\ error:
               | Fatal\ Python\ error | INTERNALERROR | FATAL\ ERROR | make (?:\[\d+\])? :\ \*\*\* | npm\ (?: ERR! | error )
               | ELIFECYCLE | Test\ Run\ Aborted | Killed \b | Aborted \b )
@@ -56,20 +60,20 @@ static CRASHED: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// More tests begin, so an earlier summary is not the run's last word.
 static STARTING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    spaced_pattern(
         r"^ (?: running\ [1-9]\d*\ test | Running\ (?: unittests | tests/ ) | Doc-tests\s | ===\ RUN\s
               | =+\ test\ session\ starts | \[INFO\]\ Running\s )",
     )
 });
 /// The summary after one of these counts only the tests that had run.
 static INTERRUPTED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    spaced_pattern(
         r"^ (?: !+\ .* (?: KeyboardInterrupt | Exit: ) | Cancell?ing\ due\ to\ (?: interrupt | signal ) )",
     )
 });
 /// A runner that found no test may still say `OK`.
 static EMPTY: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^ (?: Ran\ 0\ tests | testing:\ warning:\ no\ tests\ to\ run )"));
+    LazyLock::new(|| spaced_pattern(r"^ (?: Ran\ 0\ tests | testing:\ warning:\ no\ tests\ to\ run )"));
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum TestOutcome {
@@ -81,13 +85,13 @@ pub enum TestOutcome {
 
 /// Without escape codes, and with each redrawn line on a line of its own.
 pub fn plain(output: &str) -> String {
-    anstream::adapter::strip_str(output).to_string().replace('\r', "\n")
+    escapes::plain_text(output.as_bytes()).replace('\r', "\n")
 }
 
 /// Whether a test runner wrote the line, and not just any program that says `OK` or counts errors.
 pub fn is_a_runners(line: &str) -> bool {
     static TALLY: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
+        spaced_pattern(
             r"\b \d+\ (?: tests?\ )? (?: passed | passing ) \b | \b \d+\ (?: examples | runs | tests ) ,\  | \b Tests\ run:
             | \d\ (?: failed | errors? ) \ in\ [\d.]+s
             | ^ \s* (?: Ran\ \d+\ test | Tests:? \s+ \d | (?: ok | FAIL ) \s+ \S+ \s+ (?: [\d.]+s | \(cached\) ) | \W\ pass\ \d )",
@@ -102,7 +106,7 @@ pub fn tells_of_an_interruption(line: &str) -> bool {
 
 pub fn failed_test(line: &str) -> Option<String> {
     let name = FAILED_TEST.captures(line)?.iter().skip(1).flatten().next()?.as_str();
-    Some(text::clip(&redact::content(name.trim()), 100).into_owned())
+    Some(text::clip(&redact::content(name.trim()), LONGEST_TEST_NAME).into_owned())
 }
 
 /// With the index of the line that decides it. One failure outweighs any number of passes.
@@ -140,6 +144,8 @@ mod tests {
                 "FAILED tests/a.py::test_sum - assert 1\n=== 1 failed, 9 passed in 0.1s ===",
                 "tests/a.py::test_sum",
             ),
+            ("FAILED a.py::test_p[a b] - assert [1] == [2]", "a.py::test_p[a b]"),
+            ("a.py::test_p[a b] FAILED   [ 50%]", "a.py::test_p[a b]"),
             ("FAIL: test_sum (a.Sums.test_sum)\nFAILED (failures=1)", "test_sum"),
             (
                 "test cart::sums ... FAILED\ntest result: FAILED. 0 passed; 1 failed\ntest result: ok. 4 passed",
@@ -177,6 +183,11 @@ mod tests {
         ] {
             assert_eq!(read(log), TestOutcome::Unclear, "{log}");
         }
+    }
+
+    #[test]
+    fn an_escape_code_that_never_ends_hides_nothing() {
+        assert!(matches!(read(&plain("2 passed\n\x1b]0;title\n1 failed")), TestOutcome::Failed(_)));
     }
 
     #[test]

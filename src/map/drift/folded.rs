@@ -61,7 +61,7 @@ fn contents_at(git: &Git, snapshot: &Snapshot, directory: &RepoPath, commit: &st
     let mut contents: BTreeMap<RepoPath, Digest> =
         tracked.map(|file| (file.path.clone(), file.digest)).collect();
     let mut objects = git.objects().ok()?;
-    let paths = differing.split(|byte| *byte == 0).filter(|path| !path.is_empty()).map(RepoPath::from_bytes);
+    let paths = RepoPath::all_in(&differing);
     for path in paths.filter(|path| path.name() != PAGE_NAME && !snapshot.excludes(path)) {
         contents.remove(&path);
         if let Some(bytes) = objects.read([commit.as_bytes(), b":", &path.to_bytes()].concat()).ok()? {

@@ -3,10 +3,10 @@
 use foldhash::HashSet;
 use rayon::prelude::*;
 use rusqlite::OptionalExtension;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::version::Version;
+use crate::base::binary::encode;
 use crate::base::{Digest, RepoPath, Result};
 use crate::map::index::page::Stamp;
 use crate::map::index::{Directory, File, Index, Snapshot};
@@ -57,11 +57,7 @@ pub fn keep(index: &Index, snapshot: &Snapshot, files: &[&File], folded: &[&Dire
 /// The tracked paths that may differ from the last commit. `None` if there is none.
 fn uncommitted(index: &Index) -> Option<HashSet<RepoPath>> {
     let paths = index.repo().git()?.read(["diff-index", "-z", "--name-only", "HEAD", "--"]).ok()?;
-    Some(paths.split(|byte| *byte == 0).map(RepoPath::from_bytes).collect())
-}
-
-fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data always encodes")
+    Some(RepoPath::all_in(&paths).collect())
 }
 
 fn save(index: &Index, rows: &[(Stamp, Vec<u8>)]) -> Result<()> {

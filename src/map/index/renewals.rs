@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use super::page::{Renewal, Stamp};
+use crate::base::binary::encode;
 use crate::base::files::{self, Durability};
 use crate::base::{Error, Result};
 
@@ -53,8 +54,7 @@ pub fn record(file: &Path, new: &[Renewal], mapped_files: usize) -> Result<()> {
     renewals.retain(|old| !again.contains(old));
     renewals.extend(new);
     let kept = FEWEST_KEPT.max(KEPT_FOR_EACH_FILE * mapped_files);
-    let bytes = postcard::to_stdvec(&renewals[renewals.len().saturating_sub(kept)..])
-        .expect("plain data always encodes");
+    let bytes = encode(&renewals[renewals.len().saturating_sub(kept)..]);
     let made = file.parent().map_or(Ok(()), files::create_private_folder);
     made.and_then(|()| files::write_atomically(file, &bytes, Durability::Rename))
         .map_err(|cause| Error::io("write", file, &cause))

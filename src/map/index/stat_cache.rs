@@ -8,6 +8,7 @@ use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
 use super::{PageFile, Store};
+use crate::base::binary::encode;
 use crate::base::{Digest, RepoPath, Result, sqlite};
 use crate::source::repo::Fingerprint;
 
@@ -117,7 +118,7 @@ pub fn load(store: &Store) -> Result<Vec<Entry>> {
 }
 
 pub fn save(store: &Store, entries: &[Entry]) -> Result<()> {
-    let bytes = postcard::to_stdvec(entries).expect("entries are plain data");
+    let bytes = encode(entries);
     let digest = Digest::of(&bytes);
     store.with(CREATE, |connection| {
         connection.execute("REPLACE INTO stats_3 VALUES (1, ?, ?)", (digest.as_bytes(), &bytes)).map(drop)

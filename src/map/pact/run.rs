@@ -9,7 +9,7 @@ use super::plan::{PageJob, Plan};
 use super::queue::Queue;
 use super::report::{JobEvent, Journal, Report};
 use super::unpact;
-use crate::base::{Cancel, Error, RepoPath, Result, files, text};
+use crate::base::{Cancel, Error, RepoPath, Result, folders, text};
 use crate::map::drift;
 use crate::map::index::{self, PageFile};
 
@@ -55,9 +55,12 @@ impl Plan {
 
     /// Two pacts at once would do no damage, but would pay for the same lines.
     fn take_turn(&self, journal: &Journal<'_>, cancel: &Cancel) -> Result<Option<File>> {
-        let folder =
-            self.index.cache_folder().ok().filter(|folder| files::create_private_folder(folder).is_ok());
-        let Some(Ok(lock)) = folder.map(|folder| File::create(folder.join("pact.lock"))) else {
+        let folder = folders::writable_cache(&self.index.cache_name());
+        let Some(lock) = folder.ok().and_then(|folder| File::create(folder.join("pact.lock")).ok()) else {
+            if self.options.model.is_some() {
+                self.warnings
+                    .add("the cache takes no lock, so a second pact at once would pay for the same lines");
+            }
             return Ok(None);
         };
         let mut told = false;

@@ -7,10 +7,10 @@ use walkdir::WalkDir;
 
 use super::answers::Answers;
 use super::typed;
-use crate::base::{Error, RepoPath, Result, Warnings, files};
+use crate::base::{Error, RepoPath, Result, Warnings};
 use crate::map::index::page;
-use crate::map::index::{self, Index, PageFile, Snapshot};
-use crate::source::repo::{PAGE_NAME, Repo};
+use crate::map::index::{self, Index, PageFile, Snapshot, Way};
+use crate::source::repo::{Git, PAGE_NAME, Repo};
 
 /// Removes warlock's pages at and below a directory, and says how many. Paid lines stay in the cache.
 pub fn unpact(index: &Index, snapshot: &Snapshot, scope: &RepoPath, warnings: &Warnings) -> Result<usize> {
@@ -39,21 +39,23 @@ pub fn unpact(index: &Index, snapshot: &Snapshot, scope: &RepoPath, warnings: &W
         .map(|path| remove_page(repo, &answers, path, warnings).map(usize::from))
         .sum::<Result<usize>>()?;
     let leaves_none = !mapped.iter().any(|page| matches!(snapshot.recognise(page), PageFile::Ours(_)));
-    if snapshot.pages_are_hidden() && leaves_none && !another_work_tree_has_pages(repo) {
+    let is_still_hidden = snapshot.pages_are_hidden() && another_work_tree_has_pages(repo);
+    if leaves_none && !is_still_hidden {
         index::hide_pages(repo, false)?;
+        if removed > 0 && snapshot.way() != Way::default() {
+            let way = snapshot.way().label();
+            warnings.add(format!(
+                "the pages were {way}; to keep them so again, run `warlock pact --pages {way}`"
+            ));
+        }
     }
     Ok(removed)
 }
 
 /// All work trees share the rule that hides pages.
 fn another_work_tree_has_pages(repo: &Repo) -> bool {
-    let Some(shared) = repo.git().map(|git| files::resolved(&git.common_dir())) else { return false };
-    let linked = fs::read_dir(shared.join("worktrees")).into_iter().flatten().flatten();
-    let linked = linked.filter_map(|entry| {
-        Some(entry.path().join(fs::read_to_string(entry.path().join("gitdir")).ok()?.trim_end()))
-    });
-    let mut roots = linked.chain([shared.clone()]).filter_map(|git| Some(files::resolved(git.parent()?)));
-    roots.any(|root| root != repo.root() && root.join(PAGE_NAME).is_file())
+    let others = repo.git().map(Git::other_work_trees).unwrap_or_default();
+    others.iter().any(|root| root.join(PAGE_NAME).is_file())
 }
 
 /// Also looks where the file set does not, since the rules may have changed since the pact.

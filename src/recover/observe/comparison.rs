@@ -8,7 +8,7 @@ use similar::{DiffOp, DiffTag, TextDiff};
 use super::session::Session;
 use super::version::FileVersion;
 use crate::source::names::{self, Fate, Revision};
-use crate::source::outline::{Feature, Symbol};
+use crate::source::outline::Symbol;
 
 pub struct Comparison {
     pub old: Rc<FileVersion>,
@@ -69,28 +69,21 @@ impl Comparison {
         Some(operation.old_range().start + offset)
     }
 
-    /// Whether anything but comments and white space differs. Python's indentation and Go's directives are code.
+    /// Whether anything but comments and white space differs.
     pub fn changes_code(&self) -> bool {
-        let [old, new] = [&self.old, &self.new].map(|version| {
-            let counts_indents = Feature::Offside.holds_for(&version.path);
-            let lines =
-                version.code.as_str().lines().filter(move |line| counts_indents && !line.trim().is_empty());
-            let indents = lines.map(|line| &line[..line.len() - line.trim_start().len()]);
-            let directives = version
-                .text
-                .as_str()
-                .lines()
-                .filter(|line| line.starts_with("//go:") || line.starts_with("#!"));
-            version.code.as_str().split_whitespace().chain(indents).chain(directives)
-        });
-        !old.eq(new)
+        let essence = |version: &FileVersion| version.outline.essence(version.text.as_str());
+        !self.is_empty() && essence(&self.old) != essence(&self.new)
     }
 }
 
 /// Only LF ends a line, as in git.
 pub fn line_diff<'a>(session: &Session, old: &'a FileVersion, new: &'a FileVersion) -> TextDiff<'a, 'a, str> {
     let [old, new] = [old, new].map(|version| Vec::from_iter(version.text.as_str().split_inclusive('\n')));
-    TextDiff::configure().deadline(session.deadline).newline_terminated(true).diff_slices(&old, &new)
+    let diff =
+        TextDiff::configure().deadline(session.deadline).newline_terminated(true).diff_slices(&old, &new);
+    // At the deadline a diff only becomes coarser, so that has to be said.
+    session.has_time_for("comparing lines");
+    diff
 }
 
 fn symbol_edits(old: &FileVersion, new: &FileVersion) -> Vec<SymbolEdit> {

@@ -8,6 +8,7 @@ use regex::Regex;
 use super::git_diff::DiffRequest;
 use super::operation::{Operation, Stage};
 use super::session::Session;
+use crate::base::patterns::pattern;
 use crate::base::{RepoPath, text};
 use crate::recover::evidence::{Evidence, EvidenceSource, Recency};
 use crate::recover::limits::LIMITS;
@@ -47,7 +48,7 @@ impl LoggedCommit {
     pub fn is_provisional(&self) -> bool {
         static PROVISIONAL: LazyLock<Regex> = LazyLock::new(|| {
             let source = r"(?i)^\W*(?:(?:fixup|squash|amend)!|(?:tmp|temp|checkpoint|savepoint)\s*(?:$|[:\]]))|\bwip\b|work in progress";
-            Regex::new(source).expect("the pattern is a constant")
+            pattern(source)
         });
         PROVISIONAL.is_match(&self.subject)
     }

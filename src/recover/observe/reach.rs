@@ -57,13 +57,7 @@ pub fn find(session: &Session, index: &Index, snapshot: &Arc<Snapshot>, work: &[
         }));
     let mut tests = Vec::new();
     if !changes.is_empty() && session.has_time_for(TASK) {
-        let found = impact::of_changes(
-            &mut router,
-            snapshot,
-            &changes,
-            &ImpactRequest::default(),
-            &Warnings::default(),
-        );
+        let found = impact::of_changes(&mut router, snapshot, &changes, &ImpactRequest::default(), &warnings);
         tests.extend(session.attempt(found).into_iter().flat_map(|found| found.tests).map(|test| test.path));
     }
     warnings.take().into_iter().for_each(|warning| session.warn(warning));

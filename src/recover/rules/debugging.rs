@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::wording::{CITED, some_of};
+use crate::base::patterns::spaced_pattern;
 use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::Scene;
-use crate::recover::pattern::pattern;
 
 static AID: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    spaced_pattern(
         r#"^[^"'`]*? ( \b dbg! | \b breakpoint\(\) | \b i?pdb\.set_trace | \b debugger\s*(?:;|$) | \b console\.log \b
             | \b binding\.(?:pry|irb) | \b (?:it|test|describe)\.(?:only|skip) \b | @pytest\.mark\.skip \b
             | @unittest\.skip \b | \#\[ignore\] | @Disabled \b )"#,

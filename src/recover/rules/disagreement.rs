@@ -7,15 +7,15 @@ use regex::Regex;
 
 use super::plans;
 use super::wording::quote;
+use crate::base::patterns::spaced_pattern;
 use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{FileVersion, Scene};
-use crate::recover::pattern::pattern;
 
 /// What a statement may differ in and still be about the same thing.
 static VALUE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    spaced_pattern(
         r"(?i) \b (?: (?<number> v? \d+ (?:\.\d+)* ) [a-z]{0,2}
             | (?<no> (?:not\ (?:yet\ )?|in|un) (?:complete|completed|done|finished|implemented|started|supported|enabled|required)
                 | in\ progress | pending | todo | disabled | optional | false | not | never )

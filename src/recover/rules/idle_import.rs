@@ -16,7 +16,8 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
         let (path, now) = (file.path(), file.now());
         for (name, line) in file.new_imports() {
             let is_alone = words::identifiers(now.code.as_str()).filter(|word| *word == name).count() == 1;
-            if !is_alone || works_unnamed(scene, file, name, line) {
+            // What has moved out of a file is imported for those who still take it from there.
+            if !is_alone || file.overall.old.declares(name) || works_unnamed(scene, file, name, line) {
                 continue;
             }
             let claim = Claim::inference(

@@ -6,7 +6,7 @@ use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::evidence::{Evidence, EvidenceSource, Recency};
 use crate::recover::observe::Scene;
-use crate::recover::test_run::{Ending, LastTestRun, TestRun};
+use crate::recover::test_run::{Ending, FailedRun, LastTestRun, TestRun};
 
 const LISTED: usize = 20;
 
@@ -42,6 +42,16 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
         let what = if failed.is_empty() { "what failed" } else { &format!("{failed}, which failed") };
         draft.recommend(Urgency::FailingTests, format!("Fix {what} in the last test run."), [fact]);
     }
+    for FailedRun { command, failed } in run.earlier_failures.iter().filter(|_| last.changed_since.is_empty())
+    {
+        let (command, failed) = (code(command), some_of(failed.iter().map(code)));
+        let naming = if failed.is_empty() { failed } else { format!(", naming {failed}") };
+        let claim = Claim::fact(format!("Before that, {command} failed on this same code{naming}."))
+            .limited("The cause may have lain outside the code, and be mended.");
+        let fact = draft.claim(claim, [record(last).with_recency(recency)]);
+        let step = format!("Make {command} pass: it failed on this same code{naming}.");
+        draft.recommend(Urgency::FailingTests, step, [fact]);
+    }
 }
 
 /// Whether it came to a result, on the code as it is now.
@@ -69,6 +79,7 @@ fn record(last: &LastTestRun) -> Evidence {
     rows.push(format!("Ended at {} with {status}.", run.ended_at.strftime("%Y-%m-%d %H:%M UTC")));
     for (heading, items) in [
         ("Failed", text::up_to(LISTED, &run.failed)),
+        ("Failed before", text::up_to(LISTED, run.earlier_failures.iter().map(|failure| &failure.command))),
         ("Written while it ran", text::up_to(LISTED, written_during(run))),
         ("Changed since", text::up_to(LISTED, &last.changed_since)),
     ] {

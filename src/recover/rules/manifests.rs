@@ -5,17 +5,8 @@ use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::evidence::EvidenceSource;
 use crate::recover::observe::{Scene, WorkFile};
 use crate::recover::roles::is_manifest;
+use crate::search::impact::Ecosystem;
 use crate::source::repo::Status;
-
-/// A manifest, and each lock file that may go with it.
-const LOCKS: [(&str, &[&str]); 6] = [
-    ("Cargo.toml", &["Cargo.lock"]),
-    ("package.json", &["package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"]),
-    ("composer.json", &["composer.lock"]),
-    ("mix.exs", &["mix.lock"]),
-    ("pubspec.yaml", &["pubspec.lock"]),
-    ("pyproject.toml", &["uv.lock", "poetry.lock", "pdm.lock"]),
-];
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     for manifest in &scene.manifests {
@@ -40,7 +31,7 @@ fn changes_dependencies(file: &WorkFile) -> bool {
 
 fn unlocked(scene: &Scene, file: &WorkFile, draft: &mut DossierDraft) {
     let path = file.path();
-    let names = LOCKS.iter().filter(|(manifest, _)| *manifest == path.name()).flat_map(|(_, locks)| *locks);
+    let names = Ecosystem::locks_of(path);
     let mut candidates =
         path.ancestors().flat_map(|directory| names.clone().map(move |name| directory.join(name)));
     let lock = candidates.find(|lock| scene.snapshot().file(lock).is_some());

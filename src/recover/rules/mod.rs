@@ -70,9 +70,9 @@ const RULES: [(&str, Rule); 32] = [
     ("debugging", debugging::check),
     ("changes", changes::check),
     ("commits", commits::check),
+    ("pacts", pacts::check),
     ("wrap_up", wrap_up::check),
     ("stashes", stashes::check),
-    ("pacts", pacts::check),
     ("manifests", manifests::check),
     ("test_command", test_command::check),
 ];

@@ -5,15 +5,16 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::wording::quote;
+use crate::base::patterns::spaced_pattern;
 use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::Scene;
-use crate::recover::pattern::pattern;
 
 const PLAN_WORDS: [&str; 8] = ["handoff", "notes", "plan", "progress", "roadmap", "status", "tasks", "todo"];
 
-static ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s* (?:[-*+]|\d+\.) \s+ \[ ([\ xX]) \] \s+ (.+)"));
+static ITEM: LazyLock<Regex> =
+    LazyLock::new(|| spaced_pattern(r"^\s* (?:[-*+]|\d+\.) \s+ \[ ([\ xX]) \] \s+ (.+)"));
 
 /// Whether a checklist item is ticked, and its text.
 pub fn item(line: &str) -> Option<(bool, &str)> {

@@ -9,6 +9,10 @@ use crate::recover::{Claim, ClaimId};
 use crate::source::names::{Fate, Mismatch};
 use crate::source::outline::Symbol;
 
+/// A symbol looks renamed if so much of its first tokens is in a new one.
+const LEAST_LIKENESS: f32 = 0.75;
+const COMPARED_TOKENS: usize = 400;
+
 /// What is left to mend in code, or in documents.
 struct Mending {
     verb: &'static str,
@@ -20,10 +24,13 @@ struct Mending {
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let mut in_code = Mending::new("used", "A macro, generated code or a library may supply the name.");
+    let mut in_subtypes =
+        Mending::new("overridden", "The override may be called in a way that the code does not state.");
     let mut in_docs = Mending::new("mentioned", "The document may speak of the past on purpose.");
     for stranded in &scene.reach.stranded {
         let Some(file) = scene.file(&stranded.path) else { continue };
         in_code.add(file, &stranded.symbol, scene.uses.left_behind(stranded, Mismatch::Removed), draft);
+        in_subtypes.add(file, &stranded.symbol, scene.uses.left_behind(stranded, Mismatch::Override), draft);
     }
     for file in scene.sources() {
         for symbol in file.overall.symbols_that(Fate::Removed).filter(|symbol| is_gone(scene, file, symbol)) {
@@ -33,6 +40,7 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
         }
     }
     in_code.recommend(Urgency::Broken, "code that still uses", draft);
+    in_subtypes.recommend(Urgency::Broken, "code that still overrides", draft);
     in_docs.recommend(Urgency::Loose, "docs that still name", draft);
 }
 
@@ -46,6 +54,9 @@ impl Mending {
         let (name, path) = (code(&symbol.name), file.path());
         let (fate, aside) = match successor(file, symbol).map(code) {
             Some(new) => (format!("looks renamed to {new} in {path}"), format!("now {new}")),
+            None if file.now().declares(&symbol.name) && symbol.parent.is_none() => {
+                (format!("is no longer exported by {path}"), "not exported".to_owned())
+            }
             None => (format!("was removed from {path}"), "removed".to_owned()),
         };
         let claim = Claim::inference(
@@ -94,7 +105,7 @@ fn names_in_prose(found: &Occurrence, symbol: &Symbol) -> bool {
 /// An added symbol of the same kind and owner whose text is nearly that of the removed one.
 fn successor<'a>(file: &'a WorkFile, removed: &Symbol) -> Option<&'a str> {
     fn tokens<'a>(version: &'a FileVersion, symbol: &Symbol) -> Vec<&'a str> {
-        version.identifiers_in(symbol).filter(|token| *token != symbol.name).take(400).collect()
+        version.identifiers_in(symbol).filter(|token| *token != symbol.name).take(COMPARED_TOKENS).collect()
     }
     let old = tokens(&file.overall.old, removed);
     let likeness = |added: &Symbol| similar::TextDiff::from_slices(&old, &tokens(file.now(), added)).ratio();
@@ -103,5 +114,5 @@ fn successor<'a>(file: &'a WorkFile, removed: &Symbol) -> Option<&'a str> {
         .filter(|added| added.kind == removed.kind && added.parent.as_deref() == removed.parent.as_deref());
     let (likeness, best) =
         candidates.map(|added| (likeness(added), added)).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (likeness >= 0.75).then_some(&best.name)
+    (likeness >= LEAST_LIKENESS).then_some(&best.name)
 }

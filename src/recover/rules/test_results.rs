@@ -9,6 +9,7 @@ use crate::recover::observe::{Scene, TestLog};
 use crate::recover::test_run::Ending;
 use crate::recover::verdict::TestOutcome;
 use crate::recover::{Claim, ClaimId};
+use crate::source::outline;
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let mut doubts: Vec<ClaimId> = scene.logs.iter().filter_map(|log| weigh(log, draft)).collect();
@@ -23,19 +24,21 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     doubts.push(
         draft.claim(Claim::unknown(format!("Whether the tests pass now{reach} is unknown."), rationale), []),
     );
-    let was_left_failing = scene.last_test_run.as_ref().is_some_and(|last| last.run.ending == Ending::Failed);
+    let last = scene.last_test_run.as_ref();
+    let was_left_failing =
+        last.is_some_and(|last| last.run.ending == Ending::Failed || !last.run.earlier_failures.is_empty());
+    let outdates_the_run = last.is_some_and(|last| {
+        last.changed_since.iter().any(|path| !outline::is_source(path) && scene.file(path).is_some())
+    });
     let changes_code =
         scene.sources().any(|file| file.overall.changes_code() || file.entry.renamed_from.is_some());
-    if !is_covered && (changes_code || was_left_failing || doubts.len() > 1) {
-        let command =
-            test_command::guess(scene).map(|(_, runner)| format!(": {}", code(runner.command_for_all())));
+    if !is_covered && (changes_code || outdates_the_run || was_left_failing || doubts.len() > 1) {
+        let commands =
+            some_of(test_command::guess(scene).iter().map(|(_, runner)| code(runner.command_for_all())));
+        let commands = if commands.is_empty() { commands } else { format!(": {commands}") };
         let nearest = some_of(&scene.reach.tests);
         let nearest = if nearest.is_empty() { nearest } else { format!(" Nearest to the work: {nearest}.") };
-        draft.recommend(
-            Urgency::Tests,
-            format!("Run the tests{}.{nearest}", command.unwrap_or_default()),
-            doubts,
-        );
+        draft.recommend(Urgency::Tests, format!("Run the tests{commands}.{nearest}"), doubts);
     }
 }
 

@@ -6,22 +6,23 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::wording::{code, quote, some_of};
+use crate::base::patterns::spaced_pattern;
 use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{Comparison, FileVersion, Scene};
-use crate::recover::pattern::pattern;
 use crate::source::names::Fate;
 use crate::source::outline::Symbol;
 use crate::source::outline::part::Part;
 
-static NOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b (?: TODO | FIXME | XXX | WIP ) \b .*"));
+static NOTE: LazyLock<Regex> = LazyLock::new(|| spaced_pattern(r"\b (?: TODO | FIXME | XXX | WIP ) \b .*"));
 static STUB: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    spaced_pattern(
         r#"^[^"']* (?: \b (?:todo|unimplemented)! | \b raise\ NotImplemented | \b throw\ new\ NotImplemented
             | \b (?:throw|panic|raise) \b .* (?i: not\ (?:yet\ )?implemented | unimplemented | ["']todo ) )"#,
     )
 });
-static ABSTRACT: LazyLock<Regex> = LazyLock::new(|| pattern(r"abstract | overload | \b (?:Protocol|ABC) \b"));
+static ABSTRACT: LazyLock<Regex> =
+    LazyLock::new(|| spaced_pattern(r"abstract | overload | \b (?:Protocol|ABC) \b"));
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut places, mut claims) = (Vec::new(), Vec::new());

@@ -64,10 +64,8 @@ fn tests_of<'a>(scene: &'a Scene, file: &WorkFile) -> Vec<&'a RepoPath> {
     let (path, subject) = (file.path(), part::subject(file.path()));
     let paths = scene.snapshot().files().iter().map(|file| &file.path);
     let namesakes = paths.filter(|other| part::subject(other) == subject && share_a_language(other, path));
-    let is_named_a_test = |other: &RepoPath| {
-        let name = other.name().to_lowercase();
-        name.contains("test") || name.contains("spec") || other.directory().ends_with("tests")
-    };
+    let is_named_a_test =
+        |other: &RepoPath| part::is_named_a_test(other) || other.directory().ends_with("tests");
     let mut tests: Vec<&RepoPath> =
         namesakes.filter(|other| Part::of(other) == Part::Test && is_named_a_test(other)).collect();
     let closeness = |test: &RepoPath| {

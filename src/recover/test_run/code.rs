@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use crate::base::binary::encode;
 use crate::base::{Digest, RepoPath, Result, Warnings};
 use crate::map::index::{FileKind, Index, Snapshot, Stat};
 use crate::recover::roles::is_code;
@@ -31,7 +32,7 @@ pub fn stamps(index: &Index, snapshot: &Snapshot) -> Result<Stamps> {
     }
     for path in unread.iter().filter(|path| is_code(path) && path.name() != PAGE_NAME) {
         if let Ok(stat) = Stat::of(&path.under(repo.root())) {
-            let stat = postcard::to_stdvec(&stat).expect("a stat is plain data");
+            let stat = encode(&stat);
             stamps.insert(path.as_str().to_owned(), stamp(Digest::of(stat)));
         }
     }

@@ -5,7 +5,7 @@ mod command;
 mod record;
 mod watch;
 
-pub use record::{Ending, TestRun, files as test_run_files};
+pub use record::{Ending, FailedRun, TestRun, files as test_run_files};
 pub use watch::TestWatch;
 
 use crate::base::{RepoPath, Result};

@@ -39,8 +39,17 @@ pub struct TestRun {
     pub summary: Option<String>,
     pub failed: Vec<String>,
     pub written_during: Vec<String>,
+    /// Those of other commands on the same code. This run may have left their tests out.
+    #[serde(default)]
+    pub earlier_failures: Vec<FailedRun>,
     /// As it was at the end.
     pub(super) code: Stamps,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct FailedRun {
+    pub command: String,
+    pub failed: Vec<String>,
 }
 
 /// Wherever the work tree's last run may be.
@@ -49,6 +58,20 @@ pub fn files(index: &Index) -> Vec<PathBuf> {
 }
 
 impl TestRun {
+    /// Only a change to the code, or the same command run to its end, takes a failure back.
+    pub(super) fn inherit_failures(&mut self, previous: Self) {
+        if previous.code != self.code {
+            return;
+        }
+        let mut failures = previous.earlier_failures;
+        if previous.ending == Ending::Failed && previous.written_during.is_empty() {
+            failures.push(FailedRun { command: previous.command, failed: previous.failed });
+        }
+        let is_conclusive = matches!(self.ending, Ending::Passed | Ending::Failed);
+        failures.retain(|failure| !is_conclusive || failure.command != self.command);
+        self.earlier_failures = failures;
+    }
+
     pub(super) fn save(&self, index: &Index) -> Result<()> {
         let path = folders::writable_cache(&index.cache_name().join(FOLDER))?.join(FILE);
         let bytes = serde_json::to_vec(self).expect("a test run is plain data");

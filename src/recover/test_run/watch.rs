@@ -62,7 +62,7 @@ impl<'a> TestWatch<'a> {
         let (ending, summary) = self.ending(finished, &lines, !failed.is_empty());
         let snapshot = self.index.snapshot(&Warnings::default())?;
         let code = code::stamps(&self.index, &snapshot)?;
-        let run = TestRun {
+        let mut run = TestRun {
             command: self.command(),
             ended_at: Timestamp::now(),
             exit_code: finished.status.code(),
@@ -71,7 +71,12 @@ impl<'a> TestWatch<'a> {
             ending,
             summary,
             code,
+            earlier_failures: Vec::new(),
         };
+        // Running the tests again is the remedy for a damaged record.
+        if let Ok(Some(previous)) = TestRun::load(&self.index) {
+            run.inherit_failures(previous);
+        }
         run.save(&self.index)
     }
 

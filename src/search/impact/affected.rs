@@ -11,7 +11,7 @@ use crate::search::route::Ranker;
 use crate::search::workspace::Workspace;
 use crate::source::names::{Certainty, FileId, Project, Reference};
 use crate::source::outline::part::{self, Part};
-use crate::source::outline::{self, Language, Outline};
+use crate::source::outline::{self, Dialect, Kind, Language, Outline};
 
 /// So many are listed if anything speaks for them. Further ones must use a symbol or have changed.
 const GUESSED: usize = 5;
@@ -124,6 +124,13 @@ pub fn is_runnable_test(path: &RepoPath) -> bool {
     (is_named || is_in_suite && !is_aid) && outline::is_source(path) && Part::of(path) == Part::Test
 }
 
+/// A script lies among tests, is not named as one, and has none that a framework would know by its title.
+fn is_helper(workspace: &Workspace, file: FileId) -> bool {
+    !part::is_named_a_test(workspace.path(file))
+        && workspace.facts(file).dialect() == Some(Dialect::EcmaScript)
+        && !workspace.facts(file).symbols().iter().any(|symbol| symbol.kind == Kind::Test)
+}
+
 struct Tally<'a> {
     workspace: &'a Workspace<'a>,
     /// In order.
@@ -156,7 +163,11 @@ pub fn tests(workspace: &Workspace, ranker: &Ranker, clues: &Clues) -> Result<(V
         let path = workspace.path(*file);
         let can_call =
             Language::of_path(path).is_some_and(|own| languages.iter().any(|other| own.can_refer_to(other)));
-        let is_runnable = || is_runnable_test(path) && (can_call || candidate.has(Signal::History));
+        let is_runnable = || {
+            is_runnable_test(path)
+                && (can_call || candidate.has(Signal::History))
+                && !is_helper(workspace, *file)
+        };
         !candidate.why().is_empty()
             && (candidate.has(Signal::Edited) || candidate.has(Signal::Inline) || is_runnable())
     };

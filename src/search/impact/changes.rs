@@ -10,7 +10,7 @@ use crate::base::{Error, RepoPath, Result, Warnings, text};
 use crate::map::index::{FileKind, Index, Snapshot};
 use crate::search::workspace::{self, Age};
 use crate::source::names::{self, Facts, Fate, Revision, Signature};
-use crate::source::outline::{self, Kind, Symbol};
+use crate::source::outline::{self, Dialect, Kind, Symbol, part};
 use crate::source::repo::{Content, Fingerprint, Git, PAGE_NAME};
 
 /// Each is parsed twice, so past this many the rest are only counted.
@@ -91,15 +91,21 @@ impl FileChange {
             Fate::Added => (Alteration::Added, symbol),
             Fate::Removed => (Alteration::Removed, symbol),
             Fate::Changed => {
-                let is_redeclared = new.signature(&symbol).differs_from(&old.signature(&symbol));
+                let is_redeclared = new.signature(&symbol).differs_from(&old.signature(&symbol))
+                    || is_unexported(&old, &new, &symbol);
                 (if is_redeclared { Alteration::Signature } else { Alteration::Body }, symbol)
             }
         };
         let edits = names::compare(old.revision(), new.revision()).into_iter();
-        let edits = edits
+        let mut edits: Vec<(Alteration, Symbol)> = edits
             .filter(|(_, symbol)| !matches!(symbol.kind, Kind::Heading | Kind::Key))
             .map(graded)
             .collect();
+        if !new.facts.has_syntax_error() {
+            let lost = old.facts.members_lost_by(&new.facts).into_iter();
+            let lost = lost.chain(old.facts.exports_lost_by(&new.facts, part::gathers(path)));
+            edits.extend(lost.map(|symbol| (Alteration::Removed, symbol)));
+        }
         let [before, after] =
             [&old, &new].map(|version| version.code.lines().map(str::trim_end).collect::<Vec<_>>());
         let (mut added, mut differing) = (BTreeSet::new(), String::new());
@@ -124,6 +130,15 @@ impl FileChange {
     }
 }
 
+/// Whether a script's declaration has lost its `export`, so that no other file can use it.
+pub(super) fn is_unexported(old: &Version, new: &Version, symbol: &Symbol) -> bool {
+    new.facts.dialect() == Some(Dialect::EcmaScript)
+        && symbol.parent.is_none()
+        && old.namesakes(symbol).any(|it| it.public)
+        && !new.namesakes(symbol).any(|it| it.public)
+        && !new.facts.exports(&symbol.name)
+}
+
 /// What differs from HEAD, or from where this branch left `base`.
 pub fn since(
     index: &Index,
@@ -141,7 +156,7 @@ pub fn since(
     let mut objects = objects?;
     let is_unborn = diff.is_err() && objects.read("HEAD")?.is_none();
     let diff = if is_unborn { Vec::new() } else { diff? };
-    let listed = diff.split(|byte| *byte == 0).filter(|path| !path.is_empty()).map(RepoPath::from_bytes);
+    let listed = RepoPath::all_in(&diff);
     let untracked =
         snapshot.files().iter().filter(|file| !file.tracked || is_unborn).map(|file| file.path.clone());
     let is_mapped = |path: &RepoPath| match snapshot.file(path) {
@@ -188,14 +203,10 @@ pub fn since(
 }
 
 fn fork_point(git: &Git, base: &str) -> Result<String> {
-    let id = |args: &[&str]| -> Result<Option<String>> {
-        let output = git.call(args).output()?;
-        Ok(output.success.then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
-    };
     let unknown = || {
         Error::input(format!("git knows no commit `{}`; give a branch, a tag or an id", text::clip(base, 60)))
     };
-    let commit = id(&["rev-parse", "-q", "--verify", "--end-of-options", &format!("{base}^{{commit}}")])?
-        .ok_or_else(unknown)?;
-    Ok(id(&["merge-base", &commit, "HEAD"])?.unwrap_or(commit))
+    let commit = git.commit_of(base)?.ok_or_else(unknown)?;
+    let fork = git.call(["merge-base", &commit, "HEAD"]).output()?;
+    Ok(if fork.success { String::from_utf8_lossy(&fork.stdout).trim().to_owned() } else { commit })
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::runner::{Runner, Tool};
+use super::ecosystem::Ecosystem;
+use super::node;
+use super::runner::{self, Runner, Tool};
 use crate::base::RepoPath;
 use crate::map::index::Snapshot;
 use crate::search::workspace::Workspace;
@@ -10,9 +12,9 @@ use crate::source::names::Project;
 
 /// `None` if no manifest suggests a runner for any of them.
 pub fn running(workspace: &Workspace, tests: &[&RepoPath]) -> Option<String> {
-    let (mut groups, mut read): (Vec<(Runner, Vec<&RepoPath>)>, _) = Default::default();
+    let mut groups: Vec<(Runner, Vec<&RepoPath>)> = Vec::new();
     for test in tests {
-        let Some(runner) = runner_for(workspace.snapshot, test, &mut read) else { continue };
+        let Some(runner) = runner_for(workspace.snapshot, test) else { continue };
         match groups.iter_mut().find(|(known, _)| *known == runner) {
             Some((_, group)) => group.push(test),
             None => groups.push((runner, vec![test])),
@@ -26,47 +28,30 @@ pub fn running(workspace: &Workspace, tests: &[&RepoPath]) -> Option<String> {
             command
         }
     });
-    (!groups.is_empty()).then(|| commands.collect::<Vec<_>>().join(" && "))
+    (!groups.is_empty()).then(|| runner::as_one_command(&commands.collect::<Vec<_>>().join(" && ")))
 }
 
-/// The nearest manifest of the test's language. `read` holds those that were read already.
-fn runner_for(
-    snapshot: &Snapshot,
-    test: &RepoPath,
-    read: &mut Vec<(RepoPath, Option<Runner>)>,
-) -> Option<Runner> {
-    let extension = test.extension()?;
-    let names = || Runner::manifest_names().filter(|name| serves(name, &extension));
-    let manifests = test.ancestors().flat_map(|folder| names().map(move |name| folder.join(name)));
-    let mut runners = manifests.filter(|path| snapshot.file(path).is_some()).filter_map(|path| {
-        let at = read.iter().position(|(known, _)| *known == path).unwrap_or_else(|| {
-            read.push((path.clone(), Runner::of(snapshot, &path)));
-            read.len() - 1
-        });
-        read[at].1.clone()
-    });
+/// From the nearest manifest of the test's language.
+fn runner_for(snapshot: &Snapshot, test: &RepoPath) -> Option<Runner> {
+    let ecosystem = Ecosystem::of_source(test)?;
+    let manifests =
+        || test.ancestors().flat_map(|folder| ecosystem.manifests().map(move |name| folder.join(name)));
+    let mut runners = manifests().filter_map(|path| Runner::of(snapshot, &path));
     let nearest = runners.next()?;
-    // A module of a Maven or Gradle build is run from the top, where the wrapper is.
-    let is_module = matches!(nearest.tool, Tool::Maven | Tool::Gradle);
-    Some(runners.filter(|outer| is_module && outer.tool == nearest.tool).last().unwrap_or(nearest))
-}
-
-fn serves(manifest: &str, extension: &str) -> bool {
-    let served = match manifest {
-        "Cargo.toml" => "rs",
-        "go.mod" => "go",
-        "package.json" | "deno.json" => "js jsx mjs cjs ts tsx mts cts",
-        "pom.xml" | "build.gradle" | "build.gradle.kts" | "build.sbt" => "java kt scala groovy",
-        "Directory.Build.props" => "cs fs",
-        "Gemfile" => "rb",
-        "composer.json" => "php",
-        "mix.exs" => "exs",
-        "Package.swift" => "swift",
-        "pubspec.yaml" => "dart",
-        "Makefile" => "",
-        _ => "py",
-    };
-    served.split(' ').any(|served| served == extension)
+    match nearest.tool {
+        // A module of such a build is run from the top, where the wrapper is.
+        Tool::Maven | Tool::Gradle => {
+            runners.filter(|outer| outer.tool == nearest.tool).last().or(Some(nearest))
+        }
+        Tool::Node => {
+            let mut scripts: Vec<Runner> = [nearest].into_iter().chain(runners).collect();
+            let narrowable =
+                scripts.iter().find(|it| node::script_takes_files(snapshot, &it.manifest)).cloned();
+            let direct = || manifests().find_map(|path| node::direct_runner(snapshot, &path));
+            narrowable.or_else(direct).or_else(|| Some(Runner { tool: Tool::Whole, ..scripts.pop()? }))
+        }
+        _ => Some(nearest),
+    }
 }
 
 fn narrowed(workspace: &Workspace, runner: &Runner, tests: &[&RepoPath]) -> String {
@@ -80,9 +65,9 @@ fn narrowed(workspace: &Workspace, runner: &Runner, tests: &[&RepoPath]) -> Stri
     };
     let classes = || inside.iter().map(|path| path.name().split('.').next().unwrap_or_default());
     let arguments: Vec<String> = match runner.tool {
-        Tool::Cargo => return cargo(&inside),
+        Tool::Cargo => return cargo(workspace.snapshot, &runner.manifest, &inside),
         Tool::Go => return go(workspace, tests, &inside),
-        Tool::Make => Vec::new(),
+        Tool::Make | Tool::Whole => return command.to_owned(),
         Tool::Node | Tool::Script => {
             let needs_dashes = runner.tool == Tool::Script || command.starts_with("npm ");
             needs_dashes.then(|| "--".to_owned()).into_iter().chain(paths()).collect()
@@ -113,20 +98,36 @@ fn narrowed(workspace: &Workspace, runner: &Runner, tests: &[&RepoPath]) -> Stri
     format!("{command} {}", shell_words::join(arguments))
 }
 
-/// A file under `tests` is a target or a module of one, and any other holds unit tests.
-fn cargo(tests: &[RepoPath]) -> String {
+/// A file is a target that the manifest or its place makes it, or a module of one, or else holds unit tests.
+fn cargo(snapshot: &Snapshot, manifest: &RepoPath, tests: &[RepoPath]) -> String {
+    let text = runner::read(snapshot, manifest).unwrap_or_default();
+    let manifest: serde_json::Value = toml::from_str(&text).unwrap_or_default();
+    let declared_target = |test: &RepoPath| {
+        let targets = manifest["test"].as_array()?.iter();
+        let paths =
+            targets.filter_map(|target| Some((RepoPath::from_stored(target["path"].as_str()?), target)));
+        let own_path = paths.clone().find(|(path, _)| path == test);
+        let is_its_root = |path: &RepoPath| {
+            let is_the_only_target = manifest["package"]["autotests"] == false && paths.clone().count() == 1;
+            (path.name() == "main.rs" || is_the_only_target)
+                && test.is_within(&path.parent().unwrap_or_default())
+        };
+        own_path.or_else(|| paths.clone().find(|(path, _)| is_its_root(path)))?.1["name"].as_str()
+    };
     let (mut targets, mut modules) = (BTreeSet::new(), BTreeSet::new());
     for test in tests {
         let path = test.as_str().trim_end_matches(".rs").trim_end_matches("/mod");
-        match path.split_once('/') {
-            Some(("tests", inner)) => _ = targets.insert(inner.split('/').next().unwrap_or(inner)),
-            Some(("src", "lib" | "main")) => _ = modules.insert("tests".to_owned()),
-            Some(("src", inner)) => _ = modules.insert(inner.replace('/', "::")),
-            _ => _ = modules.insert(path.rsplit('/').next().unwrap_or(path).to_owned()),
+        let parts: Vec<&str> = path.split('/').collect();
+        match (declared_target(test), &parts[..]) {
+            (Some(name), _) | (None, &["tests", name, ..]) => _ = targets.insert(["--test", name]),
+            (None, ["src", "bin", name, ..]) => _ = targets.insert(["--bin", name]),
+            (None, ["examples", name, ..]) => _ = targets.insert(["--example", name]),
+            (None, ["src", "lib" | "main"]) => _ = modules.insert("tests".to_owned()),
+            (None, ["src", inner @ ..]) => _ = modules.insert(inner.join("::")),
+            (None, _) => modules.extend(parts.last().map(|name| (*name).to_owned())),
         }
     }
-    let integration = (!targets.is_empty())
-        .then(|| shell_words::join(targets.iter().flat_map(|target| ["--test", target])));
+    let integration = (!targets.is_empty()).then(|| shell_words::join(targets.iter().flatten()));
     let unit = (!modules.is_empty()).then(|| format!("-- {}", shell_words::join(&modules)));
     integration
         .into_iter()

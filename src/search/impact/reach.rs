@@ -1,6 +1,7 @@
 //! From a change, or from named symbols, to what uses them.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::affected::{self, Clues, SymbolUses};
@@ -157,7 +158,8 @@ fn trace(
     let is_other = |path: &&RepoPath| {
         traced.iter().all(|it| it.path != **path) && tests.iter().all(|it| it.path != **path)
     };
-    let other_files = changes.iter().map(|file| &file.path).filter(is_other).cloned().collect();
+    let examined: BTreeSet<&RepoPath> = changes.iter().map(|file| &file.path).chain(&clues.paths).collect();
+    let other_files = examined.into_iter().filter(is_other).cloned().collect();
     let command = command::running(workspace, &tests.iter().map(|test| &test.path).collect::<Vec<_>>());
     traced.truncate(request.limit);
     Ok(Impact {
@@ -184,7 +186,7 @@ fn named(workspace: &Workspace, request: &ImpactRequest) -> Result<(Vec<Subject>
         if found.is_empty() {
             let written = text::clip(written, 80);
             return Err(Error::input(format!(
-                "no file or declaration is named `{written}`; look for it with `warlock refs`"
+                "no file or declaration is named `{written}`; look for it with `refs`"
             )));
         }
         paths.extend(found.iter().map(|subject| workspace.path(subject.file).clone()));

@@ -19,7 +19,7 @@ pub struct Impact {
     pub symbols: Vec<ReachedSymbol>,
     /// With those that the limit left out.
     pub symbol_count: usize,
-    /// Changed files in which no listed symbol changed: settings, documents, imports or comments.
+    /// Changed or named files in which no listed symbol changed: settings, documents, imports or comments.
     pub other_files: Vec<RepoPath>,
     /// The best first.
     pub tests: Vec<AffectedTest>,

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::ecosystem::Ecosystem;
 use crate::base::RepoPath;
 use crate::map::index::Snapshot;
 
@@ -67,6 +68,8 @@ pub(super) enum Tool {
     /// A package manager's script, which takes the files after `--`.
     Script,
     Swift,
+    /// It is not known to take files, so all tests are run.
+    Whole,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,10 +91,6 @@ pub struct Launcher {
 }
 
 impl Runner {
-    pub(super) fn manifest_names() -> impl Iterator<Item = &'static str> {
-        RUNNERS.iter().map(|(name, ..)| *name)
-    }
-
     pub fn of(snapshot: &Snapshot, manifest: &RepoPath) -> Option<Self> {
         let mut rows = RUNNERS.into_iter().filter(|(name, ..)| *name == manifest.name()).peekable();
         rows.peek()?;
@@ -111,13 +110,23 @@ impl Runner {
         Some(Self { manifest: manifest.clone(), line, launcher, tool, command: command.unwrap_or(usual) })
     }
 
+    pub(super) fn taking_paths(manifest: &RepoPath, command: &'static str) -> Self {
+        Self { manifest: manifest.clone(), line: None, launcher: None, tool: Tool::Paths, command }
+    }
+
+    /// Whether it is of the same language as a source file.
+    pub fn serves(&self, source: &RepoPath) -> bool {
+        Ecosystem::of_source(source)
+            .is_some_and(|own| own.manifests().any(|name| name == self.manifest.name()))
+    }
+
     pub fn is_for_node(&self) -> bool {
         self.tool == Tool::Node
     }
 
     /// From the repository's root.
     pub fn command_for_all(&self) -> String {
-        self.in_its_folder(self.command)
+        as_one_command(&self.in_its_folder(self.command))
     }
 
     pub(super) fn in_its_folder(&self, command: &str) -> String {
@@ -125,6 +134,19 @@ impl Runner {
             "" => command.to_owned(),
             directory => format!("cd {} && {command}", shell_words::quote(directory)),
         }
+    }
+}
+
+/// So that all of a script runs under whatever is put before it, such as `warlock run --`.
+pub(super) fn as_one_command(script: &str) -> String {
+    if !script.contains(" && ") {
+        return script.to_owned();
+    }
+    let reads_alike_in_double_quotes = !script.contains(['"', '$', '`', '\\', '!']);
+    if reads_alike_in_double_quotes {
+        format!("sh -c \"{script}\"")
+    } else {
+        format!("sh -c {}", shell_words::quote(script))
     }
 }
 
@@ -152,7 +174,7 @@ fn sign_in(text: &str, sign: &str, tool: Tool) -> Option<Option<usize>> {
     Some(Some(line))
 }
 
-fn json(text: &str) -> Value {
+pub(super) fn json(text: &str) -> Value {
     serde_json::from_str(text).unwrap_or_default()
 }
 

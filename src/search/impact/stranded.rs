@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::changes::{Alteration, FileChange};
+use super::changes::{self, Alteration, FileChange};
 use crate::base::{RepoPath, Result, Warnings, words};
 use crate::map::index::Snapshot;
 use crate::search::lookup::Subject;
@@ -65,18 +65,21 @@ pub(super) fn examine<'r>(
     let home = workspace.file(file.path.as_str()).filter(|_| change != Alteration::Removed);
     let subject =
         home.map(|home| Subject { file: home, symbols: file.new.namesakes(symbol).cloned().collect() });
-    let uses = match &subject {
+    let removed = Removed { path: &file.path, symbol, facts: &file.old.facts };
+    let mut uses = match &subject {
         Some(subject) => resolver.uses(&symbol.name, subject.file, &subject.declarations(resolver)),
-        None => resolver.dangling(&Removed { path: &file.path, symbol, facts: &file.old.facts }),
+        None => resolver.dangling(&removed),
     };
-    let is_sole = change <= Alteration::Signature && is_sole(workspace, file, symbol, home);
+    let is_unexported = changes::is_unexported(&file.old, &file.new, symbol) && subject.is_some();
+    let is_listed = file.old.namesakes(symbol).next().is_some();
+    let is_sole = change <= Alteration::Signature && is_listed && is_sole(workspace, file, symbol, home);
     let (old, new) = (file.old.signature(symbol), file.new.signature(symbol));
     let mismatch = |reference: &Reference| {
         let is_sure = reference.certainty == Certainty::Resolved || is_sole && reference.is_code;
         if change > Alteration::Signature || !is_sure || reference.via.is_some() {
             return None;
         }
-        if change == Alteration::Removed {
+        if change == Alteration::Removed || is_unexported && Some(reference.file) != home {
             return Some(Mismatch::Removed);
         }
         let call = reference.call.as_ref()?;
@@ -91,7 +94,16 @@ pub(super) fn examine<'r>(
         let is_rewritten = is_edited(reference.line, reference.line + call.more_lines as usize);
         new.mismatch(&old, call, |position| !is_rewritten && (call.is_literal(position) || !may_be_adapted))
     };
-    Examined { mismatches: uses.references.iter().map(mismatch).collect(), subject, uses }
+    let mut judged: Vec<_> =
+        uses.references.drain(..).map(|reference| (mismatch(&reference), reference)).collect();
+    for orphan in if subject.is_none() { resolver.orphans(&removed) } else { Vec::new() } {
+        let reference = Reference::spelled(orphan.file, orphan.line(), orphan.name, Certainty::Resolved);
+        judged.push((Some(Mismatch::Override), reference));
+    }
+    judged.sort_by_key(|(_, reference)| (reference.file, reference.line));
+    let mismatches;
+    (mismatches, uses.references) = judged.into_iter().unzip();
+    Examined { mismatches, subject, uses }
 }
 
 /// Whether a use that is only possible can hardly mean anything else.

@@ -37,7 +37,7 @@ impl References {
     /// What to say if nothing was found.
     pub fn advice(&self, scope: &RepoPath) -> Option<String> {
         (self.declaration_count + self.use_count + self.other_use_count == 0).then(|| {
-            let advice = near::advice(&self.near_matches, "check its spelling, or ask `warlock route`");
+            let advice = near::advice(&self.near_matches, "check its spelling, or ask `route`");
             format!("no code in {scope} names `{}`; {advice}", text::clip(&text::one_line(&self.name), 80))
         })
     }

@@ -15,7 +15,7 @@ use crate::map::describe::check::holds_name;
 use crate::map::index::Snapshot;
 use crate::search::route::Router;
 use crate::search::workspace::Workspace;
-use crate::source::names::{Certainty, FileId, Project, Reference, Resolver};
+use crate::source::names::{self, Certainty, FileId, Project, Reference, Resolver};
 
 #[derive(Clone, Debug, Default)]
 pub struct RefsRequest {
@@ -142,15 +142,14 @@ fn by_spelling<'r>(
     let mut files = workspace.holders(&name.own);
     files.retain(|file| workspace.path(*file).is_within(scope));
     let lines: Vec<Vec<usize>> = files.par_iter().map(|file| lines_holding(workspace, *file, name)).collect();
-    let places = subjects
-        .iter()
-        .enumerate()
-        .flat_map(|(at, it)| it.symbols.iter().map(move |symbol| ((it.file, symbol.line), at)));
-    let subject_at: HashMap<(FileId, usize), usize> = places.collect();
+    let declared = (0..)
+        .zip(subjects)
+        .flat_map(|(at, it)| it.declarations(resolver).into_iter().map(move |it| (it, at)));
+    let subject_of: HashMap<names::Declaration, usize> = declared.collect();
     let mut claims = Vec::new();
     for (file, lines) in files.into_iter().zip(lines).filter(|(_, lines)| !lines.is_empty()) {
         let meanings = resolver.meanings(file, &name.own).into_iter();
-        let meant = meanings.filter_map(|(line, it)| Some((line, *subject_at.get(&(it.file, it.line()))?)));
+        let meant = meanings.filter_map(|(line, it)| Some((line, *subject_of.get(&it)?)));
         let meant: HashMap<usize, usize> = meant.collect();
         for line in lines {
             let subject = meant.get(&line).copied();

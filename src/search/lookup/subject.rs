@@ -116,6 +116,15 @@ pub fn at_path(workspace: &Workspace, from: &RepoPath, written: &str) -> Result<
     target::check_scope(workspace.index, workspace.snapshot, &file.path)?;
     let Some(id) = workspace.file(file.path.as_str()) else { return Ok(None) };
     let outline = Outline::recalled(workspace.facts(id).symbols(), Vec::new());
+    if let Selector::Named(name) = part
+        && let Some((owner, member)) = symbols::dotted(name).rsplit_once('.')
+    {
+        let mut assigned = workspace.facts(id).assigned_members(member);
+        assigned.retain(|symbol| symbol.parent.as_deref() == Some(owner));
+        if !assigned.is_empty() {
+            return Ok(Some(InFile { file: id, subjects: Subject::grouped(id, assigned) }));
+        }
+    }
     let symbols: Vec<&Symbol> = match part {
         Selector::Whole => outline.symbols.iter().filter(|symbol| !symbol.local && !symbol.test).collect(),
         Selector::Named(name) => symbols::named(&file.path, &outline, name)?,

@@ -85,7 +85,7 @@ fn missing(index: &Index, snapshot: &Snapshot, path: &RepoPath, typed: &str) -> 
         known.map(|known| ((strsim::levenshtein(path.directory(), known.directory()), known), known.name()));
     let matches: Vec<String> =
         near::closest(name, ranked).into_iter().map(|(_, known)| known.to_string()).collect();
-    let remedy = "check the path, or find a name with `warlock refs`";
+    let remedy = "check the path, or find a name with `refs`";
     Error::path(format!("{path} does not exist; {}", near::advice(&matches, remedy)))
 }
 

@@ -11,9 +11,10 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 
-use super::document::{Document, Member, Prepared, Source, encode};
+use super::document::{Document, Member, Prepared, Source};
 use super::segment::{self, Segment};
 use super::terms::{Counts, Lexicon, Term};
+use crate::base::binary::encode;
 use crate::base::{Error, Exit, Result, Warnings};
 use crate::map::index::Store;
 use crate::source::repo::Content;

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::terms::{Counts, FIELD_COUNT, Field, Lexicon, PREFIX_LENGTHS, Term, stable_hash, telling_words};
+use crate::base::binary::encode;
 use crate::base::{Digest, RepoPath};
 use crate::map::describe::{ListedNames, builtin};
 use crate::source::outline::part::{self, Part};
@@ -135,10 +136,6 @@ pub struct Prepared {
     pub member: Member,
     pub vocabulary: Vec<(Term, Counts)>,
     pub encoded: Vec<u8>,
-}
-
-pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data always encodes")
 }
 
 #[derive(Default)]

@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
-use super::document::encode;
 use super::terms::{Lexicon, Term, stable_hash};
+use crate::base::binary::encode;
 use crate::base::{RepoPath, Result, secrets, text};
 use crate::map::index::Store;
 use crate::source::repo::Git;
@@ -27,14 +27,6 @@ pub struct Logged {
     pub message: String,
     /// Each path with its status letter, such as `M` or `A`.
     pub changes: Vec<(u8, RepoPath)>,
-}
-
-/// The commit that `revision` names. `None` before the first commit.
-pub fn resolve(git: &Git, revision: &str) -> Result<Option<String>> {
-    let output = git
-        .call(["rev-parse", "-q", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")])
-        .output()?;
-    Ok(output.success.then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
 }
 
 /// The ids of the newest commits that lead to `tip`, newest first, without merges.

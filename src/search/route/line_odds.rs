@@ -127,9 +127,8 @@ fn add_words(sheet: &mut Sheet<Signal>, ranking: &Ranking, file: usize, reading:
     let (mut title, mut rest) = (vec![0.0; count], vec![0.0; count]);
     for (clue, mut lines) in clues.iter().zip(holders) {
         lines.dedup();
-        let repeats = 3.0 * clue.count as f32 / (clue.count as f32 + 2.0);
         let values = if clue.in_title { &mut title } else { &mut rest };
-        spread(values, &lines, repeats * line_idf(lines.len(), count), WORD_REACH);
+        spread(values, &lines, clue.repeats() * line_idf(lines.len(), count), WORD_REACH);
     }
     sheet.add(Signal::TitleNearby, title.into_iter().map(f32::ln_1p).collect());
     sheet.add(Signal::TaskNearby, rest.into_iter().map(f32::ln_1p).collect());

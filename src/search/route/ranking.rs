@@ -87,8 +87,14 @@ impl Ranking<'_> {
 
     /// Best first, and by path where the scores are equal.
     pub(super) fn order(&self, files: &[usize], priors: &PartPriors) -> Vec<(usize, f32)> {
+        let declarers = self.retrieval.declaring_bare_name();
+        let is_outside_the_product = declarers.iter().all(|file| !self.retrieval.focus[*file]);
         let prior = |file: usize| {
             let member = self.retrieval.members[file]?;
+            // A name that only a test's helper declares asks for that helper.
+            if is_outside_the_product && member.part != Part::Foreign && declarers.contains(&file) {
+                return Some(priors.prior(Part::Product));
+            }
             let floor = if self.trace.contains(&file) { PartPriors::IN_TRACE } else { f32::MIN };
             Some(
                 priors.prior(member.part).max(floor)

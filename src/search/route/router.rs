@@ -10,7 +10,7 @@ use super::catalog::{Catalog, Shifted};
 use super::corpus::Corpus;
 use super::document::{ModelLine, Source};
 use super::evidence::Match;
-use super::history::{self, History};
+use super::history::History;
 use super::hit::{self, Hit};
 use super::rank::Ranker;
 use super::ranking::Ranked;
@@ -244,7 +244,7 @@ fn has_shifted<T>(outcome: &Result<T>) -> bool {
 
 fn follow_head(index: &Index, history: &mut History) -> Result<()> {
     let Some(git) = index.repo().git() else { return Ok(()) };
-    match history::resolve(git, "HEAD")? {
+    match git.commit_of("HEAD")? {
         Some(head) => history.follow(git, index.store(), &head)?,
         None => *history = History::default(),
     }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::document::{Member, Prepared, encode};
+use super::document::{Member, Prepared};
 use super::terms::{Counts, Term};
+use crate::base::binary::encode;
 
 /// A page holds about this many postings, so that a look-up reads a few kilobytes.
 const POSTINGS_PER_PAGE: usize = 600;

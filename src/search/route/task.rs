@@ -53,17 +53,30 @@ pub struct Mention {
     pub line: Option<u32>,
 }
 
+/// The factors of a clue's emphasis. They are set by hand, and `eval --suite` measures a change to one.
+const TASK_K1: f32 = 2.0;
+const PASTED: f32 = 0.6;
+const AS_CODE: f32 = 1.3;
+const IN_TITLE: f32 = 1.5;
+/// What the last word of a long task keeps, and after how many words the rest has halved.
+const LATE_WORD: f32 = 0.3;
+const EARLY_WORDS: f32 = 40.0;
+
 impl Clue {
     /// More for what is said early, often, in the first line or as code, and less for what is only pasted.
     pub fn emphasis(&self) -> f32 {
         let factor = |applies, factor| if applies { factor } else { 1.0 };
-        let repeats = 3.0 * self.count as f32 / (self.count as f32 + 2.0);
-        let earliness = 0.3 + 1.0 / (1.0 + self.position as f32 / 40.0);
-        repeats
+        let earliness = LATE_WORD + 1.0 / (1.0 + self.position as f32 / EARLY_WORDS);
+        self.repeats()
             * earliness
-            * factor(!self.in_prose, 0.6)
-            * factor(self.as_code, 1.3)
-            * factor(self.in_title, 1.5)
+            * factor(!self.in_prose, PASTED)
+            * factor(self.as_code, AS_CODE)
+            * factor(self.in_title, IN_TITLE)
+    }
+
+    /// How often it is said, saturated as in BM25.
+    pub fn repeats(&self) -> f32 {
+        (TASK_K1 + 1.0) * self.count as f32 / (self.count as f32 + TASK_K1)
     }
 }
 

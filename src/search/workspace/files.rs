@@ -186,6 +186,8 @@ pub fn code_text(content: &Content) -> Option<&str> {
         Body::Text(text) => Some(text),
         // Generated code declares names that the rest uses.
         Body::Unread(Unread::Generated) => content.noisy_text.as_deref(),
+        // An empty `__init__.py` is a module all the same.
+        Body::Unread(Unread::Empty) => Some(""),
         Body::Unread(_) => None,
     }
 }

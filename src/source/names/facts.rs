@@ -2,10 +2,13 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::model::{Binding, BindingKind, Expr, ExprId, ImportPath, Scope, ScopeId, Site};
+use super::model::{
+    Binding, BindingKind, DEFAULT_EXPORT, Expr, ExprId, ImportPath, Scope, ScopeId, ScopeKind, Site,
+};
 use crate::base::RepoPath;
+use crate::base::binary::encode;
 use crate::source::outline::{Dialect, Kind, Outline, Symbol};
 
 const OFFSET_BYTES: usize = size_of::<u32>();
@@ -85,11 +88,12 @@ impl Facts {
         decode(self.section(Section::Symbols))
     }
 
-    /// Without the titles of tests, which declare nothing.
+    /// With assigned members, and without the titles of tests, which declare nothing.
     pub fn symbols_named(&self, name: &str) -> Vec<Symbol> {
         let is_near = memchr::memmem::find(self.section(Section::Symbols), name.as_bytes()).is_some();
         let mut symbols = if is_near { self.symbols() } else { Vec::new() };
         symbols.retain(|symbol| symbol.name == name && symbol.kind != Kind::Test);
+        symbols.extend(self.assigned_members(name));
         symbols
     }
 
@@ -103,6 +107,14 @@ impl Facts {
     /// Whether anything here has the name.
     pub fn declares(&self, name: &str) -> bool {
         !self.bindings(name).is_empty()
+    }
+
+    /// Whether a statement of its own exports the name, or something as a whole.
+    pub fn exports(&self, name: &str) -> bool {
+        [name, DEFAULT_EXPORT]
+            .iter()
+            .flat_map(|name| self.bindings(name))
+            .any(|it| it.kind == BindingKind::Export)
     }
 
     /// Each name that an import binds, with its line.
@@ -129,6 +141,21 @@ impl Facts {
 
     pub(super) fn bindings(&self, name: &str) -> Vec<Binding> {
         self.under(Section::Bindings, name)
+    }
+
+    /// Those on the symbol's line, less a parameter that is named like its function.
+    pub(super) fn bindings_of(&self, symbol: &Symbol) -> Vec<Binding> {
+        let is_own_parameter = |binding: &Binding| {
+            let scope = self.scope(binding.scope);
+            binding.kind == BindingKind::Variable
+                && scope.kind == ScopeKind::Function
+                && scope.name == symbol.name
+        };
+        let mut bindings = self.bindings(&symbol.name);
+        bindings.retain(|it| {
+            it.line as usize == symbol.line && (symbol.kind.is_value() || !is_own_parameter(it))
+        });
+        bindings
     }
 
     pub(super) fn sites(&self, name: &str) -> Vec<Site<'_>> {
@@ -185,10 +212,6 @@ impl Facts {
         }
         None
     }
-}
-
-pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data always encodes")
 }
 
 pub(super) fn decode<'a, T: Deserialize<'a> + Default>(bytes: &'a [u8]) -> T {

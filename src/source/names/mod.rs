@@ -11,6 +11,7 @@ mod read;
 mod resolve;
 mod signature;
 mod sweep;
+mod unlisted;
 
 pub use compare::{Fate, Revision, compare};
 pub use facts::Facts;

@@ -31,6 +31,8 @@ pub enum Mismatch {
     Arguments,
     /// A parameter has another type or another place.
     Type,
+    /// It is no use, but overrides a method that is gone.
+    Override,
 }
 
 impl fmt::Display for Mismatch {
@@ -39,6 +41,7 @@ impl fmt::Display for Mismatch {
             Self::Removed => "still used",
             Self::Arguments => "old arguments",
             Self::Type => "old parameter type",
+            Self::Override => "overrides nothing",
         })
     }
 }
@@ -48,7 +51,7 @@ impl<'f> Signature<'f> {
     pub fn of<'s>(facts: &'f Facts, symbols: impl IntoIterator<Item = &'s Symbol>) -> Self {
         let mut overloads = Vec::new();
         for symbol in symbols {
-            for binding in facts.bindings(&symbol.name).iter().filter(|it| it.line as usize == symbol.line) {
+            for binding in facts.bindings_of(symbol) {
                 let function = match facts.expr(binding.value) {
                     Expr::Step(getter, Step::Result) => facts.expr(getter),
                     other => other,

@@ -37,7 +37,7 @@ pub use token::TokenClass;
 use crate::base::RepoPath;
 
 /// Part of the key of whatever is cached from an outline. Raise the number when a file may read differently.
-pub const EDITION: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
+pub const EDITION: &str = concat!(env!("CARGO_PKG_VERSION"), "/4");
 
 /// The methods that take `text` need the text that the outline was made of.
 #[derive(Clone, Default)]
@@ -217,7 +217,9 @@ impl Outline {
             && !language.has(Feature::Offside)
             && !language.has(Feature::Scripting);
         let code = if is_free_form { code::squeeze(&self.code(text)) } else { self.code(text) };
-        self.literals(text).fold(code, |essence, literal| essence + "\0" + literal.text)
+        let directives = text.lines().filter(|line| language.is_directive(line)).map(str::trim_end);
+        let literals = self.literals(text).map(|literal| literal.text);
+        literals.chain(directives).fold(code, |essence, part| essence + "\0" + part)
     }
 
     /// The code in at most `max_chars` characters: bodies are left out, largest first, and then it is cut.

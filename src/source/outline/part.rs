@@ -100,7 +100,8 @@ impl Part {
     }
 
     fn judge(path: &RepoPath, is_source: bool) -> Self {
-        let directory = path.directory().to_ascii_lowercase();
+        // A package that is called "testing" has a `src` of its own, and is somebody's product.
+        let directory = path.directory().to_ascii_lowercase().replace("testing/src", "product/src");
         let package = PACKAGE_ROOTS.iter().find_map(|root| directory.find(root));
         let written = &path.directory()[..package.unwrap_or(directory.len())];
         let folders = || directory[..written.len()].split('/');
@@ -184,6 +185,15 @@ pub fn module_parts(path: &RepoPath) -> impl Iterator<Item = &str> {
     (!INDEX_STEMS.contains(&stem) || path.directory().is_empty()).then_some(stem).into_iter().chain(folders)
 }
 
+/// Whether a file stands for its directory or its crate, and so hands on what it imports.
+pub fn gathers(path: &RepoPath) -> bool {
+    path.name() == "lib.rs" || path.name().split('.').next().is_some_and(|stem| INDEX_STEMS.contains(&stem))
+}
+
+pub fn is_in_docs(path: &RepoPath) -> bool {
+    path.directory().to_ascii_lowercase().split('/').any(|folder| DOC_FOLDERS.contains(&folder))
+}
+
 pub fn is_named_a_test(path: &RepoPath) -> bool {
     let has_ending =
         || super::Language::of_path(path).is_some_and(|it| it.without_test_ending(path.name()).is_some());
@@ -209,6 +219,7 @@ mod tests {
         for (path, part) in [
             ("src/contest.rs", Part::Product),
             ("src/main/java/com/example/TypeSpec.java", Part::Product),
+            ("packages/testing/src/mock.ts", Part::Product),
             ("cart_test.go", Part::Test),
             ("src/cart.spec.ts", Part::Test),
             ("Shop.Tests/Cart.cs", Part::Test),

@@ -58,6 +58,13 @@ impl Git {
         self.call(args).read()
     }
 
+    /// The commit that `revision` names. `None` if there is none, as before the first commit.
+    pub fn commit_of(&self, revision: &str) -> Result<Option<String>> {
+        let commit = format!("{revision}^{{commit}}");
+        let output = self.call(["rev-parse", "-q", "--verify", "--end-of-options", &commit]).output()?;
+        Ok(output.success.then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
+    }
+
     /// Those of `paths` that are untracked and match an ignore rule.
     pub fn ignored<'a>(&self, paths: impl IntoIterator<Item = &'a RepoPath>) -> Result<Vec<RepoPath>> {
         // Git searches its whole index for each path, so it is asked to only where a rule matches.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::pattern::any_of;
+use crate::base::patterns::any_of;
 
 /// Whether `text` may report a failure, an error or a warning.
 pub fn is_alarming(text: &[u8]) -> bool {

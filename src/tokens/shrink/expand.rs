@@ -9,7 +9,7 @@ use regex::bytes::Regex;
 use super::account::{self, CountedOutput};
 use super::archive;
 use super::keys::KeyMask;
-use super::text::without_escapes;
+use crate::base::escapes::without_escapes;
 use crate::base::{Error, Result, Warnings, text};
 
 /// A longer line is handled in pieces of this size, so that memory stays flat.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::{NoExpand, Regex};
 
-use super::pattern::any_of;
+use crate::base::patterns::any_of;
 use crate::base::secrets::MASK;
 
 static EDGE: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"-----(BEGIN|END)[ \w]*PRIVATE KEY"]));

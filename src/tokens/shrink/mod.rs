@@ -11,7 +11,6 @@ mod invocation;
 mod json;
 mod keys;
 mod omitted;
-mod pattern;
 mod pipeline;
 mod process;
 mod source;

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::pattern::any_of;
-use super::text::{is_log_line, without_escapes};
+use super::text::is_log_line;
+use crate::base::escapes::without_escapes;
+use crate::base::patterns::any_of;
 use crate::base::text;
 
 const LINES_JUDGED: usize = 400;

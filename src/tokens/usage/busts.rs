@@ -66,3 +66,9 @@ impl<'a> Cache<'a> {
         })
     }
 }
+
+impl Bust {
+    pub fn local_time(&self) -> String {
+        self.time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %R").to_string()
+    }
+}

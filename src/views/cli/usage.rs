@@ -180,7 +180,7 @@ fn busts(busts: &[Bust], top: usize) -> String {
         Table::new(&["Cache bust", "Conversation", ">Tokens", ">Extra cost", ">Idle", "Likely cause"]);
     for bust in busts.iter().take(top) {
         table.add([
-            bust.time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %R").to_string(),
+            bust.local_time(),
             bust.conversation.clone(),
             grouped(bust.tokens),
             dollars(bust.cost),

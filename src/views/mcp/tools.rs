@@ -8,6 +8,7 @@ use super::arguments::{Parameter, Shape};
 use super::call::{Call, Place};
 use super::reply::ANSWER_BYTES;
 use super::trees::root_of;
+use crate::base::escapes;
 use crate::base::{Error, RepoPath, Result, secrets, text};
 use crate::live::LiveRepo;
 use crate::map::index::{FileKind, Snapshot};
@@ -352,7 +353,7 @@ fn expand(call: &Call<'_>) -> Result<String> {
     if output.is_empty() {
         return Ok("no line matches".to_owned());
     }
-    let plain = anstream::adapter::strip_str(&String::from_utf8_lossy(&output)).to_string();
+    let plain = escapes::plain_text(&output);
     let masked = secrets::mask(&plain.replace("\r\n", "\n")).into_owned();
     if !masked.contains(secrets::MASK) {
         return Ok(masked);

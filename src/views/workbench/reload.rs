@@ -31,7 +31,11 @@ impl Reloader {
         thread::spawn(move || {
             // Reads are left out, or each look would cause the next.
             let kinds = notify::Config::default().with_event_kinds(EventKindMask::CORE);
-            let mut watcher = RecommendedWatcher::new(move |_| _ = on_event.send(()), kinds).ok();
+            let warn = |cause: &notify::Error| {
+                warnings().add(format!("edits to the config will need a restart: {cause}"))
+            };
+            let mut watcher =
+                RecommendedWatcher::new(move |_| _ = on_event.send(()), kinds).inspect_err(warn).ok();
             let mut watched = Vec::new();
             loop {
                 if let Some(watcher) = &mut watcher {

@@ -409,3 +409,37 @@ def f(:
         ),
     );
 }
+
+#[test]
+fn a_parameter_is_not_the_method_whose_name_it_has() {
+    assert_uses(
+        "net/router.py#Router.host",
+        "
+--- net/__init__.py
+--- net/router.py
+class Router:
+    def host(self, host):
+        print(host)
+--- app.py
+from net import router
+router.Router().host(1)  # resolved",
+    );
+}
+
+#[test]
+fn a_go_method_with_another_result_does_not_satisfy_an_interface() {
+    assert_uses(
+        "io.go#Pipe.Flush",
+        "
+--- io.go
+package io
+type Pipe struct{}
+func (p Pipe) Flush() {}
+type Quiet interface { Flush() }
+type Failing interface { Flush() error }
+func end(quiet Quiet, failing Failing) {
+    quiet.Flush() // resolved
+    failing.Flush()
+}",
+    );
+}

@@ -98,6 +98,19 @@ fn each_file_of_a_claim_has_its_own_marks() {
 }
 
 #[test]
+fn the_test_command_is_that_of_the_changed_language() {
+    let sandbox = Sandbox::new();
+    sandbox.write("go.mod", "module example.test/shop\n");
+    sandbox.write("tox.ini", "[pytest]\n");
+    sandbox.write("web/package.json", r#"{"scripts": {"test": "vitest"}}"#);
+    sandbox.commit("Start");
+    sandbox.write("web/a.js", "go()\n");
+    recover(&sandbox, &[]).step(1, "Run the tests: `sh -c \"cd web && npm test\"`.");
+    sandbox.write("a.pyi", "x: int\n");
+    recover(&sandbox, &[]).step(1, "Run the tests: `pytest` and `sh -c");
+}
+
+#[test]
 fn the_test_command_is_the_projects_own_and_its_evidence_names_it() {
     let package = ("package.json", r#"{"scripts": {"test": "vitest"}}"#);
     let long = format!("[project]\n{}[tool.pytest]\n", "# filler\n".repeat(80));

@@ -288,7 +288,7 @@ fn stale_pacts_are_named_and_pages_are_not_the_work() {
     recover(&sandbox, &[]).nothing_from("pacts").nothing_from("changes");
     sandbox.commit("Pact");
     sandbox.replace("tests/test_cart.py", "== 0", "< 1");
-    recover(&sandbox, &[]).fact("2 pacts are stale, because of tests/test_cart.py").step(3, "`warlock pact`");
+    recover(&sandbox, &[]).fact("2 pacts are stale, because of tests/test_cart.py").step(2, "`warlock pact`");
 }
 
 #[test]

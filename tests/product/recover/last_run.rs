@@ -55,6 +55,36 @@ fn a_pass_stands_while_the_code_is_the_same() {
 }
 
 #[test]
+fn a_pass_of_other_tests_does_not_take_a_failure_back() {
+    let sandbox = with_runner();
+    sandbox.replace(CART, "12", "15");
+    pytest(&sandbox, FAILS);
+    for filter in ["post", "mail"] {
+        run(&sandbox, PASSES, &["pytest", "-k", filter]);
+    }
+    recover(&sandbox, &[])
+        .step(1, "Make `pytest -q` pass: it failed on this same code, naming `tests/test_cart.py");
+    sandbox.replace(CART, "15", "16");
+    recover(&sandbox, &[]).step(1, "Run the tests");
+    sandbox.replace(CART, "16", "15");
+    pytest(&sandbox, PASSES);
+    recover(&sandbox, &[]).step(1, "then commit");
+}
+
+#[test]
+fn text_that_lies_among_the_code_is_code() {
+    let sandbox = with_runner();
+    pytest(&sandbox, PASSES);
+    ["notes.md", "shop/README.md", "docs/guide.asciidoc"]
+        .iter()
+        .for_each(|path| sandbox.write(path, "Hello\n"));
+    recover(&sandbox, &[]).fact("no code has changed since");
+    sandbox.write("shop/templates/mail.txt", "Dear {name}\n");
+    vouches_for_nothing(&sandbox, "changed since: shop/templates/mail.txt");
+    recover(&sandbox, &[]).step(1, "Run the tests");
+}
+
+#[test]
 fn code_that_the_map_does_not_read_counts_too() {
     let sandbox = with_runner();
     sandbox.write(".warlockignore", "vendor/\n");

@@ -138,3 +138,11 @@ fn a_class_is_no_copy_of_the_interfaces_that_it_implements() {
     sandbox.write("Depot.java", format!("class Depot implements Sending, Taking {{\n{both}}}\n"));
     assert!(hits(&sandbox, "fix the parcel").iter().all(|hit| hit["score"].as_f64().unwrap() > 0.05));
 }
+
+#[test]
+fn a_name_that_only_a_tests_helper_declares_leads_there() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lib/testing/utils.py", "def assert_allclose(a, b):\n    pass\n");
+    (0..9).for_each(|n| sandbox.write(format!("lib/part{n}.py"), "def assert_one(a):\n    pass\n"));
+    assert_eq!(best(&sandbox, "assert_allclose"), "lib/testing/utils.py");
+}

@@ -36,6 +36,9 @@ fn each_edit_gets_its_grade() {
         ("string.rs", rust, rust.replace("a b", "a  b"), "body"),
         ("prose.md", "# Title\n\nOld words.\n", "# Title\n\nNew words.\n".to_owned(), "body"),
         ("wrapped.md", "# Title\n\nOld words.\n", "# Title\n\nOld\nwords.\n".to_owned(), "comments"),
+        ("tag.go", "//go:build linux\npackage a\n", "//go:build darwin\npackage a\n".to_owned(), "body"),
+        ("run.py", "#!/bin/python2\ngo()\n", "#!/bin/python3\ngo()\n".to_owned(), "body"),
+        ("indent.nim", "if a:\n  b()\n  c()\n", "if a:\n  b()\nc()\n".to_owned(), "body"),
         ("masked.py", &secret, secret.replace("Zq7", "Zq8"), "body"),
         ("picture.png", "\0old", "\0new".to_owned(), "unknown"),
     ];

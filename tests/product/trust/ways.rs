@@ -191,7 +191,7 @@ fn local_pages_follow_branches_and_work_trees_and_leave_no_trace() {
     sandbox.warlock(&["unpact", "."]).succeeds();
     sandbox.repo = main;
     assert_eq!(dirty(&sandbox), "");
-    sandbox.warlock(&["unpact", "."]).succeeds();
+    assert!(sandbox.warlock(&["unpact", "."]).succeeds().err.contains("`warlock pact --pages local`"));
     assert_eq!(sandbox.read(".git/info/exclude"), "\u{feff}*.log");
 }
 

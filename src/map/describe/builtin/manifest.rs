@@ -66,7 +66,7 @@ pub fn names_a_package(path: &RepoPath) -> bool {
 fn go_module(code: &str) -> Option<String> {
     let path = code.lines().find_map(|line| line.strip_prefix("module "))?;
     let is_version = |part: &str| part.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok());
-    path.trim().rsplit('/').find(|part| !is_version(part)).map(str::to_owned)
+    path.trim().trim_matches('"').rsplit('/').find(|part| !is_version(part)).map(str::to_owned)
 }
 
 /// The string or the atom after the first `label`. Anything else is computed, and says nothing.

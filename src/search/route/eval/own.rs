@@ -8,7 +8,6 @@ use super::replay::Replay;
 use super::scores::{Outcome, Score, scores};
 use crate::base::{Error, RepoPath, Result, Warnings};
 use crate::map::index::Index;
-use crate::search::route::history;
 
 pub struct EvalOptions {
     pub scope: RepoPath,
@@ -39,7 +38,7 @@ pub fn run(
             "eval asks about past commits, and {root} is not a git repository; run it in one"
         ))
     })?;
-    let tip = history::resolve(git, &options.tip)?.ok_or_else(|| {
+    let tip = git.commit_of(&options.tip)?.ok_or_else(|| {
         Error::input(format!("`{}` names no commit in {root}; name one with --tip", options.tip))
     })?;
     let questions = questions::from_history(git, &tip, &options.scope, options.questions)?;

@@ -12,7 +12,6 @@ use super::questions::{self, Question};
 use super::replay::Replay;
 use super::scores::{Outcome, Score, scores};
 use crate::base::{Error, RepoPath, Result, Warnings, config, files};
-use crate::search::route::history;
 use crate::search::route::intent::Intent;
 use crate::source::repo::{Git, Repo};
 
@@ -181,7 +180,8 @@ impl Set {
         let git = repo.and_then(|(repo, _)| repo.git().cloned());
         let git =
             git.ok_or_else(|| Error::path(format!("{shown} is no git clone; clone {repository} there")))?;
-        let commit = history::resolve(&git, &commit)?
+        let commit = git
+            .commit_of(&commit)?
             .ok_or_else(|| Error::input(format!("`{commit}` names no commit in {shown}; fetch it")))?;
         let scope = RepoPath::from_stored(root.trim_matches('/'));
         let (intent, questions) = match searches {

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use crate::source::names::facts::{Entry, Facts, encode};
+use crate::base::binary::encode;
+use crate::source::names::facts::{Entry, Facts};
 use crate::source::names::model::{Binding, Expr, ExprId, ImportPath, Scope, ScopeId, Site, Step, Want};
 use crate::source::names::sweep::Coverage;
 use crate::source::outline::{Dialect, Outline, Symbol, SyntaxNode as Node, SyntaxParser};

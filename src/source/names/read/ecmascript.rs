@@ -84,6 +84,16 @@ pub fn read(b: &mut Builder, node: Node, hint: Hint) -> ExprId {
         "method_definition" | "method_signature" | "abstract_method_signature" => {
             method(b, node, ExprId::UNKNOWN)
         }
+        "enum_body" => {
+            for member in node.children() {
+                if member.kind() == "property_identifier" {
+                    b.variable(member, Held::default(), None);
+                } else {
+                    b.visit(member);
+                }
+            }
+            ExprId::UNKNOWN
+        }
         "public_field_definition" | "field_definition" | "property_signature" | "enum_assignment" => {
             b.visit_all(node.fields("decorator"), Hint::default());
             let held = b.held(node.field("type"), node.field("value"));

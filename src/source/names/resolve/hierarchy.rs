@@ -1,6 +1,9 @@
 //! Which types derive from which, and which members override which.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
+
+use foldhash::HashSet;
 
 use super::library;
 use super::project::FileId;
@@ -14,7 +17,7 @@ const MOST_ANCESTORS: usize = 64;
 
 impl<'r> Resolver<'r> {
     /// The type and all that it derives from, and whether a library's type or an unknown one is among them.
-    fn ancestry(&self, place: Place) -> (Vec<Place>, bool) {
+    pub(super) fn ancestry(&self, place: Place) -> (Vec<Place>, bool) {
         let (mut all, mut leaves_repository) = (vec![place], false);
         for next in 0..MOST_ANCESTORS {
             let Some(&place) = all.get(next) else { break };
@@ -103,7 +106,11 @@ impl<'r> Resolver<'r> {
             self.scope_of(it)
                 .map(|scope| scope.parameters.iter().filter(|it| it.form != Form::Receiver).count())
         });
-        !is_exact || own == inherited
+        // Go's `Flush()` is no `Flush() error`.
+        let has_result = |it| self.scope_of(it).is_some_and(|scope| !scope.result_text.is_empty());
+        let results_agree =
+            self.dialect(member.file) != Some(Dialect::Go) || has_result(member) == has_result(base);
+        !is_exact || own == inherited && results_agree
     }
 
     /// Whether a call of `base` may run `member`.
@@ -166,6 +173,35 @@ impl<'r> Resolver<'r> {
             .declared_in(holders.iter().copied().filter(|file| self.can_refer(*file, base.file)), base.name);
         all.retain(|it| it.binding.kind != BindingKind::Assigned && self.implements(it, base));
         all
+    }
+
+    /// The classes that are made by this constructor of a base, since they have none of their own.
+    pub(super) fn heirs_of_constructor(&self, constructor: &Declaration<'r>) -> Vec<Declaration<'r>> {
+        if !self.dialect(constructor.file).is_some_and(Dialect::inherits_constructors) {
+            return Vec::new();
+        }
+        let (mut heirs, mut known) = (Vec::new(), HashSet::from_iter([constructor.owner()]));
+        let mut generation = vec![constructor.owner()];
+        while !generation.is_empty() {
+            let holders = generation.iter().flat_map(|base| self.holders(&self.scope(*base).name).to_vec());
+            let files: BTreeSet<FileId> =
+                holders.filter(|file| self.can_refer(*file, constructor.file)).collect();
+            let inherits = |place: &Place| {
+                let query = Query { name: constructor.name, want: Want::Any, from: place.file };
+                let has_known_base = |base: &Value| base.place().is_some_and(|base| known.contains(&base));
+                self.scope(*place).kind == ScopeKind::Class
+                    && !known.contains(place)
+                    && self.bases(&Bound::plain(*place)).iter().any(has_known_base)
+                    && self
+                        .own_or_inherited(&Bound::plain(*place), query)
+                        .declarations()
+                        .any(|it| it == *constructor)
+            };
+            generation = self.scopes_in(&Vec::from_iter(files)).filter(inherits).collect();
+            known.extend(&generation);
+            heirs.extend(generation.iter().filter_map(|place| self.declaration_of(*place)));
+        }
+        heirs
     }
 
     fn subtypes(&self, base: Place, name: &str) -> Vec<Declaration<'r>> {

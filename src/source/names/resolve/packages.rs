@@ -23,9 +23,11 @@ impl<'r> Resolver<'r> {
                 meaning.others.push(Value::Module(Module::Package(inner_package(outer, query.name))));
             }
             Module::Folder(folder) if self.dialect(query.from) == Some(Dialect::Python) => {
-                meaning
-                    .others
-                    .extend(self.python_module(&format!("{folder}/{}", query.name)).map(Value::Module));
+                let path = format!("{folder}/{}", query.name);
+                match self.python_module(&path) {
+                    Some(submodule) => meaning.others.push(Value::Module(submodule)),
+                    None => meaning.may_be_absent(&path),
+                }
             }
             _ => {}
         }
@@ -50,12 +52,10 @@ impl<'r> Resolver<'r> {
         }
         meaning.searched.push(Searched::Module(Module::Scope(place)));
         let path = self.project.path(place.file);
-        if dialect == Dialect::Python && path.name().starts_with("__init__.") {
-            let submodule =
-                self.python_module(&path.parent().unwrap_or_default().join(query.name).to_string());
-            if let Some(submodule) = submodule {
-                return Meaning::other(Value::Module(submodule));
-            }
+        let is_package = dialect == Dialect::Python && path.name().starts_with("__init__.");
+        let submodule_path = is_package.then(|| path.parent().unwrap_or_default().join(query.name));
+        if let Some(submodule) = submodule_path.as_ref().and_then(|path| self.python_module(path.as_str())) {
+            return Meaning::other(Value::Module(submodule));
         }
         if query.name == DEFAULT_EXPORT && dialect == Dialect::EcmaScript {
             return Meaning::other(Value::Module(Module::Scope(place)));
@@ -66,6 +66,7 @@ impl<'r> Resolver<'r> {
         {
             meaning.settle_with(self.member(&self.value(place.file, whole.binding.value), query));
         }
+        submodule_path.inspect(|path| meaning.may_be_absent(path.as_str()));
         meaning
     }
 

@@ -1,12 +1,14 @@
 //! Who still uses a declaration that is gone.
 
+use foldhash::HashSet;
+
 use super::project::FileId;
 use super::resolver::Resolver;
 use super::uses::{Lines, POSSIBLE, RESOLVED, Uses};
-use super::value::{Module, Searched};
+use super::value::{Declaration, Module, Place, Searched};
 use crate::base::RepoPath;
 use crate::source::names::facts::Facts;
-use crate::source::names::model::{Expr, Scope, ScopeKind, SiteRole};
+use crate::source::names::model::{BindingKind, Expr, Scope, ScopeKind, SiteRole};
 use crate::source::outline::{Dialect, Language, Symbol};
 
 /// A declaration that is no more, and the facts of the file that had it.
@@ -18,12 +20,7 @@ pub struct Removed<'a> {
 
 impl Removed<'_> {
     fn owner(&self) -> Option<Scope<'_>> {
-        let binding = self
-            .facts
-            .bindings(&self.symbol.name)
-            .into_iter()
-            .find(|it| it.line as usize == self.symbol.line)?;
-        Some(self.facts.scope(binding.scope))
+        self.facts.bindings_of(self.symbol).first().map(|binding| self.facts.scope(binding.scope))
     }
 
     /// Whether the language may supply it now: a derived trait's method, or one that every object has.
@@ -56,7 +53,9 @@ impl<'r> Resolver<'r> {
                 None
             } else if meaning.searched.iter().any(|searched| self.held(searched, removed)) {
                 // A base that is not in the repository may have had the member all along.
-                let has_unread_base = removed.symbol.parent.is_some() && !meaning.others.is_empty();
+                let is_constant = !name.contains(char::is_lowercase);
+                let has_unread_base =
+                    removed.symbol.parent.is_some() && !meaning.others.is_empty() && !is_constant;
                 if has_unread_base || removed.may_be_provided() { POSSIBLE } else { RESOLVED }
             } else {
                 let is_open = meaning.is_doubtful() || is_plain && meaning.is_unbound(name);
@@ -65,6 +64,35 @@ impl<'r> Resolver<'r> {
             lines.add(file, spelling, site, verdict);
         }
         lines.into_uses()
+    }
+
+    /// The methods that overrode one which is gone, and that nothing calls for themselves.
+    pub fn orphans(&self, removed: &Removed) -> Vec<Declaration<'r>> {
+        let name = removed.symbol.name.as_str();
+        let Some(owner) = self.owner_today(removed) else { return Vec::new() };
+        let (ancestors, leaves_repository) = self.ancestry(owner);
+        let has_it = |place: &Place| self.bindings(place.file, name).any(|it| it.owner() == *place);
+        if leaves_repository || removed.may_be_provided() || ancestors.iter().any(has_it) {
+            return Vec::new();
+        }
+        let holders = self.holders(name);
+        let mut namesakes =
+            self.declared_in(holders.iter().copied().filter(|file| self.can_refer(*file, owner.file)), name);
+        namesakes.retain(|it| it.binding.kind == BindingKind::Function && self.is_subtype(it.owner(), owner));
+        let sites = holders.iter().flat_map(|file| self.meanings(*file, name));
+        let called: HashSet<Declaration> = sites.map(|(_, meant)| meant).collect();
+        namesakes.retain(|it| {
+            !called.contains(it) && !self.overridden(it).iter().any(|base| called.contains(base))
+        });
+        namesakes
+    }
+
+    /// The type that had a member which is gone.
+    fn owner_today(&self, removed: &Removed) -> Option<Place> {
+        let owner =
+            removed.owner().filter(|owner| owner.kind.has_members() && removed.symbol.kind.is_callable())?;
+        let file = self.project.file(removed.path.as_str())?;
+        self.bindings(file, &owner.name).find_map(|it| self.place_of(&it))
     }
 
     fn held(&self, searched: &Searched, removed: &Removed) -> bool {

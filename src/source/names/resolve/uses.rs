@@ -60,10 +60,10 @@ pub(super) const RESOLVED: Verdict = Some((Certainty::Resolved, None));
 impl<'r> Resolver<'r> {
     /// The bindings of one of a file's symbols.
     pub fn declarations(&self, file: FileId, symbol: &Symbol) -> Vec<Declaration<'r>> {
-        let mut all: Vec<Declaration> =
-            self.bindings(file, &symbol.name).filter(|it| !is_import(&it.binding)).collect();
-        all.retain(|it| it.line() == symbol.line);
-        all
+        let facts = self.facts(file);
+        let name = facts.spelling(&symbol.name).unwrap_or_default();
+        let own = facts.bindings_of(symbol).into_iter().filter(|binding| !is_import(binding));
+        own.map(|binding| Declaration { file, name, binding }).collect()
     }
 
     /// The uses of `targets`, which are overloads of one another. `name` and `home` are theirs.
@@ -76,6 +76,11 @@ impl<'r> Resolver<'r> {
         let is_class_too = targets.iter().any(|it| it.binding.kind == BindingKind::Type);
         if let Some(class) = classes.first().filter(|_| !is_class_too) {
             self.search(class.name, class.name, home, &classes, &mut lines);
+            let mut heirs = self.heirs_of_constructor(&targets[0]);
+            heirs.sort_by_key(|heir| heir.name);
+            for namesakes in heirs.chunk_by(|a, b| a.name == b.name) {
+                self.search(namesakes[0].name, namesakes[0].name, namesakes[0].file, namesakes, &mut lines);
+            }
             lines.0.retain(|_, reference| reference.as_ref().is_some_and(|it| it.call.is_some()));
         }
         if is_class_too || classes.first().is_none_or(|class| class.name != name) {

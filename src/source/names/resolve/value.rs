@@ -1,5 +1,6 @@
 //! What an expression is found to be, and what a name is found to mean.
 
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::project::FileId;
@@ -131,6 +132,10 @@ impl Declaration<'_> {
         self.binding.line as usize
     }
 
+    fn identity(&self) -> (FileId, u32, &str) {
+        (self.file, self.binding.at, self.name)
+    }
+
     /// The scope that holds it.
     pub(super) fn owner(&self) -> Place {
         Place { file: self.file, scope: self.binding.scope }
@@ -139,7 +144,15 @@ impl Declaration<'_> {
 
 impl PartialEq for Declaration<'_> {
     fn eq(&self, other: &Self) -> bool {
-        (self.file, self.binding.at, self.name) == (other.file, other.binding.at, other.name)
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Declaration<'_> {}
+
+impl Hash for Declaration<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
     }
 }
 
@@ -214,6 +227,13 @@ impl<'r> Meaning<'r> {
                 || matches!(other, Value::Module(Module::Package(_)))
         };
         !self.searched.is_empty() && self.others.iter().any(is_guess)
+    }
+
+    /// What a Python package lacks may be a submodule that is gone from `path`.
+    pub fn may_be_absent(&mut self, path: &str) {
+        if self.is_empty() {
+            self.others.extend([Value::Module(Module::Absent(path.into())), Value::Unknown]);
+        }
     }
 
     pub fn add(&mut self, mut other: Self) {

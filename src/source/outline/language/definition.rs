@@ -56,6 +56,8 @@ pub enum Feature {
     FewBuiltins,
     /// Its code is JavaScript inside markup.
     HoldsScripts,
+    /// Its stack traces end with the frame that failed.
+    InnermostFrameLast,
     /// Indentation is code.
     Offside,
     /// Its files are run as scripts.
@@ -80,6 +82,8 @@ pub struct Language {
     dialect: Option<Dialect>,
     /// How the names of its test files end, apart from the words that all languages use.
     test_endings: &'static [&'static str],
+    /// How the comments start that its compiler obeys.
+    directives: &'static [&'static str],
 }
 
 impl Language {
@@ -96,6 +100,11 @@ impl Language {
     pub fn syntax_parser<'t>(&self, text: &'t str) -> Option<(Dialect, SyntaxParser<'t>)> {
         let (Some(dialect), Structure::Parsed(grammar)) = (self.dialect, self.structure) else { return None };
         Some((dialect, SyntaxParser::new(grammar, text)))
+    }
+
+    /// Whether a line has the form of a comment, and yet decides how its file is built or run.
+    pub fn is_directive(&self, line: &str) -> bool {
+        line.starts_with("#!") || self.directives.iter().any(|start| line.starts_with(start))
     }
 
     /// `Cart` for Scala's `CartSpec.scala`.
@@ -124,6 +133,7 @@ pub(super) const fn row(
         family: None,
         dialect: None,
         test_endings: &[],
+        directives: &[],
     }
 }
 
@@ -146,6 +156,10 @@ impl Language {
 
     pub(super) const fn resolved(self, dialect: Dialect) -> Self {
         Self { dialect: Some(dialect), ..self }
+    }
+
+    pub(super) const fn directives(self, directives: &'static [&'static str]) -> Self {
+        Self { directives, ..self }
     }
 
     pub(super) const fn tests(self, test_endings: &'static [&'static str]) -> Self {

@@ -25,6 +25,11 @@ impl Dialect {
         matches!(self, Self::CSharp | Self::Java | Self::Kotlin)
     }
 
+    /// A class without a constructor has that of its base.
+    pub fn inherits_constructors(self) -> bool {
+        matches!(self, Self::EcmaScript | Self::Php | Self::Python)
+    }
+
     /// A variable is in force throughout its function, and an assignment declares it.
     pub fn has_function_scope(self) -> bool {
         matches!(self, Self::Php | Self::Python)

@@ -15,7 +15,7 @@ pub static LANGUAGES: &[Language] = &[
     row("Python", Program, PYTHON, Parsed(&grammar::PYTHON),
         ".py .pyi .pyw sconstruct sconscript !python !pypy !uv !ipython")
         .resolved(Dialect::Python).fenced("python").family(Family::Python)
-        .with(&[FewBuiltins, NamedImports, Offside]),
+        .with(&[FewBuiltins, InnermostFrameLast, NamedImports, Offside]),
     row("TypeScript", Program, JAVASCRIPT, Parsed(&grammar::TYPESCRIPT),
         ".ts .mts .cts !deno !bun !ts-node !tsx !typescript")
         .resolved(Dialect::EcmaScript).fenced("typescript").family(Family::JavaScript).with(&[NamedImports]),
@@ -25,7 +25,7 @@ pub static LANGUAGES: &[Language] = &[
         ".js .jsx .mjs .cjs !node !nodejs !zx !javascript")
         .resolved(Dialect::EcmaScript).fenced("javascript").family(Family::JavaScript).with(&[NamedImports]),
     row("Go", Program, GO, Parsed(&grammar::GO), ".go !gorun")
-        .resolved(Dialect::Go),
+        .resolved(Dialect::Go).directives(&["//go:", "// +build"]),
     row("Java", Program, JAVA, Parsed(&grammar::JAVA), ".java !java !jbang")
         .resolved(Dialect::Java).family(Family::Jvm).with(&[NamedImports]),
     row("C", Program, C, Parsed(&grammar::C), ".c .h").fenced("c").family(Family::C),
@@ -42,7 +42,7 @@ pub static LANGUAGES: &[Language] = &[
     row("Swift", Program, KOTLIN, Parsed(&grammar::SWIFT), ".swift !swift")
         .with(&[NamedOnLines]),
     row("Scala", Program, KOTLIN, Parsed(&grammar::SCALA), ".scala .sc .sbt !scala")
-        .fenced("scala").family(Family::Jvm).with(&[NamedOnLines])
+        .fenced("scala").family(Family::Jvm).with(&[NamedOnLines, Offside])
         .tests(&["Spec.scala", "Suite.scala"]),
     row("Dart", Program, KOTLIN, Parsed(&grammar::DART), ".dart !dart")
         .with(&[NamedOnLines]),
@@ -58,7 +58,7 @@ pub static LANGUAGES: &[Language] = &[
     row("notebook", Program, NONE, Notebook, ".ipynb").fenced("json"),
     row("Vue", Program, XML, Markup, ".vue").family(Family::JavaScript).with(&[HoldsScripts]),
     row("Svelte", Program, XML, Markup, ".svelte").family(Family::JavaScript).with(&[HoldsScripts]),
-    row("Astro", Program, XML, Markup, ".astro").with(&[HoldsScripts]),
+    row("Astro", Program, XML, Markup, ".astro").family(Family::JavaScript).with(&[HoldsScripts]),
     row("Groovy", Program, BRACES, Keywords, ".groovy !groovy").family(Family::Jvm),
     row("Objective-C", Program, C, Keywords, ".m .mm"),
     row("Luau", Program, LUA, Keywords, ".luau"),
@@ -71,7 +71,7 @@ pub static LANGUAGES: &[Language] = &[
     row("interface definition", Program, HCL, Keywords, ".thrift .fbs .capnp .idl .prisma"),
     row("GraphQL", Program, PYTHON, Keywords, ".graphql .gql"),
     row("Cython", Program, PYTHON, Keywords, ".pyx .pxd").family(Family::Python).with(&[Offside]),
-    row("GDScript", Program, PYTHON, Keywords, ".gd"),
+    row("GDScript", Program, PYTHON, Keywords, ".gd").with(&[Offside]),
     row("fish", Program, FISH, Keywords, ".fish !fish").with(&[Scripting]),
     row("Nushell", Program, FISH, Keywords, ".nu !nu").with(&[Scripting]),
     row("PowerShell", Program, POWERSHELL, PowerShell, ".ps1 .psm1 .psd1 !pwsh")
@@ -82,14 +82,14 @@ pub static LANGUAGES: &[Language] = &[
     row("Julia", Program, JULIA, Keywords, ".jl !julia"),
     row("Erlang", Program, ERLANG, Keywords, ".erl .hrl !escript"),
     row("Crystal", Program, RUBY, Keywords, ".cr"),
-    row("Nim", Program, NIM, Keywords, ".nim"),
-    row("CoffeeScript", Program, COFFEE, Keywords, ".coffee"),
+    row("Nim", Program, NIM, Keywords, ".nim").with(&[Offside]),
+    row("CoffeeScript", Program, COFFEE, Keywords, ".coffee").with(&[Offside]),
     row("Tcl", Program, SPACED_HASHES, Keywords, ".tcl !tclsh !expect"),
     row("AWK", Program, HASHES, Keywords, ".awk !awk !gawk"),
-    row("Haskell", Program, HASKELL, Keywords, ".hs .purs !runghc !runhaskell"),
-    row("Elm", Program, HASKELL, Keywords, ".elm"),
+    row("Haskell", Program, HASKELL, Keywords, ".hs .purs !runghc !runhaskell").with(&[Offside]),
+    row("Elm", Program, HASKELL, Keywords, ".elm").with(&[Offside]),
     row("OCaml", Program, ML, Keywords, ".ml .mli !ocaml"),
-    row("F#", Program, ML, Keywords, ".fs .fsi .fsx"),
+    row("F#", Program, ML, Keywords, ".fs .fsi .fsx").with(&[Offside]),
     row("Clojure", Program, LISP, Keywords, ".clj .cljs .cljc !bb"),
     row("Lisp", Program, LISP, Keywords, ".el .lisp .rkt .ss !racket !guile"),
     row("Fortran", Program, FORTRAN, Keywords, ".f .f90 .f95 .f03 .f08"),

@@ -1,6 +1,5 @@
 //! The filter for output that is made of lines.
 
-mod escapes;
 mod failures;
 mod fields;
 mod repeats;
@@ -10,14 +9,14 @@ mod sieve;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-pub use escapes::without_escapes;
+use crate::base::escapes::without_escapes;
 use failures::Failures;
 use regex::bytes::Regex;
 pub use repeats::is_log_line;
 use sieve::{Kept, LineEnding, Sieve};
 
-use super::pattern::any_of;
 use super::source::STALL_PATIENCE;
+use crate::base::patterns::any_of;
 
 /// A longer line is passed on in pieces, unjudged.
 const LONGEST_LINE: usize = 64 << 10;

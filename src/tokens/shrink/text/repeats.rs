@@ -9,7 +9,7 @@ use foldhash::quality::FixedState;
 use regex::bytes::Regex;
 
 use super::fields::{MOST_FIELDS, NumberField, Numeral};
-use crate::tokens::shrink::pattern::any_of;
+use crate::base::patterns::any_of;
 
 /// Lines of one shape that are shown before the rest count as repeats.
 const SHOWN: usize = 3;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::tokens::shrink::pattern::any_of;
+use crate::base::patterns::any_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Routine {

@@ -1,8 +1,8 @@
 //! Decides for each line whether it stays. A line stays unless a rule knows it to be routine or a repeat.
 
-use super::escapes::without_escapes;
 use super::repeats::{self, Repeats};
 use super::rules::{self, OutputSection, Routine};
+use crate::base::escapes::without_escapes;
 use crate::tokens::shrink::alarm;
 use crate::tokens::shrink::omitted::{Omission, Omitted};
 

@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use crate::base::patterns::any_of;
 use crate::base::{Digest, Hasher, RepoPath};
 use crate::source::outline::part::Part;
 use crate::tokens::shrink::alarm;
-use crate::tokens::shrink::pattern::any_of;
 use crate::tokens::shrink::text::repeats::{is_log_line, without_time};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

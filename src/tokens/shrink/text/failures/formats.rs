@@ -5,8 +5,8 @@ use std::sync::{LazyLock, OnceLock};
 use regex::bytes::{Captures, Regex};
 
 use super::cause::TraceStyle;
+use crate::base::patterns::any_of;
 use crate::base::text;
-use crate::tokens::shrink::pattern::any_of;
 
 pub struct Test {
     pub name: String,

@@ -10,8 +10,8 @@ use formats::Format;
 use logged::{LoggedTracebacks, Retold};
 use roll::Roll;
 
-use super::escapes::without_escapes;
 use super::sieve::{LineEnding, Sieve};
+use crate::base::escapes::without_escapes;
 use crate::tokens::shrink::omitted::Omission;
 
 /// A longer report is given as it is.

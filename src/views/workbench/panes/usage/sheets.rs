@@ -197,12 +197,11 @@ fn busts(report: &UsageReport, width: usize) -> Vec<Line> {
     let labels: BTreeMap<&str, String> =
         report.conversations.iter().map(|row| (&*row.name, label(row))).collect();
     let conversation = |bust: &Bust| labels.get(&*bust.conversation).unwrap_or(&bust.conversation).clone();
-    let time = |bust: &Bust| bust.time.strftime("%Y-%m-%d %H:%M UTC").to_string();
     let rows = report.cache_busts.iter().map(|bust| Bar {
         name: bust.likely_cause.label().to_owned(),
         size: bust.tokens as f64,
         figures: [short(bust.tokens), dollars(bust.cost)],
-        note: format!("{} · {} · {}", time(bust), bust.model, conversation(bust)),
+        note: format!("{} · {} · {}", bust.local_time(), bust.model, conversation(bust)),
     });
     bars(["Likely cause", "tokens", "cost"], rows, width)
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::tokens::shrink::pattern::any_of;
+use crate::base::patterns::any_of;
 
 /// Also says how many there were. A code that never ends is left in, since it would swallow the line.
 pub fn without_escapes(text: &[u8]) -> (Cow<'_, [u8]>, usize) {
@@ -23,4 +23,8 @@ pub fn without_escapes(text: &[u8]) -> (Cow<'_, [u8]>, usize) {
     let mut count = 0;
     let plain = ESCAPE.split(text).inspect(|_| count += 1).collect::<Vec<_>>().concat();
     (plain.into(), count - 1)
+}
+
+pub fn plain_text(output: &[u8]) -> String {
+    String::from_utf8_lossy(&without_escapes(output).0).into_owned()
 }
