@@ -1,8 +1,11 @@
-//! `cargo bench --bench replay -- FIGURE CLONES`: the figures that come from replaying public repositories' history.
+//! `cargo bench --bench replay -- FIGURE CLONES`: the figures that come from public repositories.
 
 mod affected;
 mod checkout;
+mod judge;
+mod lsp;
 mod merges;
+mod references;
 
 use std::path::PathBuf;
 
@@ -15,6 +18,12 @@ pub struct Pinned {
     commit: &'static str,
     /// The ending of its source files.
     extension: &'static str,
+}
+
+impl Pinned {
+    const fn new(repository: &'static str, commit: &'static str, extension: &'static str) -> Self {
+        Self { repository, commit, extension }
+    }
 }
 
 const FLASK: Pinned = Pinned { repository: "pallets/flask", commit: "2ac89889f4", extension: ".py" };
@@ -33,6 +42,8 @@ enum Figure {
     Affected,
     /// The bytes of pages for 100 bytes of source
     Weight,
+    /// Whether `refs` gives the uses that a language server gives
+    References,
 }
 
 #[derive(Parser)]
@@ -43,6 +54,9 @@ struct Args {
     /// For `merges`, the way to keep pages
     #[arg(long, default_value = "shared", value_parser = ["shared", "exact"])]
     pages: String,
+    /// For `references` and `names`, list each difference; for `masking`, each masked line
+    #[arg(long)]
+    list: bool,
     /// Measure this build, such as an earlier release
     #[arg(long, default_value = env!("CARGO_BIN_EXE_warlock"))]
     program: PathBuf,
@@ -58,6 +72,7 @@ fn main() {
         Figure::Merges => merges::measure([FLASK, HONO, LAZYGIT, RIPGREP].map(open), &args.pages),
         Figure::Affected => affected::measure([FLASK, HONO, GSON, TOKIO].map(open)),
         Figure::Weight => weigh([FLASK, HONO, RIPGREP, TOKIO].map(open)),
+        Figure::References => references::measure(open, args.list),
     }
 }
 
@@ -73,6 +88,12 @@ fn weigh(checkouts: impl IntoIterator<Item = Checkout>) {
         all_source += source;
     }
     println!("{:24} {:.1}%", "all", percent(all_pages, all_source));
+}
+
+/// For something that the person who runs this must supply.
+fn give_up(reason: &str) -> ! {
+    eprintln!("{reason}");
+    std::process::exit(2);
 }
 
 fn percent(part: usize, whole: usize) -> f64 {
