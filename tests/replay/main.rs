@@ -4,8 +4,10 @@ mod affected;
 mod checkout;
 mod judge;
 mod lsp;
+mod masking;
 mod merges;
 mod references;
+mod shown;
 
 use std::path::PathBuf;
 
@@ -44,6 +46,8 @@ enum Figure {
     Weight,
     /// Whether `refs` gives the uses that a language server gives
     References,
+    /// The lines that the secret filter changes
+    Masking,
 }
 
 #[derive(Parser)]
@@ -73,6 +77,7 @@ fn main() {
         Figure::Affected => affected::measure([FLASK, HONO, GSON, TOKIO].map(open)),
         Figure::Weight => weigh([FLASK, HONO, RIPGREP, TOKIO].map(open)),
         Figure::References => references::measure(open, args.list),
+        Figure::Masking => masking::measure(open, args.list),
     }
 }
 
