@@ -6,8 +6,10 @@ mod judge;
 mod lsp;
 mod masking;
 mod merges;
+mod names;
 mod references;
 mod shown;
+mod tags;
 
 use std::path::PathBuf;
 
@@ -46,6 +48,8 @@ enum Figure {
     Weight,
     /// Whether `refs` gives the uses that a language server gives
     References,
+    /// Whether outlines hold the functions and types that Ctags or a grammar's tags query finds
+    Names,
     /// The lines that the secret filter changes
     Masking,
 }
@@ -77,6 +81,7 @@ fn main() {
         Figure::Affected => affected::measure([FLASK, HONO, GSON, TOKIO].map(open)),
         Figure::Weight => weigh([FLASK, HONO, RIPGREP, TOKIO].map(open)),
         Figure::References => references::measure(open, args.list),
+        Figure::Names => names::measure(open, args.list),
         Figure::Masking => masking::measure(open, args.list),
     }
 }
