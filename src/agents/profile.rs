@@ -40,7 +40,7 @@ pub struct Reads {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Syntax {
+pub enum SettingsFormat {
     Json,
     /// With comments and trailing commas.
     Jsonc,
@@ -50,7 +50,7 @@ pub enum Syntax {
 #[derive(Clone, Copy)]
 pub struct SettingsFile {
     pub name: &'static str,
-    pub syntax: Syntax,
+    pub syntax: SettingsFormat,
     /// What a new one holds before warlock's entries.
     pub blank: &'static str,
 }
@@ -102,8 +102,8 @@ impl Reads {
 }
 
 impl SettingsFile {
-    pub const fn new(name: &'static str, syntax: Syntax) -> Self {
-        Self { name, syntax, blank: if matches!(syntax, Syntax::Toml) { "" } else { "{}\n" } }
+    pub const fn new(name: &'static str, syntax: SettingsFormat) -> Self {
+        Self { name, syntax, blank: if matches!(syntax, SettingsFormat::Toml) { "" } else { "{}\n" } }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The refresh that an agent's hook asks for.
 
 use crate::base::{Cancel, Error, Result, Warnings};
-use crate::live::{self, Hold, Mandate, Refresher, Step};
+use crate::live::{self, Hold, Mandate, RefreshStep, Refresher};
 use crate::map::index::{Index, Map};
 use crate::map::pact::Options;
 
@@ -11,9 +11,9 @@ pub fn refresh(index: &Index, warnings: &Warnings) -> Result<Option<Hold>> {
     loop {
         let map = Map::new(index.snapshot(warnings)?);
         let options = match refresher.next(&map, &refresher.holds(index, &map)) {
-            Step::Pact(options) => *options,
-            Step::Held(hold) => return Ok(Some(hold)),
-            Step::Idle => return Ok(None),
+            RefreshStep::Pact(options) => *options,
+            RefreshStep::Held(hold) => return Ok(Some(hold)),
+            RefreshStep::Idle => return Ok(None),
         };
         let plan = live::unattended_plan(index, map.snapshot().clone(), options, warnings)?;
         let report = plan.run(&Cancel::new(), &|_| {})?;

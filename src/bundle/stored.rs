@@ -15,7 +15,7 @@ pub const REMEDY: &str = "build the bundle again";
 pub struct Bundle([String; LEVELS]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Version<'a> {
+pub struct LevelText<'a> {
     pub level: usize,
     pub text: &'a str,
     pub tokens: usize,
@@ -27,8 +27,8 @@ impl Bundle {
     }
 
     /// From level 0 down.
-    pub fn versions(&self, tokenizer: Tokenizer) -> impl Iterator<Item = Version<'_>> {
-        self.0.iter().enumerate().map(move |(level, text)| Version {
+    pub fn versions(&self, tokenizer: Tokenizer) -> impl Iterator<Item = LevelText<'_>> {
+        self.0.iter().enumerate().map(move |(level, text)| LevelText {
             level,
             text,
             tokens: tokenizer.count(text),
@@ -36,7 +36,7 @@ impl Bundle {
     }
 
     /// The lowest level that says something in at most `max_tokens`.
-    pub fn fullest_within(&self, max_tokens: usize, tokenizer: Tokenizer) -> Option<Version<'_>> {
+    pub fn fullest_within(&self, max_tokens: usize, tokenizer: Tokenizer) -> Option<LevelText<'_>> {
         self.versions(tokenizer)
             .find(|version| version.tokens <= max_tokens && !version.text.trim().is_empty())
     }

@@ -13,7 +13,7 @@ mod watches;
 mod worker;
 
 pub use holds::{Hold, Holds, Mandate};
-pub use refresh::{EDIT_PAUSE, Refresher, Step, unattended_plan};
+pub use refresh::{EDIT_PAUSE, RefreshStep, Refresher, unattended_plan};
 pub use repo::LiveRepo;
 pub use watcher::Update;
 pub use worker::Worker;

@@ -13,7 +13,7 @@ use crate::model::Settings;
 /// How long edits must stop before the pages are refreshed.
 pub const EDIT_PAUSE: Duration = Duration::from_millis(1500);
 
-pub enum Step {
+pub enum RefreshStep {
     Pact(Box<Options>),
     /// Nothing more can be refreshed, for a reason that the user has not been told yet.
     Held(Hold),
@@ -84,7 +84,7 @@ impl Refresher {
     }
 
     /// The topmost directory that is due, free of holds and not yet tried as it is now.
-    pub fn next(&mut self, map: &Map, holds: &Holds) -> Step {
+    pub fn next(&mut self, map: &Map, holds: &Holds) -> RefreshStep {
         let due: Vec<&DirectoryStatus> = self.due(map).collect();
         // A hold may be what made the last try fail, so its end is worth another.
         let is_still_due = |path: &RepoPath| due.iter().any(|directory| directory.path == *path);
@@ -103,11 +103,11 @@ impl Refresher {
             let conditions = conditions(map, directory);
             if self.tried.insert(scope.clone(), conditions) != Some(conditions) {
                 self.owes_whole_scope &= *scope != self.options.scope;
-                return Step::Pact(Box::new(Options { scope: scope.clone(), ..self.options.clone() }));
+                return RefreshStep::Pact(Box::new(Options { scope: scope.clone(), ..self.options.clone() }));
             }
         }
         let told = std::mem::replace(&mut self.told, held.cloned());
-        held.filter(|hold| told.as_ref() != Some(hold)).cloned().map_or(Step::Idle, Step::Held)
+        held.filter(|hold| told.as_ref() != Some(hold)).cloned().map_or(RefreshStep::Idle, RefreshStep::Held)
     }
 
     /// A folded directory is never due by itself: a pact of it would be one of the page above.

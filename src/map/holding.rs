@@ -71,12 +71,12 @@ fn stands_in<'a>(line: &Line, page: &Page, more: impl IntoIterator<Item = &'a st
 }
 
 /// The pages that some changes concern, each read once.
-pub struct Standing<'a> {
+pub struct AffectedPages<'a> {
     snapshot: &'a Snapshot,
     pages: HashMap<&'a RepoPath, Page>,
 }
 
-impl<'a> Standing<'a> {
+impl<'a> AffectedPages<'a> {
     pub fn read(map: &'a Map, changes: &[&'a Change]) -> Self {
         let holders: HashSet<&RepoPath> = changes.iter().map(|change| &change.holder).collect();
         let pages = holders.into_iter().filter_map(|holder| Some((holder, map.page(holder)?)));
@@ -139,6 +139,6 @@ pub fn pages_never_written(map: &Map, scope: &RepoPath) -> Vec<Change> {
 
 /// Those of `changes` after which a page is no longer true or complete.
 pub fn broken<'a>(map: &'a Map, changes: &[&'a Change]) -> Vec<&'a Change> {
-    let standing = Standing::read(map, changes);
+    let standing = AffectedPages::read(map, changes);
     changes.par_iter().copied().filter(|change| !standing.holds(change)).collect()
 }

@@ -10,12 +10,12 @@ use super::budget::Budget;
 use super::fault::Fault;
 use super::http::Http;
 use super::ledger::Outcome;
-use super::meter::{Entry, Meter};
+use super::meter::{Meter, PendingRow};
 use super::pacing::Pacing;
 use super::prompt::Prompt;
 use super::providers::{Transport, anthropic};
 use super::reply::Reply;
-use super::retry::{Retries, Tell};
+use super::retry::{Retries, ThrottleListener};
 use super::{Failure, Pass, Request, Settings, Spent, Usage, reply};
 use crate::base::{Hasher, Result, Warnings, text};
 
@@ -55,7 +55,11 @@ impl Client {
     }
 
     /// As [`Self::ask`], and `tell` hears of each pause that the provider asks for.
-    pub async fn ask_and_tell(&self, request: &Request, tell: Tell<'_>) -> Result<Value, Failure> {
+    pub async fn ask_and_tell(
+        &self,
+        request: &Request,
+        tell: ThrottleListener<'_>,
+    ) -> Result<Value, Failure> {
         let model = &self.settings.tier(request.pass).model;
         let mut lead = None;
         if self.transport.caches_prefixes() {
@@ -85,8 +89,8 @@ impl Client {
     async fn converse(
         &self,
         request: &Request,
-        entry: &mut Entry<'_>,
-        tell: Tell<'_>,
+        entry: &mut PendingRow<'_>,
+        tell: ThrottleListener<'_>,
     ) -> Result<Value, Failure> {
         let mut retries = self.retries().telling(tell);
         loop {
@@ -121,7 +125,7 @@ impl Client {
     async fn attempt(
         &self,
         prompt: &Prompt<'_>,
-        entry: &mut Entry<'_>,
+        entry: &mut PendingRow<'_>,
     ) -> Result<Result<Reply, Fault>, Failure> {
         self.pacing.wait_out_pause().await?;
         let reservation =

@@ -19,7 +19,7 @@ pub struct Meter {
 }
 
 /// A call's row. It is written when dropped, so that a call which is cancelled in flight is recorded too.
-pub struct Entry<'a> {
+pub struct PendingRow<'a> {
     meter: &'a Meter,
     pub call: Call,
     /// What the latest request is taken to have used, unless it is settled.
@@ -46,7 +46,7 @@ impl Meter {
         self.prices.of(model).map(|price| price.cost(usage))
     }
 
-    pub fn entry(&self, pass: Pass, model: &str) -> Entry<'_> {
+    pub fn entry(&self, pass: Pass, model: &str) -> PendingRow<'_> {
         let call = Call {
             time: jiff::Timestamp::now(),
             run: self.run.clone(),
@@ -61,11 +61,11 @@ impl Meter {
             outcome: Outcome::Cancelled,
             batch_item: None,
         };
-        Entry { meter: self, call, presumed: None }
+        PendingRow { meter: self, call, presumed: None }
     }
 }
 
-impl Entry<'_> {
+impl PendingRow<'_> {
     pub fn begin_attempt(&mut self, presumed: Usage) {
         self.charge_unsettled();
         self.call.attempts += 1;
@@ -95,7 +95,7 @@ impl Entry<'_> {
     }
 }
 
-impl Drop for Entry<'_> {
+impl Drop for PendingRow<'_> {
     fn drop(&mut self) {
         if self.call.attempts == 0 {
             return;

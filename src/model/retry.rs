@@ -23,10 +23,10 @@ pub struct Throttle {
     pub pause: Duration,
 }
 
-pub type Tell<'a> = &'a (dyn Fn(Throttle) + Sync);
+pub type ThrottleListener<'a> = &'a (dyn Fn(Throttle) + Sync);
 
 pub struct Retries<'a> {
-    tell: Tell<'a>,
+    tell: ThrottleListener<'a>,
     settings: &'a Settings,
     pacing: &'a Pacing,
     warnings: &'a Warnings,
@@ -38,7 +38,7 @@ impl<'a> Retries<'a> {
         Self { tell: &|_| {}, settings, pacing, warnings, failures: 0 }
     }
 
-    pub fn telling(self, tell: Tell<'a>) -> Self {
+    pub fn telling(self, tell: ThrottleListener<'a>) -> Self {
         Self { tell, ..self }
     }
 

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::agents::block;
 use crate::agents::hook::{self, Hook};
 use crate::agents::profile::{
-    AGENTS_FILE, AgentProfile, HOOK_SECONDS, HookSetup, Reads, ServerSetup, SettingsFile, Syntax, Trigger,
+    AGENTS_FILE, AgentProfile, HOOK_SECONDS, HookSetup, Reads, ServerSetup, SettingsFile, SettingsFormat,
+    Trigger,
 };
 use crate::base::{Result, Warnings};
 use crate::source::repo::Repo;
@@ -25,13 +26,13 @@ pub static PROFILE: AgentProfile = AgentProfile {
     folders: &[".claude/agents", ".claude"],
     reads,
     server: ServerSetup {
-        files: &[SettingsFile::new(".mcp.json", Syntax::Json)],
+        files: &[SettingsFile::new(".mcp.json", SettingsFormat::Json)],
         key: "mcpServers",
         // Otherwise it holds the tools back until the model searches for them, which it seldom does.
         entry: || json!({"command": "warlock", "args": ["mcp"], "alwaysLoad": true}),
     },
     hooks: Some(HookSetup {
-        file: SettingsFile::new(".claude/settings.json", Syntax::Json),
+        file: SettingsFile::new(".claude/settings.json", SettingsFormat::Json),
         triggers: &[
             Trigger { hook: Hook::Shrink, event: AFTER_TOOL, matcher: Some("Bash") },
             // A resumed conversation still holds the handoff that it began with.

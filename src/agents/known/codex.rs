@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::claude;
 use crate::agents::profile::{
-    AGENTS_FILE, AgentProfile, HOOK_SECONDS, HookSetup, Reads, ServerSetup, SettingsFile, Syntax, Trigger,
+    AGENTS_FILE, AgentProfile, HOOK_SECONDS, HookSetup, Reads, ServerSetup, SettingsFile, SettingsFormat,
+    Trigger,
 };
 use crate::agents::{Hook, block};
 use crate::base::Result;
@@ -23,12 +24,12 @@ pub static PROFILE: AgentProfile = AgentProfile {
     folders: &[".codex"],
     reads,
     server: ServerSetup {
-        files: &[SettingsFile::new(".codex/config.toml", Syntax::Toml)],
+        files: &[SettingsFile::new(".codex/config.toml", SettingsFormat::Toml)],
         key: "mcp_servers",
         entry: || json!({"command": "warlock", "args": ["mcp"], "env_vars": VARIABLES}),
     },
     hooks: Some(HookSetup {
-        file: SettingsFile::new(".codex/hooks.json", Syntax::Json),
+        file: SettingsFile::new(".codex/hooks.json", SettingsFormat::Json),
         triggers: &[
             Trigger { hook: Hook::Handoff, event: "SessionStart", matcher: Some("startup|clear|compact") },
             Trigger { hook: Hook::Refresh, event: "Stop", matcher: None },

@@ -4,7 +4,8 @@ use serde_json::json;
 
 use crate::agents::Hook;
 use crate::agents::profile::{
-    AGENTS_FILE, AgentProfile, HOOK_SECONDS, HookSetup, Reads, ServerSetup, SettingsFile, Syntax, Trigger,
+    AGENTS_FILE, AgentProfile, HOOK_SECONDS, HookSetup, Reads, ServerSetup, SettingsFile, SettingsFormat,
+    Trigger,
 };
 
 pub static PROFILE: AgentProfile = AgentProfile {
@@ -15,7 +16,7 @@ pub static PROFILE: AgentProfile = AgentProfile {
     folders: &[".cursor"],
     reads: |_| Ok(Reads::files(&[AGENTS_FILE, "CLAUDE.md"])),
     server: ServerSetup {
-        files: &[SettingsFile::new(".cursor/mcp.json", Syntax::Jsonc)],
+        files: &[SettingsFile::new(".cursor/mcp.json", SettingsFormat::Jsonc)],
         key: "mcpServers",
         // It does not promise to start a server in the project.
         entry: || json!({"type": "stdio", "command": "warlock", "args": ["mcp", "${workspaceFolder}"]}),
@@ -23,7 +24,7 @@ pub static PROFILE: AgentProfile = AgentProfile {
     hooks: Some(HookSetup {
         file: SettingsFile {
             name: ".cursor/hooks.json",
-            syntax: Syntax::Jsonc,
+            syntax: SettingsFormat::Jsonc,
             blank: "{\n  \"version\": 1\n}\n",
         },
         triggers: &[

@@ -5,14 +5,14 @@ use serde_json::json;
 use super::claude;
 use crate::agents::hook::{self, Hook};
 use crate::agents::profile::{
-    AgentProfile, HOOK_SECONDS, HookSetup, Reads, ServerSetup, SettingsFile, Syntax, Trigger,
+    AgentProfile, HOOK_SECONDS, HookSetup, Reads, ServerSetup, SettingsFile, SettingsFormat, Trigger,
 };
 use crate::base::Result;
 use crate::source::repo::Repo;
 use crate::tokens::lint::Agent;
 
 const FILE: &str = "GEMINI.md";
-const SETTINGS: SettingsFile = SettingsFile::new(".gemini/settings.json", Syntax::Jsonc);
+const SETTINGS: SettingsFile = SettingsFile::new(".gemini/settings.json", SettingsFormat::Jsonc);
 
 pub static PROFILE: AgentProfile = AgentProfile {
     name: "gemini",

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use super::claude;
 use crate::agents::hook::{self, Hook};
 use crate::agents::profile::{
-    AGENTS_FILE, AgentProfile, HOOK_SECONDS, HookSetup, Reads, ServerSetup, SettingsFile, Syntax, Trigger,
+    AGENTS_FILE, AgentProfile, HOOK_SECONDS, HookSetup, Reads, ServerSetup, SettingsFile, SettingsFormat,
+    Trigger,
 };
 
 const FILE: &str = ".github/copilot-instructions.md";
@@ -18,14 +19,14 @@ pub static PROFILE: AgentProfile = AgentProfile {
     folders: &[".vscode", ".github/hooks", ".github"],
     reads: |_| Ok(Reads::files(&[AGENTS_FILE, FILE, "CLAUDE.md"])),
     server: ServerSetup {
-        files: &[SettingsFile::new(".vscode/mcp.json", Syntax::Jsonc)],
+        files: &[SettingsFile::new(".vscode/mcp.json", SettingsFormat::Jsonc)],
         key: "servers",
         entry: || json!({"type": "stdio", "command": "warlock", "args": ["mcp"]}),
     },
     hooks: Some(HookSetup {
         file: SettingsFile {
             name: ".github/hooks/warlock.json",
-            syntax: Syntax::Jsonc,
+            syntax: SettingsFormat::Jsonc,
             blank: "{\n  \"version\": 1\n}\n",
         },
         triggers: &[

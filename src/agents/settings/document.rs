@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::base::{Error, RepoPath, Result};
 
 /// Removing undoes adding byte for byte. A path is a list of keys, in which a list's items go by their positions.
-pub trait Document {
+pub trait SettingsDocument {
     /// Without a byte order mark.
     fn text(&self) -> &str;
 

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
-use super::document::Document;
+use super::document::SettingsDocument;
 use super::json::JsonDocument;
 use super::toml::TomlDocument;
-use crate::agents::profile::{HookSetup, ServerSetup, SettingsFile, Syntax};
+use crate::agents::profile::{HookSetup, ServerSetup, SettingsFile, SettingsFormat};
 use crate::agents::{Edit, Hook};
 use crate::base::{Error, Result, Warnings};
 
@@ -21,7 +21,7 @@ const ALWAYS_LOAD: &str = "alwaysLoad";
 pub struct Entries<'a> {
     file: SettingsFile,
     edit: &'a mut Edit,
-    document: Box<dyn Document>,
+    document: Box<dyn SettingsDocument>,
     /// See [`crate::agents::block::Block::found`].
     found: &'a mut BTreeSet<String>,
 }
@@ -162,7 +162,7 @@ pub fn has_hook(edit: &Edit, setup: &HookSetup, hook: Hook) -> bool {
     parse(setup.file, edit).is_ok_and(|document| is_installed(&*document, setup, hook))
 }
 
-fn parse(file: SettingsFile, edit: &Edit) -> Result<Box<dyn Document>> {
+fn parse(file: SettingsFile, edit: &Edit) -> Result<Box<dyn SettingsDocument>> {
     let name = &edit.path;
     let text = str::from_utf8(edit.after.as_deref().unwrap_or(file.blank.as_bytes())).ok();
     let text = text
@@ -170,8 +170,8 @@ fn parse(file: SettingsFile, edit: &Edit) -> Result<Box<dyn Document>> {
         .ok_or_else(|| Error::input(format!("{name} is not UTF-8, which agents expect; save it as UTF-8")))?;
     let text = text.strip_prefix(BOM).unwrap_or(text);
     Ok(match file.syntax {
-        Syntax::Json | Syntax::Jsonc => Box::new(JsonDocument::parse(name, file, text)?),
-        Syntax::Toml => Box::new(TomlDocument::parse(name, text)?),
+        SettingsFormat::Json | SettingsFormat::Jsonc => Box::new(JsonDocument::parse(name, file, text)?),
+        SettingsFormat::Toml => Box::new(TomlDocument::parse(name, text)?),
     })
 }
 
@@ -188,7 +188,7 @@ impl Handler {
 }
 
 /// An event lists handlers, or groups of them.
-fn handlers(document: &dyn Document, event: &str) -> Vec<Handler> {
+fn handlers(document: &dyn SettingsDocument, event: &str) -> Vec<Handler> {
     let items =
         |list: Option<&Value>| list.and_then(Value::as_array).cloned().unwrap_or_default().into_iter();
     let mut found = Vec::new();
@@ -208,7 +208,7 @@ fn handlers(document: &dyn Document, event: &str) -> Vec<Handler> {
     found
 }
 
-fn is_installed(document: &dyn Document, setup: &HookSetup, hook: Hook) -> bool {
+fn is_installed(document: &dyn SettingsDocument, setup: &HookSetup, hook: Hook) -> bool {
     let mut found = setup.triggers_of(hook).flat_map(|trigger| handlers(document, trigger.event));
     found.any(|handler| hook.is_run_by(&handler.command))
 }

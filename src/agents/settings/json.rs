@@ -7,8 +7,8 @@ use jsonc_parser::cst::{CstInputValue, CstNode, CstRootNode};
 use jsonc_parser::{ParseOptions, parse_to_serde_value};
 use serde_json::{Value, json};
 
-use super::document::{self, Document};
-use crate::agents::profile::{SettingsFile, Syntax};
+use super::document::{self, SettingsDocument};
+use crate::agents::profile::{SettingsFile, SettingsFormat};
 use crate::base::{Error, RepoPath, Result};
 
 pub struct JsonDocument {
@@ -94,7 +94,7 @@ impl JsonDocument {
     }
 }
 
-impl Document for JsonDocument {
+impl SettingsDocument for JsonDocument {
     fn text(&self) -> &str {
         &self.text
     }
@@ -179,10 +179,10 @@ fn last_comments(collection: &CstNode) -> String {
 }
 
 /// No agent reads JSON5.
-fn options(syntax: Syntax) -> ParseOptions {
+fn options(syntax: SettingsFormat) -> ParseOptions {
     ParseOptions {
-        allow_comments: syntax == Syntax::Jsonc,
-        allow_trailing_commas: syntax == Syntax::Jsonc,
+        allow_comments: syntax == SettingsFormat::Jsonc,
+        allow_trailing_commas: syntax == SettingsFormat::Jsonc,
         allow_loose_object_property_names: false,
         allow_missing_commas: false,
         allow_single_quoted_strings: false,
@@ -237,7 +237,7 @@ mod tests {
     use super::*;
 
     fn document(text: &str) -> JsonDocument {
-        JsonDocument::parse(&RepoPath::root(), SettingsFile::new("", Syntax::Jsonc), text).unwrap()
+        JsonDocument::parse(&RepoPath::root(), SettingsFile::new("", SettingsFormat::Jsonc), text).unwrap()
     }
 
     /// Each `_` becomes white space or a comment.

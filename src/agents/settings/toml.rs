@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde_json::{Value, json};
 use toml_edit::{InlineTable, Item, Table};
 
-use super::document::{self, Document};
+use super::document::{self, SettingsDocument};
 use crate::base::{Error, RepoPath, Result};
 
 pub struct TomlDocument {
@@ -91,7 +91,7 @@ impl TomlDocument {
     }
 }
 
-impl Document for TomlDocument {
+impl SettingsDocument for TomlDocument {
     fn text(&self) -> &str {
         &self.text
     }

@@ -52,7 +52,7 @@ fn is_withheld(path: &str) -> bool {
 
 /// What a word without quotes is, when it is given to a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Syntax {
+pub enum BareWords {
     /// An expression.
     Code,
     /// The start of a value that runs to the end of the line.
@@ -67,7 +67,7 @@ pub enum Syntax {
     Unknown,
 }
 
-impl Syntax {
+impl BareWords {
     pub fn of(path: &str) -> Self {
         let known = &CATALOG.syntax;
         let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));

@@ -1,7 +1,7 @@
 //! Finds the value that is given to a name: by a sign, in a call, in an element, or as the other half of a pair.
 
 use super::catalog::CATALOG;
-use super::files::Syntax;
+use super::files::BareWords;
 use super::literal::{self, BLANKS, Quoted, first_line, last_line, quoted, until};
 use super::name::{self, Suspicion};
 use super::{judge, position, random, record};
@@ -19,7 +19,7 @@ pub struct Site<'a> {
     pub before: &'a str,
     pub name: &'a str,
     pub after: &'a str,
-    pub syntax: Syntax,
+    pub syntax: BareWords,
 }
 
 /// A value, and the most that its place allows one to suspect.
@@ -30,7 +30,7 @@ impl<'a> Site<'a> {
         let mut candidates = self.candidates();
         let by_name = if candidates.is_empty() { None } else { name::suspicion(self.name) };
         let by_name =
-            by_name.map(|it| if self.syntax == Syntax::Labels { it.min(Suspicion::Fair) } else { it });
+            by_name.map(|it| if self.syntax == BareWords::Labels { it.min(Suspicion::Fair) } else { it });
         candidates.retain_mut(|(value, by_place)| {
             *value = without_scheme(value);
             by_name.is_some_and(|by_name| judge::is_credential(value, self.name, by_name.min(*by_place)))
@@ -133,12 +133,12 @@ impl<'a> Site<'a> {
         if is_comparison {
             return;
         }
-        if self.syntax != Syntax::Settings {
+        if self.syntax != BareWords::Settings {
             let typed = (sign == ":").then(|| after_type(value)).flatten();
             literals_of_expression(typed.unwrap_or(value), found);
         }
         let opens_line = matches!(line.trim_matches([' ', '\t', '#', ';', '-']), "" | "export");
-        if self.syntax == Syntax::Settings && opens_line && !(is_tight && name::is_shouted(self.name)) {
+        if self.syntax == BareWords::Settings && opens_line && !(is_tight && name::is_shouted(self.name)) {
             found.push((record::setting(value, line.len()), Suspicion::Certain));
             found.extend(record::nested_values(value, line).map(|value| (value, Suspicion::Faint)));
             return;
@@ -149,11 +149,11 @@ impl<'a> Site<'a> {
         let ends_line =
             first_line(&value[word.len()..]).split('#').next().is_some_and(|rest| rest.trim().is_empty());
         let suspicion = match self.syntax {
-            Syntax::Settings if !is_in_string && (is_tight || line.contains('{')) => Suspicion::Certain,
-            Syntax::Shell if is_tight => Suspicion::Certain,
+            BareWords::Settings if !is_in_string && (is_tight || line.contains('{')) => Suspicion::Certain,
+            BareWords::Shell if is_tight => Suspicion::Certain,
             _ if word.contains(['(', '[']) => return,
             // An identifier, unless the line is inside a string that opened on an earlier one.
-            Syntax::Code if !is_in_string && !is_comment(line) => {
+            BareWords::Code if !is_in_string && !is_comment(line) => {
                 if !random::is_random_alone(word) {
                     return;
                 }
@@ -195,7 +195,7 @@ impl<'a> Site<'a> {
         let value = value.strip_prefix("is ").or(value.strip_prefix("| ")).unwrap_or(value);
         let lead = last_line(self.before).trim();
         let is_declared = ["ENV", "#define", "set", "setenv", "setx", "SetEnv"].contains(&lead);
-        let is_directive = lead.is_empty() && self.syntax == Syntax::Settings;
+        let is_directive = lead.is_empty() && self.syntax == BareWords::Settings;
         if let Some(string) = quoted(value) {
             if literal::ends_inside_string(lead) && !value.starts_with(['\'', '\\']) {
                 return None;
@@ -210,10 +210,10 @@ impl<'a> Site<'a> {
             if word.starts_with('-') || word.contains(['(', '[']) || word.trim_end_matches('=').contains('=')
             {
                 return None;
-            } else if is_declared && self.syntax != Syntax::Code || is_directive && ends_line {
+            } else if is_declared && self.syntax != BareWords::Code || is_directive && ends_line {
                 Suspicion::Certain
             } else if self.name.starts_with('-') {
-                if self.syntax == Syntax::Shell && !lead.contains(['#', '"']) {
+                if self.syntax == BareWords::Shell && !lead.contains(['#', '"']) {
                     Suspicion::Certain
                 } else {
                     Suspicion::Fair

@@ -21,7 +21,7 @@ mod tests;
 use std::borrow::Cow;
 use std::ops::Range;
 
-use files::Syntax;
+use files::BareWords;
 pub use files::{is_never_opened, is_secret_file};
 
 pub const MASK: &str = "[REDACTED]";
@@ -31,18 +31,18 @@ pub const NOTICE: &str = "credentials are masked as [REDACTED]; never copy that 
 
 /// Replaces each credential with [`MASK`], and borrows if there is none. Line numbers do not change.
 pub fn mask(text: &str) -> Cow<'_, str> {
-    replace(text, scan::credentials(text, Syntax::Unknown))
+    replace(text, scan::credentials(text, BareWords::Unknown))
 }
 
 /// Like [`mask`], and more exact: the path tells whether a word without quotes is a value or an identifier.
 pub fn mask_file<'a>(path: &str, text: &'a str) -> Cow<'a, str> {
-    replace(text, scan::credentials(text, Syntax::of(path)))
+    replace(text, scan::credentials(text, BareWords::of(path)))
 }
 
 /// Also masks any long random-looking string: for diffs and logs, where a miss costs more than noise.
 /// `path` is that of the file, if the text is one.
 pub fn mask_with_entropy<'a>(path: Option<&str>, text: &'a str) -> Cow<'a, str> {
-    let mut found = scan::credentials(text, path.map_or(Syntax::Unknown, Syntax::of));
+    let mut found = scan::credentials(text, path.map_or(BareWords::Unknown, BareWords::of));
     found.extend(scan::random_runs(text));
     replace(text, found)
 }

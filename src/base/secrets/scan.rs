@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::catalog::{CATALOG, Input};
-use super::files::Syntax;
+use super::files::BareWords;
 use super::given::Site;
 use super::literal::{self, ahead, behind};
 use super::name::Suspicion;
@@ -69,7 +69,7 @@ static CLUES: LazyLock<Searcher<Clue>> = LazyLock::new(|| {
 });
 
 /// Where the credentials are, in no order. None spans two lines.
-pub fn credentials(text: &str, syntax: Syntax) -> Vec<Range<usize>> {
+pub fn credentials(text: &str, syntax: BareWords) -> Vec<Range<usize>> {
     let mut scan = Scan {
         text,
         syntax,
@@ -86,7 +86,7 @@ pub fn credentials(text: &str, syntax: Syntax) -> Vec<Range<usize>> {
     });
     let ats = memchr::memchr_iter(b'@', text.as_bytes());
     let logins = ats.filter_map(|at| marked::dsn_password(behind(text, at), ahead(text, at + 1)));
-    let cells = if syntax == Syntax::Table { position::tabled(text) } else { Vec::new() };
+    let cells = if syntax == BareWords::Table { position::tabled(text) } else { Vec::new() };
     scan.add_whole(logins.chain(cells));
     scan.found
 }
@@ -103,7 +103,7 @@ pub fn random_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 struct Scan<'a> {
     text: &'a str,
-    syntax: Syntax,
+    syntax: BareWords,
     found: Vec<Range<usize>>,
     /// How far names, private keys and inserted rows have been read, so that nothing is read twice.
     name_end: usize,

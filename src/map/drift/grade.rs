@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::version::Version;
 use super::{folded, history, moves};
 use crate::base::{RepoPath, Warnings, diff, text};
-use crate::map::holding::{self, Standing};
+use crate::map::holding::{self, AffectedPages};
 use crate::map::index::page::Stamp;
 use crate::map::index::{Change, ChangeKind, Index, Map, Snapshot};
 use crate::source::names::{self, Fate, Revision};
@@ -107,7 +107,7 @@ pub fn grade(
         return Vec::new();
     }
     let snapshot = map.snapshot();
-    let standing = Standing::read(map, changes);
+    let standing = AffectedPages::read(map, changes);
     let mut all: Vec<Drifted> =
         changes.iter().flat_map(|change| with_its_files(index, snapshot, change)).collect();
     let moved_from = note_moves(snapshot, &mut all);
@@ -200,7 +200,7 @@ fn symbols_edited(path: &RepoPath, texts: &[String; 2]) -> Vec<(Fate, Symbol)> {
 
 struct Grader<'a> {
     snapshot: &'a Snapshot,
-    standing: &'a Standing<'a>,
+    standing: &'a AffectedPages<'a>,
     old: HashMap<Stamp, Version>,
     detail: Detail,
 }

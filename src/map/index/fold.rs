@@ -1,6 +1,6 @@
 //! Decides which directories get no page, because a stray Markdown file there does harm or no good.
 
-use super::reader::Reader;
+use super::reader::FileReader;
 use super::rules::Rules;
 use super::{Directory, File, bulk};
 use crate::base::{RepoPath, text};
@@ -37,7 +37,7 @@ pub fn fold(
     directories: &mut [Directory],
     files: &[File],
     rules: Option<&Rules>,
-    reader: &Reader,
+    reader: &FileReader,
     has_page: &dyn Fn(&Directory) -> bool,
 ) {
     let sites = mkdocs_sites(files, reader);
@@ -98,7 +98,7 @@ pub fn is_read_for_folds(path: &RepoPath) -> bool {
 }
 
 /// The `docs_dir` of each MkDocs site.
-fn mkdocs_sites(files: &[File], reader: &Reader) -> Vec<RepoPath> {
+fn mkdocs_sites(files: &[File], reader: &FileReader) -> Vec<RepoPath> {
     let configs = files.iter().map(|file| &file.path).filter(|path| is_read_for_folds(path));
     let docs_dir = |config: &RepoPath| {
         let bytes = reader.raw(config).ok();

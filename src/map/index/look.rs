@@ -3,8 +3,8 @@
 use std::io::{self, ErrorKind};
 
 use super::page::{self, PageFile};
-use super::reader::Reader;
-use super::stat_cache::{Held, Shape, Stat};
+use super::reader::FileReader;
+use super::stat_cache::{FileShape, Held, Stat};
 use super::tree::FileKind;
 use crate::base::{Error, RepoPath, files, secrets};
 use crate::source::repo::{Fingerprint, Listed, PAGE_NAME, Repo, Tracking};
@@ -16,7 +16,7 @@ pub enum Seen {
     Unread(FileKind),
 }
 
-pub fn at(entry: &Listed, reader: &Reader) -> Seen {
+pub fn at(entry: &Listed, reader: &FileReader) -> Seen {
     let path = &entry.path;
     let unreadable = |cause: Error| match path.name() {
         PAGE_NAME => Seen::Read(Held::Page(PageFile::Unreadable(cause.to_string().into())), None),
@@ -50,14 +50,16 @@ pub fn on_disk(path: &RepoPath, repo: &Repo) -> io::Result<Seen> {
     let stat = Stat::of(&path.under(repo.root()))?;
     let on_disk = repo.unlinked(path)?;
     let held = match stat.shape {
-        Shape::File | Shape::HardLink if path.name() == PAGE_NAME => hold(path, &repo.read_raw(path)?),
+        FileShape::File | FileShape::HardLink if path.name() == PAGE_NAME => {
+            hold(path, &repo.read_raw(path)?)
+        }
         _ if path.name() == PAGE_NAME => Held::Page(PageFile::Foreign),
-        Shape::Directory => return Ok(Seen::Gone),
+        FileShape::Directory => return Ok(Seen::Gone),
         _ if secrets::is_never_opened(path.name()) => return Ok(Seen::Unread(FileKind::Secret)),
-        Shape::Link => {
+        FileShape::Link => {
             Held::Link(Fingerprint::of_bytes(std::fs::read_link(on_disk)?.as_os_str().as_encoded_bytes()))
         }
-        Shape::File | Shape::HardLink | Shape::PipeOrDevice => {
+        FileShape::File | FileShape::HardLink | FileShape::PipeOrDevice => {
             Held::File(Fingerprint::of(files::open_regular(&on_disk)?)?)
         }
     };

@@ -33,7 +33,7 @@ pub use way::{Way, hide_pages};
 
 use self::page::Renewal;
 use self::renewals::Renewals;
-use self::scan::{Choice, Tree};
+use self::scan::{ScanOptions, ScanSource};
 use crate::base::{Digest, RepoPath, Result, Warnings, folders};
 use crate::source::repo::Repo;
 
@@ -77,17 +77,17 @@ impl Index {
 
     /// The files as they are now. Only those whose stat changed are read again.
     pub fn snapshot(&self, warnings: &Warnings) -> Result<Arc<Snapshot>> {
-        self.scan(Tree::Working, None, warnings)
+        self.scan(ScanSource::Working, None, warnings)
     }
 
     /// The files and pages that are about to be committed.
     pub fn staged_snapshot(&self, warnings: &Warnings) -> Result<Arc<Snapshot>> {
-        self.scan(Tree::Staged, None, warnings)
+        self.scan(ScanSource::Staged, None, warnings)
     }
 
     /// As it would be if the pages were kept in `way`, for a pact that changes the way.
     pub fn snapshot_as(&self, way: Way, staged: bool, warnings: &Warnings) -> Result<Arc<Snapshot>> {
-        self.scan(if staged { Tree::Staged } else { Tree::Working }, Some(way), warnings)
+        self.scan(if staged { ScanSource::Staged } else { ScanSource::Working }, Some(way), warnings)
     }
 
     /// A pact may change this file and no page, and so turn the tree green.
@@ -99,9 +99,9 @@ impl Index {
         renewals::record(&self.renewals_file()?, new, snapshot.files().len())
     }
 
-    fn scan(&self, tree: Tree, way: Option<Way>, warnings: &Warnings) -> Result<Arc<Snapshot>> {
+    fn scan(&self, tree: ScanSource, way: Option<Way>, warnings: &Warnings) -> Result<Arc<Snapshot>> {
         let renewals = || self.renewals_file().map(|file| Renewals::load(&file)).unwrap_or_default();
-        let choice = Choice { tree, way, renewals: &renewals };
+        let choice = ScanOptions { tree, way, renewals: &renewals };
         let snapshot = self.store.operation(warnings, || scan::scan(&self.repo, &self.store, choice))?;
         warnings.add_all(snapshot.warnings());
         Ok(Arc::new(snapshot))

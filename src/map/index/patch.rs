@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use super::look::{self, Seen};
 use super::page::PageFile;
 use super::snapshot::Snapshot;
-use super::stat_cache::{Held, Shape, Stat};
+use super::stat_cache::{FileShape, Held, Stat};
 use super::tree::{self, FileKind};
 use super::{fold, selection};
 use crate::base::RepoPath;
@@ -84,7 +84,7 @@ impl Snapshot {
             let standing = &self.directory(&path.parent()?)?.page;
             return match (standing, seen.ok()?) {
                 (PageFile::Ours(old), Seen::Read(Held::Page(page), Some(stat)))
-                    if stat.shape == Shape::File
+                    if stat.shape == FileShape::File
                         && old.titled_for_here
                         && page.written_here().is_some_and(|new| new.is_shared == old.is_shared) =>
                 {
@@ -101,7 +101,7 @@ impl Snapshot {
         match (&file.kind, seen.ok()?) {
             (FileKind::Secret, Seen::Unread(FileKind::Secret)) => Some(Revision::None),
             (FileKind::Regular, Seen::Read(Held::File(now), Some(stat))) => {
-                (now.script == file.script && stat.shape == Shape::File).then_some(Revision::Content(now))
+                (now.script == file.script && stat.shape == FileShape::File).then_some(Revision::Content(now))
             }
             _ => None,
         }

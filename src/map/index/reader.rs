@@ -6,14 +6,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::base::{Error, RepoPath, Result};
 use crate::source::repo::{Objects, Repo};
 
-pub struct Reader {
+pub struct FileReader {
     pub repo: Arc<Repo>,
     /// For the paths whose content is not the one on disk.
     pub blobs: BTreeMap<RepoPath, Box<str>>,
     objects: Mutex<Option<Objects>>,
 }
 
-impl Reader {
+impl FileReader {
     pub fn new(repo: Arc<Repo>) -> Self {
         Self { repo, blobs: BTreeMap::new(), objects: Mutex::new(None) }
     }

@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 
 use super::pattern::Pattern;
-use super::reader::Reader;
+use super::reader::FileReader;
 use crate::base::{Error, RepoPath, Result, Warnings, text};
 
 /// Each rule is tried on each path, as in git.
@@ -14,7 +14,7 @@ pub struct Rules(Vec<Pattern>);
 
 impl Rules {
     /// A missing file has no rules.
-    pub fn read(path: &RepoPath, reader: &Reader, warnings: &Warnings) -> Result<Self> {
+    pub fn read(path: &RepoPath, reader: &FileReader, warnings: &Warnings) -> Result<Self> {
         let bytes = match reader.raw(path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
             read => read.map_err(|cause| Error::io("read", path.to_string(), &cause))?,

@@ -7,12 +7,12 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 
 use super::look::{self, Seen};
-use super::reader::Reader;
+use super::reader::FileReader;
 use super::renewals::Renewals;
 use super::selection::Selection;
 use super::snapshot::Layout;
 use super::sparse::LeftOut;
-use super::stat_cache::{self, Entry, Held, Shape, Stat};
+use super::stat_cache::{self, FileShape, Held, Stat, StatEntry};
 use super::way::{self, Way};
 use super::{Directory, File, FileKind, PageFile, Snapshot, Store, fold, selection, tree};
 use crate::base::{Hasher, RepoPath, Result, Warnings, text};
@@ -23,34 +23,40 @@ use crate::source::repo::{Content, Fingerprint, Listed, Listing, PAGE_NAME, Repo
 const WORTH_THREADS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Tree {
+pub enum ScanSource {
     Working,
     Staged,
 }
 
-pub struct Choice<'a> {
-    pub tree: Tree,
+pub struct ScanOptions<'a> {
+    pub tree: ScanSource,
     /// In place of the way that the repository shows.
     pub way: Option<Way>,
     /// Called only if the pages are shared.
     pub renewals: &'a dyn Fn() -> Renewals,
 }
 
-pub fn scan(repo: &Arc<Repo>, store: &Store, Choice { tree, way, renewals }: Choice<'_>) -> Result<Snapshot> {
+pub fn scan(
+    repo: &Arc<Repo>,
+    store: &Store,
+    ScanOptions { tree, way, renewals }: ScanOptions<'_>,
+) -> Result<Snapshot> {
     let warnings = Warnings::default();
     warnings.add_all(repo.caveats());
     let started = SystemTime::now();
     // git walks the directories on one core while the known files are checked on another.
     let (listed, vouched) = thread::scope(|scope| {
         let listing = scope.spawn(|| match tree {
-            Tree::Working => repo.list(&warnings),
-            Tree::Staged => repo.list_staged(&warnings).map(|files| Listing { files, ..Listing::default() }),
+            ScanSource::Working => repo.list(&warnings),
+            ScanSource::Staged => {
+                repo.list_staged(&warnings).map(|files| Listing { files, ..Listing::default() })
+            }
         });
         let vouched = still_valid(repo, store);
         (listing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), vouched)
     });
     let Listing { files: listed, mut nested } = listed?;
-    let mut reader = Reader::new(repo.clone());
+    let mut reader = FileReader::new(repo.clone());
     for entry in &listed {
         match &entry.tracking {
             Tracking::Staged { blob, .. } => _ = reader.blobs.insert(entry.path.clone(), blob.clone()),
@@ -93,7 +99,7 @@ pub fn scan(repo: &Arc<Repo>, store: &Store, Choice { tree, way, renewals }: Cho
     }
     let renewals = if way == Way::Shared { renewals() } else { Renewals::default() };
     let leftover_pages = place(pages, &mut directories);
-    if tree == Tree::Working || way == Way::Local {
+    if tree == ScanSource::Working || way == Way::Local {
         find_unlisted_pages(&mut directories, &reader);
     }
     let unread = directories.iter().filter(|directory| directory.page != PageFile::Foreign);
@@ -132,11 +138,11 @@ fn mapped_apart(nested: &[RepoPath]) -> String {
     )
 }
 
-fn is_absent(path: &RepoPath, reader: &Reader) -> bool {
+fn is_absent(path: &RepoPath, reader: &FileReader) -> bool {
     Stat::of(&path.under(reader.repo.root())).is_err()
 }
 
-fn still_valid(repo: &Repo, store: &Store) -> Result<Vec<Entry>> {
+fn still_valid(repo: &Repo, store: &Store) -> Result<Vec<StatEntry>> {
     let mut entries = stat_cache::load(store)?;
     entries.retain(|entry| Stat::of(&entry.path.under(repo.root())).is_ok_and(|now| now == entry.stat));
     Ok(entries)
@@ -145,8 +151,8 @@ fn still_valid(repo: &Repo, store: &Store) -> Result<Vec<Entry>> {
 /// Also says whether anything was learned that the cache should keep.
 fn look_at(
     entries: &[Listed],
-    vouched: Vec<Entry>,
-    reader: &Reader,
+    vouched: Vec<StatEntry>,
+    reader: &FileReader,
     started: SystemTime,
 ) -> (Vec<Seen>, bool) {
     let mut vouched = vouched.into_iter().peekable();
@@ -180,7 +186,7 @@ struct Found {
     files: Vec<File>,
     pages: Vec<(RepoPath, PageFile)>,
     left_out: LeftOut,
-    cache: Vec<Entry>,
+    cache: Vec<StatEntry>,
     links: Vec<RepoPath>,
     deleted: Vec<RepoPath>,
 }
@@ -200,9 +206,9 @@ impl Found {
         if let Seen::Read(held, Some(stat)) = &seen {
             let is_settled = stat.had_settled_by(self.started);
             if caching && is_settled {
-                self.cache.push(Entry { path: path.clone(), stat: *stat, held: held.clone() });
+                self.cache.push(StatEntry { path: path.clone(), stat: *stat, held: held.clone() });
             }
-            if stat.shape == Shape::HardLink {
+            if stat.shape == FileShape::HardLink {
                 self.hard_links.push((path.clone(), is_settled.then_some(*stat)));
             }
         }
@@ -263,7 +269,7 @@ fn place(pages: Vec<(RepoPath, PageFile)>, directories: &mut [Directory]) -> Vec
 }
 
 /// git does not look inside an ignored directory, although it may hold tracked files and so a page.
-fn find_unlisted_pages(directories: &mut [Directory], reader: &Reader) {
+fn find_unlisted_pages(directories: &mut [Directory], reader: &FileReader) {
     for directory in directories.iter_mut().filter(|it| it.wants_page() && it.page == PageFile::Absent) {
         let entry = Listed { path: directory.page_path(), tracking: Tracking::Ignored };
         if let Seen::Read(Held::Page(page), _) = look::at(&entry, reader) {

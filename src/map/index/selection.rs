@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::reader::Reader;
+use super::reader::FileReader;
 use super::rules::Rules;
 use crate::base::system::canonical;
 use crate::base::{RepoPath, Result, Warnings, files, folders};
@@ -20,7 +20,7 @@ pub struct Selection {
     pub ignored_rules: Vec<RepoPath>,
 }
 
-pub fn select(listed: Vec<Listed>, reader: &Reader, warnings: &Warnings) -> Result<Selection> {
+pub fn select(listed: Vec<Listed>, reader: &FileReader, warnings: &Warnings) -> Result<Selection> {
     let exclusions = Exclusions::read(&listed, reader, warnings)?;
     let fold_file = listed.iter().find(|entry| entry.path.as_str() == FOLD_NAME);
     let folds = fold_file.map(|entry| Rules::read(&entry.path, reader, warnings)).transpose()?;
@@ -50,7 +50,7 @@ pub fn select(listed: Vec<Listed>, reader: &Reader, warnings: &Warnings) -> Resu
 
 /// Warlock's own writes must not stale a home folder that is a repository, nor git's a work tree that holds
 /// its git directory under another name.
-fn own_folders(reader: &Reader) -> Vec<RepoPath> {
+fn own_folders(reader: &FileReader) -> Vec<RepoPath> {
     let inside =
         |folder: std::path::PathBuf| RepoPath::from_relative(folder.strip_prefix(reader.repo.root()).ok()?);
     let git = reader.repo.git().and_then(|git| canonical(&git.common_dir()).ok());
@@ -67,7 +67,7 @@ pub fn is_rule_file(path: &RepoPath) -> bool {
 pub struct Exclusions(HashMap<String, Rules>);
 
 impl Exclusions {
-    fn read(listed: &[Listed], reader: &Reader, warnings: &Warnings) -> Result<Self> {
+    fn read(listed: &[Listed], reader: &FileReader, warnings: &Warnings) -> Result<Self> {
         let rule_files = listed.iter().map(|entry| &entry.path).filter(|path| path.name() == IGNORE_NAME);
         let rules =
             rule_files.map(|path| Ok((path.directory().to_owned(), Rules::read(path, reader, warnings)?)));

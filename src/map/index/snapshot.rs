@@ -4,8 +4,8 @@ use std::fs;
 use std::io;
 use std::sync::Arc;
 
-use super::page::{self, Line, Page, PageFile, Renewal, Roll, Stamp, Summary};
-use super::reader::Reader;
+use super::page::{self, Line, ListingDigest, Page, PageFile, Renewal, Stamp, Summary};
+use super::reader::FileReader;
 use super::renewals::Renewals;
 use super::selection::Exclusions;
 use super::stat_cache::Stat;
@@ -23,7 +23,7 @@ pub struct Snapshot {
 
 /// What a scan finds besides contents. A patch changes none of it, so patched snapshots share it.
 pub(super) struct Layout {
-    pub reader: Reader,
+    pub reader: FileReader,
     pub way: Way,
     pub renewals: Renewals,
     pub pages_are_hidden: bool,
@@ -154,7 +154,7 @@ impl Snapshot {
         let children =
             self.page_entries(directory).map(|(name, child)| Some((name, as_written(child.wanted_stamp()?))));
         let children: Vec<_> = children.collect::<Option<_>>()?;
-        Some(Roll::of(files.into_iter(), children.into_iter()))
+        Some(ListingDigest::of(files.into_iter(), children.into_iter()))
     }
 
     /// What lies in a directory besides its mapped files and directories. It is read when it is first asked for.

@@ -1,7 +1,7 @@
 //! Reads from git what a sparse checkout left out of a page that it holds. A directory that it left out
 //! whole is not read, since saving that work is what a sparse checkout is for.
 
-use super::reader::Reader;
+use super::reader::FileReader;
 use super::{Directory, File, FileKind, PageFile, page, tree};
 use crate::base::{Error, RepoPath, Result, secrets};
 use crate::source::repo::{Content, Conversion, Fingerprint};
@@ -19,7 +19,7 @@ impl LeftOut {
         &self,
         directories: &[Directory],
         files: &mut [File],
-        reader: &mut Reader,
+        reader: &mut FileReader,
     ) -> Result<()> {
         let Some(git) = reader.repo.git() else { return Ok(()) };
         let needed = self.files.iter().filter_map(|(at, blob)| {
@@ -60,7 +60,7 @@ impl LeftOut {
     }
 
     /// The pages that were left out of directories that are checked out.
-    pub fn pages(self, directories: &[Directory], reader: &mut Reader) -> Vec<(RepoPath, PageFile)> {
+    pub fn pages(self, directories: &[Directory], reader: &mut FileReader) -> Vec<(RepoPath, PageFile)> {
         let read = |(path, blob): (RepoPath, Box<str>)| {
             let holder = directory(directories, &path.parent()?).filter(|holder| holder.wants_page())?;
             reader.blobs.insert(path.clone(), blob);

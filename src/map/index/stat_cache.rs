@@ -12,7 +12,7 @@ use crate::base::binary::encode;
 use crate::base::{Digest, RepoPath, Result, sqlite};
 use crate::source::repo::Fingerprint;
 
-/// The name changes with the layout of [`Entry`] or the meaning of a page summary.
+/// The name changes with the layout of [`StatEntry`] or the meaning of a page summary.
 const CREATE: &str = "CREATE TABLE IF NOT EXISTS stats_3 (id INTEGER PRIMARY KEY, digest BLOB, entries BLOB)";
 const SECOND: i64 = 1_000_000_000;
 /// Windows gives only a modification time, which a copy or an archive sets back. So no stat there ever settles.
@@ -20,7 +20,7 @@ const NO_CHANGE_TIME: i64 = i64::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stat {
-    pub shape: Shape,
+    pub shape: FileShape,
     size: u64,
     #[serde(with = "postcard::fixint::le")]
     modified: i64,
@@ -31,7 +31,7 @@ pub struct Stat {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Shape {
+pub enum FileShape {
     File,
     Link,
     Directory,
@@ -48,7 +48,7 @@ pub enum Held {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Entry {
+pub struct StatEntry {
     pub path: RepoPath,
     pub stat: Stat,
     pub held: Held,
@@ -58,11 +58,11 @@ impl Stat {
     pub fn of(path: &Path) -> std::io::Result<Self> {
         let metadata = fs::symlink_metadata(path)?;
         let shape = match metadata.file_type() {
-            kind if kind.is_file() && has_other_names(&metadata) => Shape::HardLink,
-            kind if kind.is_file() => Shape::File,
-            kind if kind.is_symlink() => Shape::Link,
-            kind if kind.is_dir() => Shape::Directory,
-            _ => Shape::PipeOrDevice,
+            kind if kind.is_file() && has_other_names(&metadata) => FileShape::HardLink,
+            kind if kind.is_file() => FileShape::File,
+            kind if kind.is_symlink() => FileShape::Link,
+            kind if kind.is_dir() => FileShape::Directory,
+            _ => FileShape::PipeOrDevice,
         };
         let modified = metadata.modified().map_or(0, nanoseconds);
         let (changed, inode) = identity(&metadata).unwrap_or((NO_CHANGE_TIME, 0));
@@ -103,7 +103,7 @@ fn has_other_names(_: &Metadata) -> bool {
 }
 
 /// Sorted by path. The entries are one row, since every scan wants all of them.
-pub fn load(store: &Store) -> Result<Vec<Entry>> {
+pub fn load(store: &Store) -> Result<Vec<StatEntry>> {
     store.with(CREATE, |connection| {
         let read = |row: &rusqlite::Row<'_>| {
             let (digest, entries) = (row.get_ref(0)?.as_blob()?, row.get_ref(1)?.as_blob()?);
@@ -117,7 +117,7 @@ pub fn load(store: &Store) -> Result<Vec<Entry>> {
     })
 }
 
-pub fn save(store: &Store, entries: &[Entry]) -> Result<()> {
+pub fn save(store: &Store, entries: &[StatEntry]) -> Result<()> {
     let bytes = encode(entries);
     let digest = Digest::of(&bytes);
     store.with(CREATE, |connection| {
@@ -131,7 +131,7 @@ mod tests {
 
     #[test]
     fn a_stat_with_no_change_time_vouches_for_nothing() {
-        let old = |changed| Stat { shape: Shape::File, size: 1, modified: 1, changed, inode: 0 };
+        let old = |changed| Stat { shape: FileShape::File, size: 1, modified: 1, changed, inode: 0 };
         assert!(old(1).had_settled_by(SystemTime::now()));
         assert!(!old(NO_CHANGE_TIME).had_settled_by(SystemTime::now()));
     }

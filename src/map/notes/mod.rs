@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 pub use tie::Topic;
 
-use self::store::{Event, Notebook, Stored};
+use self::store::{Event, NoteStore, Stored};
 use self::tie::Tie;
 use crate::base::{Error, Hasher, RepoPath, Result, Warnings, files, secrets, text};
 use crate::map::index::{Index, Snapshot};
@@ -120,12 +120,12 @@ pub fn add(
     let ties = topics.iter().map(|topic| Tie::to(topic, index, snapshot)).collect::<Result<_>>()?;
     let id = format!("{:.8}", identity.finish());
     let stored = Stored { id, time: Timestamp::now(), text: masked.into_owned(), files: ties };
-    Notebook::of(index.repo()).write(Event::Added(stored.clone()))?;
+    NoteStore::of(index.repo()).write(Event::Added(stored.clone()))?;
     Ok(Note::judge(stored, index, snapshot))
 }
 
 pub fn remove(index: &Index, id: &str, warnings: &Warnings) -> Result<()> {
-    let notebook = Notebook::of(index.repo());
+    let notebook = NoteStore::of(index.repo());
     if !notebook.read(warnings)?.iter().any(|note| note.id == id) {
         return Err(Error::input(format!("this repository has no note {id}; see `warlock note list`")));
     }
@@ -154,20 +154,20 @@ fn judged(
     wanted: impl Fn(&Stored) -> bool,
     warnings: &Warnings,
 ) -> Result<Vec<Note>> {
-    let notes = Notebook::of(index.repo()).read(warnings)?.into_iter().rev().filter(wanted);
+    let notes = NoteStore::of(index.repo()).read(warnings)?.into_iter().rev().filter(wanted);
     Ok(notes.map(|note| Note::judge(note, index, snapshot)).collect())
 }
 
 /// Copies the notes of the repository that stood at `old_root`, and says how many were new.
 pub fn adopt(index: &Index, old_root: &Path, warnings: &Warnings) -> Result<usize> {
-    let mut notes = Notebook::at(&files::resolved(old_root)).read(warnings)?;
+    let mut notes = NoteStore::at(&files::resolved(old_root)).read(warnings)?;
     if notes.is_empty() {
         return Err(Error::input(format!(
             "no notes were written in {}; give the old root",
             old_root.display()
         )));
     }
-    let notebook = Notebook::of(index.repo());
+    let notebook = NoteStore::of(index.repo());
     // A note that was confirmed or removed here is newer than its copy there.
     let known = notebook.ids_ever_written(warnings)?;
     notes.retain(|note| !known.contains(&note.id));

@@ -47,9 +47,9 @@ impl ledger::Record for Row {
 }
 
 /// The notes of one repository.
-pub struct Notebook(String);
+pub struct NoteStore(String);
 
-impl Notebook {
+impl NoteStore {
     /// All the work trees of a repository share one, since a note is judged by content.
     pub fn of(repo: &Repo) -> Self {
         let main_tree = repo.git().filter(|git| git.common_dir() != git.dir()).and_then(|git| {

@@ -121,9 +121,12 @@ impl Answers {
 
     /// Keeps the paid lines that are about to leave a page.
     pub fn rescue(&self, page: &Page, is_leaving: impl Fn(&Line) -> bool) -> Result<()> {
-        let row = |line: &Line| match line.name.is_empty() {
-            true => (purpose_subject(page, line.stamp), page.path.clone(), line.into()),
-            false => (content_subject(line.stamp), page.path.join(&line.name), line.into()),
+        let row = |line: &Line| {
+            if line.name.is_empty() {
+                (purpose_subject(page, line.stamp), page.path.clone(), line.into())
+            } else {
+                (content_subject(line.stamp), page.path.join(&line.name), line.into())
+            }
         };
         let leaving = page.lines().filter(|line| line.author.was_paid() && is_leaving(line));
         self.save_lines(&leaving.map(row).collect::<Vec<_>>())

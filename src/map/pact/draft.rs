@@ -157,9 +157,12 @@ impl Plan {
     ) -> Option<Line> {
         let (stamp, checker) = (page.purpose_stamp(), Checker::of_directory(listing));
         let recalled = self.recall(answers::purpose_subject(page, stamp), &page.path, "", stamp);
-        let holds = |line: &&Line| match self.may_carry(job, line) {
-            true => holding::for_purpose(line, page, listing.directories.iter().map(|entry| &*entry.prose)),
-            false => checker.check_names(&line.prose).is_ok(),
+        let holds = |line: &&Line| {
+            if self.may_carry(job, line) {
+                holding::for_purpose(line, page, listing.directories.iter().map(|entry| &*entry.prose))
+            } else {
+                checker.check_names(&line.prose).is_ok()
+            }
         };
         let purposes =
             earlier.purposes.iter().chain(&recalled).filter(|line| self.options.keeps(line)).filter(holds);

@@ -27,7 +27,7 @@ pub enum Alteration {
 }
 
 #[derive(Default)]
-pub(super) struct Version {
+pub(super) struct ParsedFile {
     pub facts: Facts,
     pub symbols: Vec<Symbol>,
     /// With the comments blanked.
@@ -36,8 +36,8 @@ pub(super) struct Version {
 
 pub struct FileChange {
     pub path: RepoPath,
-    pub(super) old: Version,
-    pub(super) new: Version,
+    pub(super) old: ParsedFile,
+    pub(super) new: ParsedFile,
     pub(super) edits: Vec<(Alteration, Symbol)>,
     /// The lines of `new` that were written.
     pub(super) added: BTreeSet<usize>,
@@ -45,7 +45,7 @@ pub struct FileChange {
     pub(super) differing: String,
 }
 
-impl Version {
+impl ParsedFile {
     fn of(index: &Index, path: &RepoPath, age: Age, content: Option<&Content>) -> Result<Self> {
         let source = content.and_then(|content| Some((content.digest, workspace::code_text(content)?)));
         let Some((digest, text)) =
@@ -83,8 +83,8 @@ impl FileChange {
         new: Option<&Content>,
     ) -> Result<Self> {
         let (old, new) = rayon::join(
-            || Version::of(index, path, Age::Former, old),
-            || Version::of(index, path, Age::Present, new),
+            || ParsedFile::of(index, path, Age::Former, old),
+            || ParsedFile::of(index, path, Age::Present, new),
         );
         let (old, new) = (old?, new?);
         let graded = |(fate, symbol): (Fate, Symbol)| match fate {
@@ -131,7 +131,7 @@ impl FileChange {
 }
 
 /// Whether a script's declaration has lost its `export`, so that no other file can use it.
-pub(super) fn is_unexported(old: &Version, new: &Version, symbol: &Symbol) -> bool {
+pub(super) fn is_unexported(old: &ParsedFile, new: &ParsedFile, symbol: &Symbol) -> bool {
     new.facts.dialect() == Some(Dialect::EcmaScript)
         && symbol.parent.is_none()
         && old.namesakes(symbol).any(|it| it.public)

@@ -25,7 +25,7 @@ pub use grep::{GrepRequest, grep};
 pub use hits::{NO_HITS, hits, hits_text};
 pub use references::count_uses;
 pub use refs::{RefsRequest, refs};
-pub use several::Several;
+pub use several::ShownTargets;
 pub use show::{Limit, ShowRequest, show};
 pub use shown::Shown;
 pub(super) use subject::{Name, Subject, at_path};

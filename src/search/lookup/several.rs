@@ -9,11 +9,11 @@ use super::notes::NoteLines;
 use super::shown::Shown;
 use crate::base::{Error, Result, text};
 
-pub struct Several<'a> {
+pub struct ShownTargets<'a> {
     outcomes: Vec<(&'a str, Result<Shown>)>,
 }
 
-impl<'a> Several<'a> {
+impl<'a> ShownTargets<'a> {
     /// Calls `show` with each target and its hash. The hashes go by their order, since two targets may
     /// hold the same text.
     pub fn gather(
@@ -66,7 +66,7 @@ impl<'a> Several<'a> {
 }
 
 /// In the order asked for, with an empty line between targets and each note once.
-impl fmt::Display for Several<'_> {
+impl fmt::Display for ShownTargets<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut notes = NoteLines::default();
         for (at, (target, outcome)) in self.outcomes.iter().enumerate() {

@@ -8,9 +8,8 @@ use crate::source::outline::{Kind, Outline, Symbol};
 /// `Cache::get`, `Cache#get` and `Cache.get()` are all `Cache.get`. JavaScript's `Cache.#get` keeps its mark.
 pub fn dotted(name: &str) -> String {
     let mut after_name = false;
-    let separate = |c: char| match std::mem::replace(&mut after_name, words::is_identifier_char(c)) {
-        true if c == '#' => '.',
-        _ => c,
+    let separate = |c: char| {
+        if std::mem::replace(&mut after_name, words::is_identifier_char(c)) && c == '#' { '.' } else { c }
     };
     name.trim().trim_end_matches("()").replace("::", ".").chars().map(separate).collect()
 }

@@ -65,10 +65,7 @@ pub fn section(
             None => continue,
             Some(_) => String::new(),
         };
-        match diff.is_empty() {
-            true => unshown.push(shown),
-            false => diffs.push(Lines::new(diff, request.tokenizer)),
-        }
+        if diff.is_empty() { unshown.push(shown) } else { diffs.push(Lines::new(diff, request.tokenizer)) }
     }
     if !unshown.is_empty() {
         let line = format!("Also changed, with no text to show: {}\n", text::up_to(UNSHOWN_NAMED, unshown));

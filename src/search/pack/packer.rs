@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::excerpt::{Form, Lines, QUARTERS, cost_of};
 use super::exclusion::{Excluded, Reason};
 use super::inventory::Inventory;
-use super::plan::{self, Candidate, Choice};
+use super::plan::{self, Candidate, Inclusion};
 use super::render::{self, Frame, Section};
 use super::request::PackRequest;
 use super::{callers, changes, stretches};
@@ -232,13 +232,13 @@ impl<'a> Packer<'a> {
             let Candidate { file, lines, explanation, pinned, chance, .. } = &self.candidates[at];
             let shown = self.shown_path(*file);
             let (form, language, body) = match choice {
-                Choice::Left => continue,
-                Choice::Line => (
+                Inclusion::Left => continue,
+                Inclusion::Line => (
                     Form::Line,
                     "text".to_owned(),
                     format!("{}\n{}", explanation.synopsis, lines.marker(0..lines.count())),
                 ),
-                Choice::Text(excerpt) => (excerpt.form(), render::language(&shown), excerpt.render()),
+                Inclusion::Text(excerpt) => (excerpt.form(), render::language(&shown), excerpt.render()),
             };
             let why = match (*pinned, *chance > 0.0) {
                 (true, _) => "pinned",

@@ -39,7 +39,7 @@ pub struct Candidate {
     pub explanation: Explanation,
 }
 
-pub enum Choice<'a> {
+pub enum Inclusion<'a> {
     Left,
     Line,
     Text(Excerpt<'a>),
@@ -54,15 +54,15 @@ struct Offer<'a> {
 
 struct Plan<'a> {
     candidates: &'a [Candidate],
-    choices: Vec<Choice<'a>>,
+    choices: Vec<Inclusion<'a>>,
     /// The room at the start.
     allowance: usize,
     room: usize,
 }
 
 /// One choice for each of `candidates`, which come best first.
-pub fn choose(candidates: &[Candidate], allowance: usize) -> Vec<Choice<'_>> {
-    let choices = candidates.iter().map(|_| Choice::Left).collect();
+pub fn choose(candidates: &[Candidate], allowance: usize) -> Vec<Inclusion<'_>> {
+    let choices = candidates.iter().map(|_| Inclusion::Left).collect();
     let allowance = allowance.min(LARGEST_ROOM);
     let mut plan = Plan { candidates, choices, allowance, room: allowance };
     plan.place_pins();
@@ -121,13 +121,14 @@ impl<'a> Plan<'a> {
                 continue;
             }
             let portion = (share * (100 - PIN_YIELD_PERCENT) / 100).max(SMALLEST_CUT + candidate.overhead);
-            self.within(portion, |plan| match candidate.explanation.has_clue {
-                true => {
+            self.within(portion, |plan| {
+                if candidate.explanation.has_clue {
                     plan.take_leading_functions(&[at]);
                     plan.take_leaders(&[at]);
                     plan.spend_on(&[at]);
+                } else {
+                    plan.take_file(at)
                 }
-                false => plan.take_file(at),
             });
         }
     }
@@ -154,7 +155,7 @@ impl<'a> Plan<'a> {
     fn take_leaders(&mut self, from: &[usize]) {
         let for_runner_up = self.allowance * RUNNER_UP_PERCENT / 100;
         for (place, &at) in from.iter().take(2).enumerate() {
-            if !matches!(self.choices[at], Choice::Left) {
+            if !matches!(self.choices[at], Inclusion::Left) {
                 continue;
             }
             let limit = if place == 0 { self.room } else { for_runner_up };
@@ -217,7 +218,7 @@ impl<'a> Plan<'a> {
             };
             if candidate.explanation.has_clue {
                 offers.extend(candidate.stretches.iter().filter_map(offer));
-            } else if matches!(self.choices[at], Choice::Left) {
+            } else if matches!(self.choices[at], Inclusion::Left) {
                 let price = candidate.overhead + candidate.lines.whole_cost();
                 offers.push(Offer { candidate: at, stretch: None, worth: candidate.odds() / price as f32 });
             }
@@ -230,9 +231,9 @@ impl<'a> Plan<'a> {
     fn price(&self, at: usize, Stretch { lines, .. }: &Stretch) -> Option<usize> {
         let candidate = &self.candidates[at];
         match &self.choices[at] {
-            Choice::Left => Some(candidate.overhead + candidate.lines.cost(lines.clone()) + GAP_COST),
-            Choice::Text(excerpt) => (!excerpt.shows(lines.end - 1)).then(|| excerpt.price(lines.clone())),
-            Choice::Line => None,
+            Inclusion::Left => Some(candidate.overhead + candidate.lines.cost(lines.clone()) + GAP_COST),
+            Inclusion::Text(excerpt) => (!excerpt.shows(lines.end - 1)).then(|| excerpt.price(lines.clone())),
+            Inclusion::Line => None,
         }
     }
 
@@ -241,7 +242,7 @@ impl<'a> Plan<'a> {
         if !is_affordable || !self.take_lines(at, stretch.lines.clone(), stretch.function.as_ref()) {
             return;
         }
-        let (Some(Function { lines, .. }), Choice::Text(excerpt)) = (&stretch.function, &self.choices[at])
+        let (Some(Function { lines, .. }), Inclusion::Text(excerpt)) = (&stretch.function, &self.choices[at])
         else {
             return;
         };
@@ -257,7 +258,7 @@ impl<'a> Plan<'a> {
         let candidate = &self.candidates[at];
         let mut new = None;
         let (excerpt, opening) = match &mut self.choices[at] {
-            Choice::Text(excerpt) => (excerpt, 0),
+            Inclusion::Text(excerpt) => (excerpt, 0),
             _ => (new.insert(Excerpt::nothing(&candidate.lines)), candidate.overhead + GAP_COST),
         };
         let lines = excerpt.with_small_gaps(lines);
@@ -271,7 +272,7 @@ impl<'a> Plan<'a> {
             excerpt.sign(line, usize::MAX);
         }
         if let Some(excerpt) = new {
-            self.choices[at] = Choice::Text(excerpt);
+            self.choices[at] = Inclusion::Text(excerpt);
         }
         self.room = room;
         true
@@ -289,12 +290,12 @@ impl<'a> Plan<'a> {
     fn take_file(&mut self, at: usize) {
         let Candidate { lines, overhead, .. } = &self.candidates[at];
         if self.pay(overhead + lines.whole_cost()) {
-            self.choices[at] = Choice::Text(Excerpt::whole(lines));
+            self.choices[at] = Inclusion::Text(Excerpt::whole(lines));
         } else if let Some(room) = self.room.checked_sub(*overhead).filter(|room| *room >= SMALLEST_CUT)
             && let Some(excerpt) = Excerpt::head_and_tail(lines, room)
             && self.pay(overhead + excerpt.cost())
         {
-            self.choices[at] = Choice::Text(excerpt);
+            self.choices[at] = Inclusion::Text(excerpt);
         }
     }
 
@@ -302,9 +303,9 @@ impl<'a> Plan<'a> {
     fn enlarge(&mut self, at: usize) {
         let candidate = &self.candidates[at];
         let spent = match &self.choices[at] {
-            Choice::Text(excerpt) => candidate.overhead + excerpt.cost(),
-            Choice::Line => line_cost(candidate),
-            Choice::Left => 0,
+            Inclusion::Text(excerpt) => candidate.overhead + excerpt.cost(),
+            Inclusion::Line => line_cost(candidate),
+            Inclusion::Left => 0,
         };
         let fits = candidate.overhead + candidate.lines.whole_cost() <= self.room + spent;
         if candidate.explanation.has_clue && spent > 0 && !fits {
@@ -313,10 +314,10 @@ impl<'a> Plan<'a> {
             }
             return;
         }
-        let (before, room) = (std::mem::replace(&mut self.choices[at], Choice::Left), self.room);
+        let (before, room) = (std::mem::replace(&mut self.choices[at], Inclusion::Left), self.room);
         self.room += spent;
         self.take_file(at);
-        if matches!(self.choices[at], Choice::Left) {
+        if matches!(self.choices[at], Inclusion::Left) {
             (self.choices[at], self.room) = (before, room);
         }
     }
@@ -324,13 +325,13 @@ impl<'a> Plan<'a> {
     fn mention_further(&mut self, matching: &[usize]) {
         for &at in matching {
             let candidate = &self.candidates[at];
-            if !matches!(self.choices[at], Choice::Left) {
+            if !matches!(self.choices[at], Inclusion::Left) {
                 continue;
             }
             if candidate.overhead + candidate.lines.whole_cost() <= line_cost(candidate) {
                 self.take_file(at);
             } else if self.pay(line_cost(candidate)) {
-                self.choices[at] = Choice::Line;
+                self.choices[at] = Inclusion::Line;
             } else {
                 break;
             }
@@ -341,7 +342,7 @@ impl<'a> Plan<'a> {
     fn sign_neighbours(&mut self) {
         let mut wanted = Vec::new();
         for (at, choice) in self.choices.iter().enumerate() {
-            let (Choice::Text(excerpt), explanation) = (choice, &self.candidates[at].explanation) else {
+            let (Inclusion::Text(excerpt), explanation) = (choice, &self.candidates[at].explanation) else {
                 continue;
             };
             let first_line = |symbol: usize| explanation.symbols[symbol].line.saturating_sub(1);
@@ -361,7 +362,7 @@ impl<'a> Plan<'a> {
         }
         wanted.sort_unstable();
         for (_, at, line) in wanted {
-            if let Choice::Text(excerpt) = &mut self.choices[at] {
+            if let Inclusion::Text(excerpt) = &mut self.choices[at] {
                 self.room -= excerpt.sign(line, self.room);
             }
         }

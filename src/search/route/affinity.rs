@@ -12,7 +12,7 @@ const HALF_LIFE: f32 = 700.0;
 
 /// How often a word stands in one file, and where.
 #[derive(Clone, Copy)]
-pub struct Mention {
+pub struct WordCount {
     pub file: usize,
     pub in_text: u8,
     pub in_imports: u8,
@@ -28,9 +28,9 @@ pub struct SharedHistory {
 
 impl Corpus<'_> {
     /// For each identifier, the files that hold it or one spelled much like it.
-    pub fn mentions(&self, identifiers: &[&str]) -> Result<Vec<Vec<Mention>>> {
+    pub fn mentions(&self, identifiers: &[&str]) -> Result<Vec<Vec<WordCount>>> {
         let term = |identifier: &&str| Identifier::of(identifier).most_telling().unwrap_or_default();
-        let mention = |(file, counts): (u32, Counts)| Mention {
+        let mention = |(file, counts): (u32, Counts)| WordCount {
             file: file as usize,
             in_text: counts.get(Field::Text),
             in_imports: counts.get(Field::Import),

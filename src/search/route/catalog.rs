@@ -26,7 +26,7 @@ const SCHEMA: &str = "
 const SEGMENT_FILES: usize = 8192;
 const SEGMENT_BYTES: u64 = 24 << 20;
 
-pub type Reader<'a> = &'a (dyn Fn(&Source) -> Result<Content> + Sync);
+pub type ReadContent<'a> = &'a (dyn Fn(&Source) -> Result<Content> + Sync);
 /// The files that hold one term, by their place in the list.
 pub type Postings = Vec<(u32, Counts)>;
 
@@ -61,7 +61,7 @@ impl Catalog {
         &mut self,
         store: &Store,
         sources: &[Source],
-        read: Reader,
+        read: ReadContent,
         warnings: &Warnings,
     ) -> Result<()> {
         let mut keys: Vec<u64> = sources.iter().map(Source::key).collect();

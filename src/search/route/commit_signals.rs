@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::document::Source;
 use super::history::{self, History};
 use super::retrieval::{Retrieval, idf};
-use super::task::Shape;
+use super::task::ClueShape;
 use super::terms::Term;
 
 const SIMILAR_COMMITS: usize = 100;
@@ -33,8 +33,10 @@ pub struct CommitSignals<'a> {
 impl<'a> CommitSignals<'a> {
     pub fn new(history: &'a History, sources: &[Source], retrieval: &Retrieval) -> Self {
         let clues = &retrieval.task.clues;
-        let sought =
-            clues.iter().enumerate().filter(|(_, clue)| matches!(clue.shape, Shape::Word | Shape::Compound));
+        let sought = clues
+            .iter()
+            .enumerate()
+            .filter(|(_, clue)| matches!(clue.shape, ClueShape::Word | ClueShape::Compound));
         let mut by_term: HashMap<Term, Vec<usize>> = HashMap::default();
         sought.for_each(|(at, clue)| by_term.entry(clue.term).or_default().push(at));
         let mut uses = vec![Vec::new(); clues.len()];

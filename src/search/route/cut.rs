@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::document::{Document, Line, LineKind};
+use super::document::{Document, LineKind, LineStats};
 use crate::source::outline::Symbol;
 
 const LONGEST_WHOLE: usize = 36;
@@ -58,7 +58,7 @@ pub fn pieces(document: &Document) -> Vec<Piece> {
 }
 
 /// How many of `lines` make the next paragraph. It ends where a comment or a blank line does, if it can.
-fn paragraph(lines: &[Line]) -> usize {
+fn paragraph(lines: &[LineStats]) -> usize {
     if lines.len() <= PARAGRAPH * 3 / 2 {
         return lines.len();
     }

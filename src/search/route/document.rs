@@ -108,7 +108,7 @@ pub enum LineKind {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Line {
+pub struct LineStats {
     pub kind: LineKind,
     pub words: u32,
 }
@@ -118,7 +118,7 @@ pub struct Document {
     pub vocabulary: Vec<(Term, Counts)>,
     /// The text, as places in the vocabulary.
     pub words: Vec<u32>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<LineStats>,
     /// In the order of their first lines.
     pub symbols: Vec<Symbol>,
     /// The names that it hands on, as they are spelled.
@@ -258,7 +258,7 @@ impl Document {
                 rest if outline.is_comment(end - rest) => LineKind::Comment,
                 _ => LineKind::Code,
             };
-            self.lines.push(Line { kind, words: (self.words.len() - before) as u32 });
+            self.lines.push(LineStats { kind, words: (self.words.len() - before) as u32 });
         }
         self.line = builtin::file_line(path, text, &outline);
         tally.read(&self.line, Field::Line, lexicon, drop);

@@ -5,9 +5,9 @@ use super::document::LineKind;
 use super::explanation::Explanation;
 use super::ranking::Ranking;
 use super::reading::Reading;
-use super::sheet::Sheet;
+use super::sheet::ScoreSheet;
 use super::signal::{LineSignal as Signal, WEIGHTS};
-use super::task::Shape;
+use super::task::ClueShape;
 use super::terms::{Term, telling_words};
 use crate::base::{Result, words};
 
@@ -56,7 +56,7 @@ impl Ranking<'_> {
     }
 }
 
-pub fn signals(ranking: &Ranking, file: &Weighed, reading: &Reading) -> Sheet<Signal> {
+pub fn signals(ranking: &Ranking, file: &Weighed, reading: &Reading) -> ScoreSheet<Signal> {
     let (lines, task) = (&reading.document.lines, &ranking.retrieval.task);
     let each = |measure: &dyn Fn(usize) -> f32| -> Vec<f32> { (0..lines.len()).map(measure).collect() };
     let texts: Vec<&str> = file.text.lines().collect();
@@ -69,7 +69,7 @@ pub fn signals(ranking: &Ranking, file: &Weighed, reading: &Reading) -> Sheet<Si
     };
     let (about_comments, about_additions) = (title_has(&ABOUT_COMMENTS), title_has(&ABOUT_ADDITIONS));
 
-    let mut sheet = Sheet::new(&WEIGHTS.line);
+    let mut sheet = ScoreSheet::new(&WEIGHTS.line);
     sheet.add(Signal::File, vec![file.chance.max(SLIMMEST_CHANCE).ln(); lines.len()]);
     sheet.add(Signal::FileLength, vec![(lines.len() as f32).ln(); lines.len()]);
     sheet.add(Signal::Length, each(&|at| (length(at) as f32 / FULL_LINE as f32).ln()));
@@ -98,7 +98,7 @@ pub fn signals(ranking: &Ranking, file: &Weighed, reading: &Reading) -> Sheet<Si
     sheet
 }
 
-fn add_passages(sheet: &mut Sheet<Signal>, explanation: &Explanation, reading: &Reading) {
+fn add_passages(sheet: &mut ScoreSheet<Signal>, explanation: &Explanation, reading: &Reading) {
     let lines = &reading.document.lines;
     let mut densities = vec![SLIMMEST_CHANCE; lines.len()];
     for passage in &explanation.passages {
@@ -115,7 +115,7 @@ fn add_passages(sheet: &mut Sheet<Signal>, explanation: &Explanation, reading: &
     sheet.add(Signal::Passage, densities.into_iter().map(f32::ln).collect());
 }
 
-fn add_words(sheet: &mut Sheet<Signal>, ranking: &Ranking, file: usize, reading: &Reading) {
+fn add_words(sheet: &mut ScoreSheet<Signal>, ranking: &Ranking, file: usize, reading: &Reading) {
     let (count, clues) = (reading.document.lines.len(), &ranking.retrieval.task.clues);
     let mut holders = vec![Vec::new(); clues.len()];
     reading.words.iter().for_each(|word| holders[word.of].push(word.line));
@@ -135,9 +135,9 @@ fn add_words(sheet: &mut Sheet<Signal>, ranking: &Ranking, file: usize, reading:
 }
 
 /// The names that the task spells as code, where they are used and where they are declared.
-fn add_names(sheet: &mut Sheet<Signal>, ranking: &Ranking, texts: &[&str], reading: &Reading) {
+fn add_names(sheet: &mut ScoreSheet<Signal>, ranking: &Ranking, texts: &[&str], reading: &Reading) {
     let (count, task) = (reading.document.lines.len(), &ranking.retrieval.task);
-    let spelled = |name: &str| task.find(name, Shape::Spelling).filter(|clue| task.clues[*clue].as_code);
+    let spelled = |name: &str| task.find(name, ClueShape::Spelling).filter(|clue| task.clues[*clue].as_code);
     let mut holders = vec![Vec::new(); task.clues.len()];
     for sightings in reading.words.chunk_by(|a, b| a.line == b.line) {
         let at = sightings[0].line;

@@ -1,7 +1,7 @@
 //! How far a task names a file, or what the file declares.
 
 use super::document::Document;
-use super::task::{Clue, Shape, Task};
+use super::task::{Clue, ClueShape, Task};
 use super::terms::{Term, telling_words};
 use crate::base::RepoPath;
 use crate::source::outline::part;
@@ -33,8 +33,8 @@ impl<'a> Naming<'a> {
             |spelling, shape| task.find(spelling, shape).map(|at| &task.clues[at]).filter(|it| !it.is_filler);
         Self {
             task,
-            words: telling_words(name).map(|word| (word, said(word, Shape::Word))).collect(),
-            is_said_whole: [Shape::Word, Shape::Compound, Shape::Pair]
+            words: telling_words(name).map(|word| (word, said(word, ClueShape::Word))).collect(),
+            is_said_whole: [ClueShape::Word, ClueShape::Compound, ClueShape::Pair]
                 .iter()
                 .any(|it| said(name, *it).is_some()),
         }

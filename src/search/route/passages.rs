@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::cut::{self, Piece};
 use super::document::LineKind;
 use super::ranking::{Ranking, chances};
-use super::reading::{Reading, Sighting, between, saturated};
+use super::reading::{ClueHit, Reading, between, saturated};
 use super::retrieval::idf;
-use super::sheet::Sheet;
+use super::sheet::ScoreSheet;
 use super::signal::{PassageSignal as Signal, WEIGHTS};
-use super::task::Shape;
+use super::task::ClueShape;
 use crate::source::outline::Symbol;
 
 /// So many lines on either side are a passage's surroundings.
@@ -47,7 +47,12 @@ pub fn weigh(ranking: &Ranking, file: usize, reading: &Reading) -> (Vec<Passage>
 }
 
 /// What speaks for each piece, and whether that tells any from the others.
-pub fn signals(ranking: &Ranking, file: usize, reading: &Reading, pieces: &[Piece]) -> (Sheet<Signal>, bool) {
+pub fn signals(
+    ranking: &Ranking,
+    file: usize,
+    reading: &Reading,
+    pieces: &[Piece],
+) -> (ScoreSheet<Signal>, bool) {
     let (document, retrieval) = (&reading.document, &ranking.retrieval);
     let mut holders = vec![0; retrieval.task.clues.len()];
     let mut last_holder = vec![usize::MAX; holders.len()];
@@ -62,13 +67,13 @@ pub fn signals(ranking: &Ranking, file: usize, reading: &Reading, pieces: &[Piec
         *weight *= (ranking.idfs[clue] + 0.5).sqrt();
     }
 
-    let in_code: Vec<Sighting> = reading
+    let in_code: Vec<ClueHit> = reading
         .words
         .iter()
         .filter(|word| document.lines[word.line].kind == LineKind::Code)
         .copied()
         .collect();
-    let bm25 = |words: &[Sighting], lines: &Range<usize>, weights: &[f32]| {
+    let bm25 = |words: &[ClueHit], lines: &Range<usize>, weights: &[f32]| {
         saturated(between(words, lines), weights, reading.stretch(lines))
     };
     let around = |piece: &Piece, reach: usize| {
@@ -82,7 +87,7 @@ pub fn signals(ranking: &Ranking, file: usize, reading: &Reading, pieces: &[Piec
     let spelled = |name: &str| -> f32 {
         retrieval
             .task
-            .find(name, Shape::Spelling)
+            .find(name, ClueShape::Spelling)
             .map_or(0.0, |clue| if retrieval.task.clues[clue].as_code { 1.0 } else { 0.5 })
     };
     let telling_lines = |piece: &Piece, kind| {
@@ -114,7 +119,7 @@ pub fn signals(ranking: &Ranking, file: usize, reading: &Reading, pieces: &[Piec
         |piece: &Piece| telling_lines(piece, LineKind::Code) + COMMENT_LINE * (comments(piece) + 1.0);
     let words = &reading.words;
 
-    let mut sheet = Sheet::new(&WEIGHTS.passage);
+    let mut sheet = ScoreSheet::new(&WEIGHTS.passage);
     sheet.add(Signal::TaskInText, against_the_best(&|piece| bm25(words, &piece.lines, &task)));
     sheet.add(Signal::TaskInCode, against_the_best(&|piece| bm25(&in_code, &piece.lines, &task)));
     sheet.add(Signal::TaskNearby, against_the_best(&|piece| bm25(words, &around(piece, NEAR), &task)));

@@ -1,7 +1,7 @@
 //! Whether a task asks for tests, docs or examples, and what each part is worth when it does not.
 
 use super::retrieval::Retrieval;
-use super::task::Shape;
+use super::task::ClueShape;
 use super::terms::Field;
 use crate::base::words;
 use crate::source::outline::part::Part;
@@ -50,7 +50,7 @@ impl PartPriors {
         let title = retrieval.task.title.to_lowercase();
         let request = words::identifiers(&title).take_while(|word| !AFTERTHOUGHTS.contains(word));
         let names_a_test = |word: &str| {
-            let clue = retrieval.task.find(word, Shape::Spelling);
+            let clue = retrieval.task.find(word, ClueShape::Spelling);
             word.starts_with("test_")
                 && clue.is_none_or(|clue| retrieval.holders(clue, &[Field::Declared]) == 0)
         };
@@ -58,14 +58,14 @@ impl PartPriors {
         // As in "test client", where the product declares `TestClient`, or in "doc comment".
         let opens_a_term = |at: usize| {
             let Some([word, next]) = request.get(at..at + 2) else { return false };
-            let pair = retrieval.task.find(&format!("{word} {next}"), Shape::Pair);
+            let pair = retrieval.task.find(&format!("{word} {next}"), ClueShape::Pair);
             word.starts_with("doc") && COMMENT_WORDS.contains(next)
                 || pair.is_some_and(|pair| retrieval.holders(pair, &[Field::Names, Field::FileName]) > 0)
         };
         let request: Vec<&str> =
             (0..request.len()).filter(|at| !opens_a_term(*at)).map(|at| request[at]).collect();
         let is_the_products_own = |word: &str| {
-            let clue = retrieval.task.find(word, Shape::Word);
+            let clue = retrieval.task.find(word, ClueShape::Word);
             let holders = clue
                 .map_or(0, |clue| retrieval.holders(clue, &[Field::Names, Field::Folder, Field::FileName]));
             holders >= OWN_WORD_FILES && 100 * holders >= OWN_WORD_PERCENT * retrieval.population

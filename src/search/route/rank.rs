@@ -11,10 +11,10 @@ use super::priors::PartPriors;
 use super::ranking::{ClueWeights, Ranked, Ranking, chances};
 use super::reading::Sought;
 use super::retrieval::{Bm25, Retrieval};
-use super::sheet::Sheet;
+use super::sheet::ScoreSheet;
 use super::shortlist::Shortlist;
 use super::signal::{Signal, WEIGHTS};
-use super::task::{Clue, Shape, Task};
+use super::task::{Clue, ClueShape, Task};
 use super::terms::Field;
 use super::{places, trace};
 use crate::base::Result;
@@ -44,14 +44,15 @@ impl<'a> Ranker<'a> {
         retrieval.focus_on(|part| priors.wants(part));
         let commits = CommitSignals::new(self.history, self.corpus.sources, &retrieval);
         let weights = ClueWeights {
-            title: retrieval.weights(Shape::Word, |_, clue| f32::from(clue.in_title)),
-            task: retrieval.weights(Shape::Word, |at, clue| clue.emphasis() * commits.novelty(at)),
-            names: retrieval.weights(Shape::Spelling, |_, clue| f32::from(clue.as_code) * clue.emphasis()),
+            title: retrieval.weights(ClueShape::Word, |_, clue| f32::from(clue.in_title)),
+            task: retrieval.weights(ClueShape::Word, |at, clue| clue.emphasis() * commits.novelty(at)),
+            names: retrieval
+                .weights(ClueShape::Spelling, |_, clue| f32::from(clue.as_code) * clue.emphasis()),
         };
         let mut ranking = Ranking {
             files: Vec::new(),
             corpus: self.corpus,
-            idfs: retrieval.weights(Shape::Word, |clue, _| retrieval.idf(clue, &[Field::Text])),
+            idfs: retrieval.weights(ClueShape::Word, |clue, _| retrieval.idf(clue, &[Field::Text])),
             sought: Sought::new(&retrieval.task),
             pointers,
             trace,
@@ -59,7 +60,7 @@ impl<'a> Ranker<'a> {
             weights,
             readings: HashMap::default(),
             quotations: Vec::new(),
-            sheet: Sheet::new(WEIGHTS.of(intent)),
+            sheet: ScoreSheet::new(WEIGHTS.of(intent)),
         };
 
         ranking.consult_index(&commits);
@@ -90,7 +91,7 @@ impl<'a> Ranker<'a> {
     pub(super) fn rank_plainly(&self, task: &str, eligible: &[bool], fields: &[Field]) -> Result<Vec<usize>> {
         let retrieval = Retrieval::gather(self.corpus, Task::read(task), eligible)?;
         let scores =
-            retrieval.bm25(&retrieval.weights(Shape::Word, |_, clue| clue.count as f32), fields, PLAIN);
+            retrieval.bm25(&retrieval.weights(ClueShape::Word, |_, clue| clue.count as f32), fields, PLAIN);
         let mut files: Vec<usize> = (0..scores.len()).filter(|file| scores[*file] > 0.0).collect();
         files.sort_by(|a, b| scores[*b].total_cmp(&scores[*a]));
         Ok(files)
@@ -100,9 +101,9 @@ impl<'a> Ranker<'a> {
 impl Ranking<'_> {
     fn consult_index(&mut self, commits: &CommitSignals) {
         let Self { retrieval, weights, pointers, .. } = &*self;
-        let label = retrieval.weights(Shape::Word, |_, clue| f32::from(clue.in_label));
-        let [whole, joined] =
-            [Shape::Compound, Shape::Pair].map(|shape| retrieval.weights(shape, |_, clue| clue.emphasis()));
+        let label = retrieval.weights(ClueShape::Word, |_, clue| f32::from(clue.in_label));
+        let [whole, joined] = [ClueShape::Compound, ClueShape::Pair]
+            .map(|shape| retrieval.weights(shape, |_, clue| clue.emphasis()));
         let compounds: Vec<f32> = whole.iter().zip(joined).map(|(whole, joined)| whole + joined).collect();
         let said =
             retrieval.task.clues.iter().map(|clue| if clue.is_filler { 0.0 } else { Clue::emphasis(clue) });

@@ -9,7 +9,7 @@ use super::places::Pointer;
 use super::priors::PartPriors;
 use super::reading::{Reading, Sought};
 use super::retrieval::Retrieval;
-use super::sheet::Sheet;
+use super::sheet::ScoreSheet;
 use super::signal::Signal;
 use crate::base::Result;
 use crate::source::outline::part::Part;
@@ -45,7 +45,7 @@ pub struct Ranking<'a> {
     pub(super) readings: HashMap<usize, Reading>,
     /// What each run of words is worth as a quotation.
     pub(super) quotations: Vec<f32>,
-    pub(super) sheet: Sheet<Signal>,
+    pub(super) sheet: ScoreSheet<Signal>,
 }
 
 impl Ranking<'_> {

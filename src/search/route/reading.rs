@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::document::Document;
-use super::task::{Shape, Task};
+use super::task::{ClueShape, Task};
 use super::terms::{Term, telling_words};
 use crate::source::outline::Symbol;
 
@@ -26,7 +26,7 @@ pub struct Sought {
 }
 
 #[derive(Clone, Copy)]
-pub struct Sighting {
+pub struct ClueHit {
     /// Counted from 0.
     pub line: usize,
     /// A clue, or the number of a run.
@@ -36,16 +36,16 @@ pub struct Sighting {
 /// Each list is in the order of the text.
 pub struct Reading {
     pub document: Document,
-    pub words: Vec<Sighting>,
-    pub pairs: Vec<Sighting>,
-    pub quotations: Vec<Sighting>,
+    pub words: Vec<ClueHit>,
+    pub pairs: Vec<ClueHit>,
+    pub quotations: Vec<ClueHit>,
     /// For each line, and for the end.
     words_before: Vec<usize>,
 }
 
 impl Sought {
     pub fn new(task: &Task) -> Self {
-        let words = task.clues.iter().enumerate().filter(|(_, clue)| clue.shape == Shape::Word);
+        let words = task.clues.iter().enumerate().filter(|(_, clue)| clue.shape == ClueShape::Word);
         let mut runs = Vec::new();
         Self {
             words: words.map(|(at, clue)| (clue.term, at)).collect(),
@@ -84,7 +84,7 @@ impl Sought {
                     continue;
                 };
                 run.push(clue);
-                let here = |of: &usize| Sighting { line, of: *of };
+                let here = |of: &usize| ClueHit { line, of: *of };
                 words.extend((!self.is_filler[clue]).then(|| here(&clue)));
                 pairs.extend(run.last_chunk().and_then(|last| self.pairs.get(last)).map(here));
                 quotations.extend(run.last_chunk().and_then(|last| self.quotations.get(last)).map(here));
@@ -126,13 +126,13 @@ impl Reading {
     }
 }
 
-pub fn between<'a>(sightings: &'a [Sighting], lines: &Range<usize>) -> &'a [Sighting] {
+pub fn between<'a>(sightings: &'a [ClueHit], lines: &Range<usize>) -> &'a [ClueHit] {
     let from = &sightings[sightings.partition_point(|sighting| sighting.line < lines.start)..];
     &from[..from.partition_point(|sighting| sighting.line < lines.end)]
 }
 
 /// The sum of the weights of what was sighted. Repeats count for ever less, and with a `damping` of 0 not at all.
-pub fn saturated(sightings: &[Sighting], weights: &[f32], damping: f32) -> f32 {
+pub fn saturated(sightings: &[ClueHit], weights: &[f32], damping: f32) -> f32 {
     if sightings.is_empty() {
         return 0.0;
     }

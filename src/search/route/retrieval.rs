@@ -3,7 +3,7 @@
 use super::catalog::Postings;
 use super::corpus::Corpus;
 use super::document::Member;
-use super::task::{Clue, Shape, Task};
+use super::task::{Clue, ClueShape, Task};
 use super::terms::{Counts, Field, PREFIX_LENGTHS, Term};
 use crate::base::Result;
 use crate::source::outline::part::Part;
@@ -72,7 +72,7 @@ impl<'a> Retrieval<'a> {
     }
 
     /// One weight for each clue: zero for other shapes, and for words that carry no meaning.
-    pub fn weights(&self, shape: Shape, weigh: impl Fn(usize, &Clue) -> f32) -> Vec<f32> {
+    pub fn weights(&self, shape: ClueShape, weigh: impl Fn(usize, &Clue) -> f32) -> Vec<f32> {
         let clues = self.task.clues.iter().enumerate();
         clues
             .map(|(at, clue)| if clue.shape == shape && !clue.is_filler { weigh(at, clue) } else { 0.0 })
@@ -122,7 +122,7 @@ impl<'a> Retrieval<'a> {
 
     /// The files that declare the task's bare name. A plain word in lower case may be a subject and no name.
     pub fn declaring_bare_name(&self) -> Vec<usize> {
-        let clue = self.task.bare_name().and_then(|name| self.task.find(name, Shape::Spelling));
+        let clue = self.task.bare_name().and_then(|name| self.task.find(name, ClueShape::Spelling));
         let is_a_name = |clue: &Clue| clue.as_code || clue.spelling.contains(char::is_uppercase);
         let postings =
             clue.filter(|at| is_a_name(&self.task.clues[*at])).into_iter().flat_map(|at| &self.postings[at]);

@@ -2,13 +2,13 @@
 
 use super::signal::Tables;
 
-pub struct Sheet<S: Ord + 'static> {
+pub struct ScoreSheet<S: Ord + 'static> {
     tables: &'static Tables<S>,
     /// Each signal with its weight, and its value for each candidate.
     columns: Vec<(S, f32, Vec<f32>)>,
 }
 
-impl<S: Ord + Copy> Sheet<S> {
+impl<S: Ord + Copy> ScoreSheet<S> {
     pub fn new(tables: &'static Tables<S>) -> Self {
         Self { tables, columns: Vec::new() }
     }

@@ -12,7 +12,7 @@ const MENTION_LIMIT: usize = 400;
 const FRAME_LIMIT: usize = 4000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Shape {
+pub enum ClueShape {
     Word,
     /// An identifier of several words, unsplit.
     Compound,
@@ -22,7 +22,7 @@ pub enum Shape {
     Spelling,
 }
 
-impl Shape {
+impl ClueShape {
     fn term(self, spelling: &str) -> Term {
         if self == Self::Spelling { Term::exact(spelling) } else { Term::folded(spelling) }
     }
@@ -30,7 +30,7 @@ impl Shape {
 
 pub struct Clue {
     pub term: Term,
-    pub shape: Shape,
+    pub shape: ClueShape,
     pub spelling: String,
     pub count: u32,
     pub in_title: bool,
@@ -87,7 +87,7 @@ pub struct Task {
     pub lines: Vec<Vec<usize>>,
     pub mentions: Vec<Mention>,
     pub title: String,
-    known: HashMap<(Term, Shape), usize>,
+    known: HashMap<(Term, ClueShape), usize>,
     words_read: usize,
 }
 
@@ -113,7 +113,7 @@ impl Task {
                 task.note_mentions(line);
             }
         }
-        if task.clues.iter().all(|clue| clue.is_filler || clue.shape != Shape::Word) {
+        if task.clues.iter().all(|clue| clue.is_filler || clue.shape != ClueShape::Word) {
             task.clues.iter_mut().for_each(|clue| clue.is_filler = false);
         }
         task
@@ -151,23 +151,23 @@ impl Task {
             let is_compound = words::split(identifier).nth(1).is_some();
             let as_code = quoted || is_compound || is_qualified_or_called(gap, &line[end..]);
             let place = Place { in_title, in_prose, as_code, in_label: end <= label_end };
-            self.add(identifier, Shape::Spelling, place);
+            self.add(identifier, ClueShape::Spelling, place);
             if is_compound {
-                self.add(identifier, Shape::Compound, place);
+                self.add(identifier, ClueShape::Compound, place);
             }
             for word in telling_words(identifier) {
                 self.words_read += 1;
                 let is_plain_filler = words::is_stop_word(word) && !as_code;
-                sequence.extend(self.add(word, Shape::Word, place));
+                sequence.extend(self.add(word, ClueShape::Word, place));
                 if let Some(previous) = previous.replace(word).filter(|_| in_prose && !is_plain_filler) {
-                    self.add(&format!("{previous} {word}"), Shape::Pair, place);
+                    self.add(&format!("{previous} {word}"), ClueShape::Pair, place);
                 }
             }
         }
         self.lines.push(sequence);
     }
 
-    fn add(&mut self, spelling: &str, shape: Shape, place: Place) -> Option<usize> {
+    fn add(&mut self, spelling: &str, shape: ClueShape, place: Place) -> Option<usize> {
         let term = shape.term(spelling);
         let index = match self.known.get(&(term, shape)) {
             Some(index) => *index,
@@ -207,10 +207,10 @@ impl Task {
 
     /// Those that carry meaning, in the order of their first use.
     pub fn words(&self) -> impl Iterator<Item = &Clue> {
-        self.clues.iter().filter(|clue| clue.shape == Shape::Word && !clue.is_filler)
+        self.clues.iter().filter(|clue| clue.shape == ClueShape::Word && !clue.is_filler)
     }
 
-    pub fn find(&self, spelling: &str, shape: Shape) -> Option<usize> {
+    pub fn find(&self, spelling: &str, shape: ClueShape) -> Option<usize> {
         self.known.get(&(shape.term(spelling), shape)).copied()
     }
 }

@@ -36,7 +36,7 @@ pub struct Facts {
 
 /// All that is said under one name.
 #[derive(Default)]
-pub(super) struct Entry<'a> {
+pub(super) struct NameEntry<'a> {
     pub bindings: Vec<Binding>,
     pub sites: Vec<Site<'a>>,
 }
@@ -44,7 +44,7 @@ pub(super) struct Entry<'a> {
 impl Facts {
     pub(super) fn new(
         dialect: Option<Dialect>,
-        mut entries: Vec<(&str, Entry)>,
+        mut entries: Vec<(&str, NameEntry)>,
         scopes: &[Scope],
         exprs: Vec<u8>,
         imports: &[ImportPath],

@@ -167,13 +167,13 @@ pub struct Parameter<'a> {
     pub name: &'a str,
     pub type_text: &'a str,
     pub value: ExprId,
-    pub form: Form,
+    pub form: ParameterForm,
     /// It can be given by name alone.
     pub is_keyword: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Form {
+pub enum ParameterForm {
     #[default]
     Required,
     Optional,

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::facts::Facts;
-use super::model::{Arguments, Expr, Form, Parameter, ScopeKind, Step};
+use super::model::{Arguments, Expr, Parameter, ParameterForm, ScopeKind, Step};
 use crate::base::words;
 use crate::source::outline::Symbol;
 
@@ -93,7 +93,7 @@ impl<'f> Signature<'f> {
 }
 
 impl Overload<'_> {
-    fn spelling(&self) -> (Vec<(&str, String, Form, bool)>, String) {
+    fn spelling(&self) -> (Vec<(&str, String, ParameterForm, bool)>, String) {
         let parameters =
             self.parameters.iter().map(|it| (it.name, squeezed(it.type_text), it.form, it.is_keyword));
         (parameters.collect(), squeezed(self.result))
@@ -115,15 +115,16 @@ impl Overload<'_> {
 }
 
 fn positional<'a, 'f>(parameters: &'a [Parameter<'f>]) -> impl Iterator<Item = &'a Parameter<'f>> {
-    parameters.iter().filter(|parameter| parameter.form != Form::Receiver && !parameter.is_keyword)
+    parameters.iter().filter(|parameter| parameter.form != ParameterForm::Receiver && !parameter.is_keyword)
 }
 
 pub(super) fn accepts(parameters: &[Parameter], call: &Arguments) -> bool {
     let given = call.positional as usize;
-    let has_rest =
-        |is_keyword| parameters.iter().any(|it| it.form == Form::Rest && it.is_keyword == is_keyword);
+    let has_rest = |is_keyword| {
+        parameters.iter().any(|it| it.form == ParameterForm::Rest && it.is_keyword == is_keyword)
+    };
     let unfilled = positional(parameters).skip(given).chain(parameters.iter().filter(|it| it.is_keyword));
-    let mut required = unfilled.filter(|parameter| parameter.form == Form::Required);
+    let mut required = unfilled.filter(|parameter| parameter.form == ParameterForm::Required);
     let is_known = |name: &&str| parameters.iter().any(|it| it.name.trim_start_matches('$') == *name);
     (has_rest(false) || given <= positional(parameters).count())
         && (has_rest(true) || call.named.iter().all(is_known))

@@ -6,13 +6,13 @@ use super::symbol::{Kind, Symbol};
 /// Longer than any name that a person wrote.
 const LONGEST_NAME: usize = 200;
 
-pub struct Declaration {
+pub struct RawDeclaration {
     pub symbol: Symbol,
     pub span: Span,
     pub name_at: usize,
 }
 
-impl Declaration {
+impl RawDeclaration {
     /// Public and at the top level, until the caller says otherwise.
     pub fn new(name: &str, kind: Kind, name_at: usize, span: Span) -> Self {
         let symbol = Symbol {
@@ -34,7 +34,7 @@ impl Declaration {
 
 #[derive(Default)]
 pub struct RawOutline {
-    pub declarations: Vec<Declaration>,
+    pub declarations: Vec<RawDeclaration>,
     pub comments: Vec<Span>,
     /// With their quotes.
     pub strings: Vec<Span>,
@@ -64,7 +64,7 @@ impl RawOutline {
         declarations.sort_by_key(|found| (found.span.start, found.name_at));
         let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
         let line = |at: usize| line_ends.partition_point(|&end| end < at) + 1;
-        let place = |Declaration { symbol, span, name_at }| {
+        let place = |RawDeclaration { symbol, span, name_at }| {
             let last = span.start + slice(text, &span).trim_end().len().saturating_sub(1);
             Symbol { start: line(span.start), end: line(last.max(name_at)), line: line(name_at), ..symbol }
         };

@@ -36,7 +36,7 @@ const MAKES_DIFFS: &[&str] = &["diff", "diff-files", "diff-index", "diff-tree", 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
 const DEFAULT_CAP: usize = 1 << 30;
 
-pub struct Call<'a> {
+pub struct GitCall<'a> {
     root: &'a Path,
     args: Vec<OsString>,
     stdin: Vec<u8>,
@@ -54,7 +54,7 @@ pub struct GitOutput {
     pub truncated: bool,
 }
 
-impl<'a> Call<'a> {
+impl<'a> GitCall<'a> {
     pub(super) fn new(root: &'a Path, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
         let args = args.into_iter().map(|arg| arg.as_ref().to_owned()).collect();
         Self { root, args, stdin: Vec::new(), cap: DEFAULT_CAP, timeout: DEFAULT_TIMEOUT, index: None }
@@ -161,7 +161,7 @@ impl<'a> Call<'a> {
 
 /// Each configured filter's name, and whether it acts on checkout.
 pub(super) fn filters(root: &Path) -> Result<BTreeMap<String, bool>> {
-    let call = Call::new(root, ["config", "-z", "--name-only", "--get-regexp", r"^filter\."]);
+    let call = GitCall::new(root, ["config", "-z", "--name-only", "--get-regexp", r"^filter\."]);
     let Ok(keys) = String::from_utf8(call.unlisted(launch::command(root))?.stdout) else {
         return Err(Error::input("a filter's name in this repository's git config is not UTF-8; rename it"));
     };
@@ -177,9 +177,10 @@ pub(super) fn disarm_filters(root: &Path, command: &mut Command) -> Result<()> {
         // An empty `required` is false.
         for key in ["clean", "smudge", "process", "required"] {
             // Only `--config-env` is right for a name that holds `=`, but it needs git 2.31.
-            match filter.contains('=') {
-                true => command.arg(format!("--config-env=filter.{filter}.{key}=NOTHING")),
-                false => command.args(["-c", &format!("filter.{filter}.{key}=")]),
+            if filter.contains('=') {
+                command.arg(format!("--config-env=filter.{filter}.{key}=NOTHING"))
+            } else {
+                command.args(["-c", &format!("filter.{filter}.{key}=")])
             };
         }
     }

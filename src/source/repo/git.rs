@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::call::{self, Call};
+use super::call::{self, GitCall};
 use super::launch;
 use crate::base::{RepoPath, Result, system};
 
@@ -49,8 +49,8 @@ impl Git {
         pointer.map_or_else(|_| self.dir.clone(), |shared| self.dir.join(shared.trim()))
     }
 
-    pub fn call(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Call<'_> {
-        Call::new(&self.root, args)
+    pub fn call(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> GitCall<'_> {
+        GitCall::new(&self.root, args)
     }
 
     /// The whole stdout of a command that must succeed.

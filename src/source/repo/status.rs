@@ -69,9 +69,10 @@ impl Status {
                     entry.renamed_from = records.next().map(RepoPath::from_bytes);
                 }
                 // A conflict anywhere blocks work everywhere.
-                match entry.conflicted || entry.path.is_within(scope) {
-                    true => status.entries.push(entry),
-                    false => status.elsewhere.push(entry),
+                if entry.conflicted || entry.path.is_within(scope) {
+                    status.entries.push(entry)
+                } else {
+                    status.elsewhere.push(entry)
                 }
             }
         }

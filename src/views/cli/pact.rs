@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::output;
 use crate::base::config::Config;
 use crate::base::{Cancel, Error, Exit, Result, Warnings, interrupt, text};
-use crate::live::{self, LiveRepo, Mandate, Refresher, Step};
+use crate::live::{self, LiveRepo, Mandate, RefreshStep, Refresher};
 use crate::map::index::{Index, Map, Way};
 use crate::map::pact::{Batching, JobEvent, Options, Plan, Report, Summary};
 use crate::model::{self, Offer, Settings};
@@ -246,12 +246,12 @@ fn refresh(
     };
     let map = Map::new(snapshot.clone());
     let options = match refresher.next(&map, &refresher.holds(live.index(), &map)) {
-        Step::Pact(options) => *options,
-        Step::Held(hold) => {
+        RefreshStep::Pact(options) => *options,
+        RefreshStep::Held(hold) => {
             warnings.add(format!("pages are left stale: {hold}"));
             return Ok(false);
         }
-        Step::Idle => return Ok(false),
+        RefreshStep::Idle => return Ok(false),
     };
     warnings.add_all(of_scan.take());
     match live::unattended_plan(live.index(), snapshot, options, &warnings) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::output;
 use crate::base::{Exit, RepoPath, Result, Warnings, files};
 use crate::map::index::{Index, Snapshot};
-use crate::search::lookup::{self, Limit, Several, ShowRequest, Shown};
+use crate::search::lookup::{self, Limit, ShowRequest, Shown, ShownTargets};
 use crate::source::repo;
 use crate::views::budget;
 
@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let [targets, known] =
         [&args.targets, &args.known].map(|list| list.iter().map(String::as_str).collect::<Vec<_>>());
     let mut reader = Reader { args: &args, warnings: output::warnings(), opened: BTreeMap::new() };
-    let several = Several::gather(&targets, &known, |target, known| reader.show(target, known))?;
+    let several = ShownTargets::gather(&targets, &known, |target, known| reader.show(target, known))?;
     match several.only().transpose()? {
         Some(shown) if args.json => output::print_json(shown),
         None if args.json => output::print_json(&several.json()),

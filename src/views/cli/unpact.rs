@@ -25,9 +25,10 @@ pub fn run(args: Args) -> Result<Exit> {
     let warnings = output::warnings();
     let snapshot = index.snapshot(&warnings)?;
     let removed = crate::map::pact::unpact(&index, &snapshot, &scope, &warnings)?;
-    match args.json {
-        true => output::print_json(&json!({"pages_removed": removed}))?,
-        false => output::print(format!("{} removed.\n", text::count(removed, "page")))?,
+    if args.json {
+        output::print_json(&json!({"pages_removed": removed}))?
+    } else {
+        output::print(format!("{} removed.\n", text::count(removed, "page")))?
     }
     Ok(Exit::Done)
 }

@@ -6,13 +6,13 @@ use crate::base::{Error, Result, text};
 
 pub struct Parameter {
     pub name: &'static str,
-    pub shape: Shape,
+    pub shape: ArgumentType,
     /// Empty where the name says it all, since every conversation pays for each word.
     pub description: &'static str,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
+pub enum ArgumentType {
     RequiredText,
     Text,
     /// A list of up to this many strings. One string is taken too.
@@ -35,10 +35,12 @@ pub enum Shape {
 pub fn schema(parameters: &[Parameter]) -> Map<String, Value> {
     let property = |parameter: &Parameter| {
         let mut property = match parameter.shape {
-            Shape::RequiredText | Shape::Text | Shape::TextOrTexts { .. } => json!({"type": "string"}),
-            Shape::Texts { .. } => json!({"type": "array", "items": {"type": "string"}}),
-            Shape::Flag => json!({"type": "boolean"}),
-            Shape::Number { least, most, default } => {
+            ArgumentType::RequiredText | ArgumentType::Text | ArgumentType::TextOrTexts { .. } => {
+                json!({"type": "string"})
+            }
+            ArgumentType::Texts { .. } => json!({"type": "array", "items": {"type": "string"}}),
+            ArgumentType::Flag => json!({"type": "boolean"}),
+            ArgumentType::Number { least, most, default } => {
                 json!({"type": "integer", "minimum": least, "maximum": most, "default": default})
             }
         };
@@ -47,7 +49,7 @@ pub fn schema(parameters: &[Parameter]) -> Map<String, Value> {
         }
         (parameter.name.to_owned(), property)
     };
-    let required = parameters.iter().filter(|parameter| parameter.shape == Shape::RequiredText);
+    let required = parameters.iter().filter(|parameter| parameter.shape == ArgumentType::RequiredText);
     let mut schema = Map::from_iter([
         ("type".to_owned(), "object".into()),
         ("properties".to_owned(), Value::Object(parameters.iter().map(property).collect())),
@@ -102,7 +104,7 @@ impl Arguments {
     }
 }
 
-impl Shape {
+impl ArgumentType {
     /// The value to use, or what it should have been. A number or a flag may come in quotes.
     fn read(self, given: Option<&Value>) -> Result<Value, String> {
         let spelled = given.map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));

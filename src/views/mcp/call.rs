@@ -8,7 +8,7 @@ use super::trees::{Trees, root_of};
 use crate::base::{RepoPath, Result, Warnings};
 use crate::live::LiveRepo;
 
-pub struct Call<'a> {
+pub struct ToolCall<'a> {
     pub arguments: Arguments,
     pub warnings: Warnings,
     trees: &'a Trees,
@@ -17,18 +17,18 @@ pub struct Call<'a> {
 }
 
 /// The tree that answers, and where the call's relative paths start.
-pub struct Place {
+pub struct ServedTree {
     pub live: Arc<LiveRepo>,
     base: PathBuf,
 }
 
-impl<'a> Call<'a> {
+impl<'a> ToolCall<'a> {
     pub fn new(trees: &'a Trees, arguments: Arguments, warnings: Warnings) -> Self {
         Self { arguments, warnings, trees, answering: Mutex::default() }
     }
 
     /// The tree of `root`, unless one of `paths` leads from there into another that is within reach.
-    pub fn place<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Result<Place> {
+    pub fn place<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Result<ServedTree> {
         let mut live = self.trees.chosen(self.arguments.optional("root"), &self.warnings)?;
         let base = root_of(&live).to_owned();
         for typed in paths {
@@ -38,7 +38,7 @@ impl<'a> Call<'a> {
             }
         }
         self.answering.lock().unwrap_or_else(PoisonError::into_inner).push(root_of(&live).to_owned());
-        Ok(Place { live, base })
+        Ok(ServedTree { live, base })
     }
 
     pub fn label(&self) -> Option<String> {
@@ -46,7 +46,7 @@ impl<'a> Call<'a> {
     }
 }
 
-impl Place {
+impl ServedTree {
     /// Whether a path led out of the tree that `root` chose.
     pub fn is_elsewhere(&self) -> bool {
         root_of(&self.live) != self.base

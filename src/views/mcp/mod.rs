@@ -17,7 +17,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::arguments::Arguments;
-use self::call::Call;
+use self::call::ToolCall;
 use self::queue::Queue;
 use self::tools::TOOLS;
 use self::trees::Trees;
@@ -104,7 +104,7 @@ impl ServerHandler for Server {
         let (trees, heard) = (self.trees.clone(), warnings.clone());
         let work = move || {
             let arguments = Arguments::check(tool.parameters, request.arguments.unwrap_or_default())?;
-            let call = Call::new(&trees, arguments, heard);
+            let call = ToolCall::new(&trees, arguments, heard);
             Ok(((tool.run)(&call), call.label()))
         };
         let (outcome, label) = self.queue.run(&context.ct, work).await.unwrap_or_else(|it| (Err(it), None));

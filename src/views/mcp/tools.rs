@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::arguments::{Parameter, Shape};
-use super::call::{Call, Place};
+use super::arguments::{ArgumentType, Parameter};
+use super::call::{ServedTree, ToolCall};
 use super::reply::ANSWER_BYTES;
 use super::trees::root_of;
 use crate::base::escapes;
@@ -31,18 +31,19 @@ pub struct Tool {
     pub description: &'static str,
     pub parameters: &'static [Parameter],
     pub is_always_loaded: bool,
-    pub run: fn(&Call<'_>) -> Result<String>,
+    pub run: fn(&ToolCall<'_>) -> Result<String>,
 }
 
-const fn parameter(name: &'static str, shape: Shape, description: &'static str) -> Parameter {
+const fn parameter(name: &'static str, shape: ArgumentType, description: &'static str) -> Parameter {
     Parameter { name, shape, description }
 }
 
-const TASK: Parameter = parameter("task", Shape::RequiredText, "Plain words, a bug report or a stack trace");
-const LIMIT: Parameter = parameter("limit", Shape::Number { least: 1, most: 300, default: 50 }, "");
-const WITHIN: Parameter = parameter("path", Shape::Text, "Only this file or directory");
-const ONE_OR_MORE: Shape = Shape::TextOrTexts { most: MOST_TARGETS };
-const ROOT: Parameter = parameter("root", Shape::Text, "");
+const TASK: Parameter =
+    parameter("task", ArgumentType::RequiredText, "Plain words, a bug report or a stack trace");
+const LIMIT: Parameter = parameter("limit", ArgumentType::Number { least: 1, most: 300, default: 50 }, "");
+const WITHIN: Parameter = parameter("path", ArgumentType::Text, "Only this file or directory");
+const ONE_OR_MORE: ArgumentType = ArgumentType::TextOrTexts { most: MOST_TARGETS };
+const ROOT: Parameter = parameter("root", ArgumentType::Text, "");
 
 pub static TOOLS: [Tool; 7] = [
     Tool {
@@ -50,9 +51,9 @@ pub static TOOLS: [Tool; 7] = [
         description: "Rank the files that a task most likely concerns, with the symbols and lines that matter.",
         parameters: &[
             TASK,
-            parameter("top", Shape::Number { least: 1, most: 30, default: 6 }, ""),
+            parameter("top", ArgumentType::Number { least: 1, most: 30, default: 6 }, ""),
             WITHIN,
-            parameter("root", Shape::Text, "Another work tree or nested repository"),
+            parameter("root", ArgumentType::Text, "Another work tree or nested repository"),
         ],
         is_always_loaded: true,
         run: route,
@@ -62,13 +63,13 @@ pub static TOOLS: [Tool; 7] = [
         description: "Read files, symbols, sections or line ranges, or a directory's map.",
         parameters: &[
             parameter("target", ONE_OR_MORE, "path, path#Symbol, path#Heading or path:10-40"),
-            parameter("targets", Shape::Texts { most: MOST_TARGETS }, ""),
-            parameter("focus", Shape::Text, "Only the lines around this word"),
-            parameter("outline", Shape::Flag, "List the symbols, not the text"),
+            parameter("targets", ArgumentType::Texts { most: MOST_TARGETS }, ""),
+            parameter("focus", ArgumentType::Text, "Only the lines around this word"),
+            parameter("outline", ArgumentType::Flag, "List the symbols, not the text"),
             parameter("known", ONE_OR_MORE, "An earlier reply's hash, to get one line if unchanged"),
             parameter(
                 "budget",
-                Shape::Number { least: 0, most: 6000, default: 0 },
+                ArgumentType::Number { least: 0, most: 6000, default: 0 },
                 "Tokens for a directory's whole subtree",
             ),
             ROOT,
@@ -80,8 +81,8 @@ pub static TOOLS: [Tool; 7] = [
         name: "refs",
         description: "List who uses a declaration, resolved by imports and types, with its overrides and calls.",
         parameters: &[
-            parameter("name", Shape::RequiredText, "name, Type.name or path#Type.name"),
-            parameter("regex", Shape::Flag, "Grep for name instead"),
+            parameter("name", ArgumentType::RequiredText, "name, Type.name or path#Type.name"),
+            parameter("regex", ArgumentType::Flag, "Grep for name instead"),
             LIMIT,
             WITHIN,
             ROOT,
@@ -93,8 +94,8 @@ pub static TOOLS: [Tool; 7] = [
         name: "impact",
         description: "What the uncommitted change reaches: callers, those it breaks, and the tests to run.",
         parameters: &[
-            parameter("target", Shape::Text, "A file or symbol instead"),
-            parameter("base", Shape::Text, "Since this git revision"),
+            parameter("target", ArgumentType::Text, "A file or symbol instead"),
+            parameter("base", ArgumentType::Text, "Since this git revision"),
             LIMIT,
             ROOT,
         ],
@@ -106,9 +107,9 @@ pub static TOOLS: [Tool; 7] = [
         description: "Gather the code that a task needs, in one reply within a token budget.",
         parameters: &[
             TASK,
-            parameter("budget", Shape::Number { least: 200, most: 14_000, default: 6000 }, ""),
+            parameter("budget", ArgumentType::Number { least: 200, most: 14_000, default: 6000 }, ""),
             WITHIN,
-            parameter("callers", Shape::Flag, "Add callers and tests"),
+            parameter("callers", ArgumentType::Flag, "Add callers and tests"),
             ROOT,
         ],
         is_always_loaded: true,
@@ -118,8 +119,8 @@ pub static TOOLS: [Tool; 7] = [
         name: "recover",
         description: "Say where interrupted work stands: next steps, changed symbols, facts, inferences, unknowns.",
         parameters: &[
-            parameter("file", Shape::Text, "Give this file's claims and diffs instead"),
-            parameter("test_log", Shape::Text, "A saved test run in the repository"),
+            parameter("file", ArgumentType::Text, "Give this file's claims and diffs instead"),
+            parameter("test_log", ArgumentType::Text, "A saved test run in the repository"),
             ROOT,
         ],
         is_always_loaded: false,
@@ -129,10 +130,14 @@ pub static TOOLS: [Tool; 7] = [
         name: "expand",
         description: "Get back output that `warlock run` left out.",
         parameters: &[
-            parameter("handle", Shape::RequiredText, ""),
-            parameter("lines", Shape::Text, "Such as 10-40"),
-            parameter("grep", Shape::Text, "Only lines that match this regex"),
-            parameter("context", Shape::Number { least: 0, most: 50, default: 0 }, "Lines around each match"),
+            parameter("handle", ArgumentType::RequiredText, ""),
+            parameter("lines", ArgumentType::Text, "Such as 10-40"),
+            parameter("grep", ArgumentType::Text, "Only lines that match this regex"),
+            parameter(
+                "context",
+                ArgumentType::Number { least: 0, most: 50, default: 0 },
+                "Lines around each match",
+            ),
         ],
         is_always_loaded: false,
         run: expand,
@@ -140,7 +145,7 @@ pub static TOOLS: [Tool; 7] = [
 ];
 
 /// The tree and the part of it that `root` and `path` choose.
-fn scoped(call: &Call<'_>) -> Result<(Arc<LiveRepo>, RepoPath)> {
+fn scoped(call: &ToolCall<'_>) -> Result<(Arc<LiveRepo>, RepoPath)> {
     let path = call.arguments.optional("path");
     let place = call.place(path)?;
     let scope = place.scope(path)?;
@@ -152,7 +157,7 @@ fn as_path(name: &str) -> Option<&str> {
     name.contains(std::path::is_separator).then_some(name)
 }
 
-fn route(call: &Call<'_>) -> Result<String> {
+fn route(call: &ToolCall<'_>) -> Result<String> {
     let (live, scope) = scoped(call)?;
     let (task, top) = (call.arguments.text("task"), call.arguments.number("top"));
     let hits = live.answer(
@@ -163,7 +168,7 @@ fn route(call: &Call<'_>) -> Result<String> {
     Ok(if hits.is_empty() { lookup::NO_HITS.to_owned() } else { lookup::hits_text(&hits) })
 }
 
-fn show(call: &Call<'_>) -> Result<String> {
+fn show(call: &ToolCall<'_>) -> Result<String> {
     let arguments = &call.arguments;
     let targets: Vec<&str> = arguments.texts("target").chain(arguments.texts("targets")).collect();
     if targets.is_empty() {
@@ -178,7 +183,7 @@ fn show(call: &Call<'_>) -> Result<String> {
     let mut bytes = READ_BYTES;
     loop {
         let mut snapshots = Snapshots::new();
-        let several = lookup::Several::gather(&targets, &known, |target, known| {
+        let several = lookup::ShownTargets::gather(&targets, &known, |target, known| {
             let place = call.place([target])?;
             let mut shown = show_one(call, &place, (target, known), bytes, &mut snapshots)?;
             let needs_tree = place.is_elsewhere() && targets.len() > 1;
@@ -201,8 +206,8 @@ fn show(call: &Call<'_>) -> Result<String> {
 type Snapshots = BTreeMap<PathBuf, Arc<Snapshot>>;
 
 fn show_one(
-    call: &Call<'_>,
-    place: &Place,
+    call: &ToolCall<'_>,
+    place: &ServedTree,
     (target, known): (&str, Option<&str>),
     bytes: usize,
     snapshots: &mut Snapshots,
@@ -224,7 +229,7 @@ fn show_one(
     lookup::show(place.live.index(), &snapshots[root], &request, &call.warnings)
 }
 
-fn refs(call: &Call<'_>) -> Result<String> {
+fn refs(call: &ToolCall<'_>) -> Result<String> {
     let (name, limit) = (call.arguments.text("name"), call.arguments.number("limit"));
     if call.arguments.flag("regex") {
         let (live, scope) = scoped(call)?;
@@ -249,7 +254,7 @@ fn refs(call: &Call<'_>) -> Result<String> {
     Ok(references.advice(&request.scope).unwrap_or_else(|| references.to_string()))
 }
 
-fn grep(call: &Call<'_>, live: &LiveRepo, request: &lookup::GrepRequest) -> Result<String> {
+fn grep(call: &ToolCall<'_>, live: &LiveRepo, request: &lookup::GrepRequest) -> Result<String> {
     let found = live.answer(
         &call.warnings,
         |snapshot| lookup::grep(&mut live.router(), snapshot, request, &call.warnings),
@@ -258,7 +263,7 @@ fn grep(call: &Call<'_>, live: &LiveRepo, request: &lookup::GrepRequest) -> Resu
     Ok(found.advice(&request.scope).unwrap_or_else(|| found.to_string()))
 }
 
-fn impact(call: &Call<'_>) -> Result<String> {
+fn impact(call: &ToolCall<'_>) -> Result<String> {
     let target = call.arguments.optional("target");
     let place = call.place(target.and_then(as_path))?;
     let live = &place.live;
@@ -276,7 +281,7 @@ fn impact(call: &Call<'_>) -> Result<String> {
     Ok(found.to_string())
 }
 
-fn pack(call: &Call<'_>) -> Result<String> {
+fn pack(call: &ToolCall<'_>) -> Result<String> {
     let (live, scope) = scoped(call)?;
     let snapshot = live.snapshot(&call.warnings)?;
     lookup::check_scope(live.index(), &snapshot, &scope)?;
@@ -311,7 +316,7 @@ fn pack(call: &Call<'_>) -> Result<String> {
     }
 }
 
-fn recover(call: &Call<'_>) -> Result<String> {
+fn recover(call: &ToolCall<'_>) -> Result<String> {
     let [test_log, file] = ["test_log", "file"].map(|name| call.arguments.optional(name));
     let place = call.place(file.into_iter().chain(test_log))?;
     let live = &place.live;
@@ -336,7 +341,7 @@ fn recover(call: &Call<'_>) -> Result<String> {
     }
 }
 
-fn expand(call: &Call<'_>) -> Result<String> {
+fn expand(call: &ToolCall<'_>) -> Result<String> {
     let lines = call.arguments.optional("lines").map(str::parse).transpose();
     let selection = shrink::ExpandQuery {
         lines: lines.map_err(|cause| Error::input(format!("`lines`: {cause}")))?,

@@ -22,7 +22,7 @@ use crate::base::{Cancel, RepoPath, Result};
 use crate::map::index::{Directory, Freshness};
 
 /// Files that a pane lights up in the tree, each with a short badge.
-pub type Lit = Arc<BTreeMap<RepoPath, String>>;
+pub type Badges = Arc<BTreeMap<RepoPath, String>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Focus {

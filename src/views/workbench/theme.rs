@@ -63,7 +63,7 @@ pub enum Tone {
 
 /// What lies behind text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ground {
+pub enum Background {
     Page,
     Bar,
     /// The selected row of a list that has the focus.
@@ -245,15 +245,15 @@ impl Theme {
     }
 
     /// Where a theme gives a selection no colour, it is shown in reverse video.
-    pub fn ground(&self, ground: Ground) -> Style {
+    pub fn ground(&self, ground: Background) -> Style {
         let (key, without_colour) = match ground {
-            Ground::Page => ("background", Modifier::empty()),
-            Ground::Bar => ("bar", Modifier::empty()),
-            Ground::Added => ("added", Modifier::empty()),
-            Ground::Removed => ("removed", Modifier::empty()),
-            Ground::Match => return self.style(Tone::Hit).reversed().underlined(),
-            Ground::Selected | Ground::Tab => ("selection", Modifier::REVERSED),
-            Ground::Resting => ("bar", Modifier::UNDERLINED),
+            Background::Page => ("background", Modifier::empty()),
+            Background::Bar => ("bar", Modifier::empty()),
+            Background::Added => ("added", Modifier::empty()),
+            Background::Removed => ("removed", Modifier::empty()),
+            Background::Match => return self.style(Tone::Hit).reversed().underlined(),
+            Background::Selected | Background::Tab => ("selection", Modifier::REVERSED),
+            Background::Resting => ("bar", Modifier::UNDERLINED),
         };
         match self.colour(key) {
             // Reversed, the tones of a row would become a patchwork of backgrounds.

@@ -10,7 +10,7 @@ use super::file_tree::{self, STATES};
 use super::keymap::Action;
 use super::panes::PaneId;
 use super::search::Search;
-use super::theme::{Ground, Tone};
+use super::theme::{Background, Tone};
 use super::widgets::{Canvas, Line, take_bottom, take_left, take_top};
 use crate::base::text;
 
@@ -74,7 +74,7 @@ pub fn draw(app: &mut App, frame: &mut Frame) -> bool {
         &search_status(&context.search)
             .map_or(status.clone(), |search| status.right(Line::of(Tone::Text, "  ").join(search))),
     );
-    canvas.shade(bar, Ground::Bar);
+    canvas.shade(bar, Background::Bar);
     if let Some(dialog) = &mut dialog {
         canvas.fade(places.tree.union(places.pane));
         canvas.clear(footer);
@@ -119,7 +119,7 @@ fn draw_tabs(canvas: &mut Canvas, mut area: Rect, showing: PaneId) {
         let place = take_left(&mut area, tab.width());
         canvas.button(place, &tab, Action::Show(pane));
         if pane == showing {
-            canvas.shade(place, Ground::Tab);
+            canvas.shade(place, Background::Tab);
         }
         take_left(&mut area, (spare.unwrap_or(0) / PaneId::ALL.len()).min(1));
     }

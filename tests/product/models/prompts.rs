@@ -34,9 +34,12 @@ fn tests_are_left_out_before_the_code_that_they_test_but_not_from_a_file_of_test
 #[test]
 fn route_and_pack_search_a_models_lines_for_as_long_as_the_pages_hold_them() {
     let sandbox = Sandbox::with_sample();
-    let model = Model::new(|asked| match asked.text.contains("Path: shop/cart/basket.py") {
-        true => Reply::sentence("Adds the tare to a basket."),
-        false => Reply::honest(),
+    let model = Model::new(|asked| {
+        if asked.text.contains("Path: shop/cart/basket.py") {
+            Reply::sentence("Adds the tare to a basket.")
+        } else {
+            Reply::honest()
+        }
     });
     let hits = || sandbox.warlock(&["route", "--json", "tare"]).succeeds().json()["hits"].clone();
     assert!(hits()[0].is_null());

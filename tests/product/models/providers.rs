@@ -139,12 +139,13 @@ fn neither_a_proxy_nor_a_redirect_takes_a_loopback_call_elsewhere() {
 
 #[test]
 fn directories_with_as_many_subdirectories_share_a_schema() {
-    let model = Model::new(|asked| match asked.text.contains("subdirectory_2 is site/") {
-        true => {
+    let model = Model::new(|asked| {
+        if asked.text.contains("subdirectory_2 is site/") {
             let lines = json!({"subdirectory_1": "Sells what the shop holds.", "site": "Shows the site."});
             Reply::Text(json!({"purpose": HONEST, "directories": lines}).to_string())
+        } else {
+            Reply::honest()
         }
-        false => Reply::honest(),
     });
     let sandbox = crate::support::Sandbox::with_sample();
     sandbox.warlock(&model.args(&["pact"])).succeeds();

@@ -10,10 +10,10 @@ const LIES: [&str; 4] = ["InkJet", "lunar_tables", "SmokeSignal", "wax_seal"];
 #[test]
 fn a_directory_is_never_granted_over_a_failed_child() {
     let sandbox = Sandbox::with_sample();
-    let model = Model::new(|asked| match asked.text.contains("sent_today") {
-        true => Reply::error(400, "no"),
-        false => Reply::honest(),
-    });
+    let model =
+        Model::new(
+            |asked| if asked.text.contains("sent_today") { Reply::error(400, "no") } else { Reply::honest() },
+        );
     let report = sandbox.warlock(&model.args(&["pact", "--json"])).exits(4).json();
     assert_eq!(report["failed"][0]["path"], "shop/mail/queue.rs");
     assert_eq!(sandbox.directories_that_are("fresh"), ["shop/cart", "site"]);
@@ -127,9 +127,12 @@ fn a_purpose_that_the_model_keeps_rewords_nothing_above_it() {
     sandbox.warlock(&model.args(&["pact"])).succeeds();
     let before = sandbox.all_pages();
     sandbox.write("shop/mail/case.py", "def new_case(): pass\n");
-    let keeper = Model::new(|asked| match asked.is_file_pass() {
-        true => Reply::honest(),
-        false => Reply::Text(json!({"keep": true, "purpose": "", "directories": {}}).to_string()),
+    let keeper = Model::new(|asked| {
+        if asked.is_file_pass() {
+            Reply::honest()
+        } else {
+            Reply::Text(json!({"keep": true, "purpose": "", "directories": {}}).to_string())
+        }
     });
     sandbox.warlock(&keeper.args(&["pact"])).succeeds();
     assert_eq!(keeper.directory_passes().len(), 1);

@@ -137,15 +137,15 @@ impl<'a> Checker<'a> {
         faults
     }
 
-    fn holds(&self, mention: &names::Mention<'_>) -> bool {
+    fn holds(&self, mention: &names::NameInProse<'_>) -> bool {
         mention.stands_in(&self.text) || mention.stands_in(self.path.as_str()) || self.is_declaration(mention)
     }
 
-    fn declares(&self, mention: &names::Mention<'_>) -> bool {
+    fn declares(&self, mention: &names::NameInProse<'_>) -> bool {
         self.declared.is_none() || !mention.is_identifier() || self.is_declaration(mention)
     }
 
-    fn is_declaration(&self, mention: &names::Mention<'_>) -> bool {
+    fn is_declaration(&self, mention: &names::NameInProse<'_>) -> bool {
         let Some(declared) = &self.declared else { return false };
         let own_name = mention.last_part();
         let owner_is_known =

@@ -63,14 +63,14 @@ const LIST_WORDS: &[&str] = &[
 ];
 
 #[derive(Debug)]
-pub(super) struct Mention<'a> {
+pub(super) struct NameInProse<'a> {
     pub name: &'a str,
     /// A bare word such as WebSocket, which matches whatever its case.
     any_case: bool,
     pub said_to_be_defined: bool,
 }
 
-impl Mention<'_> {
+impl NameInProse<'_> {
     pub fn parts(&self) -> impl Iterator<Item = &str> {
         identifiers(self.name)
     }
@@ -131,13 +131,13 @@ pub fn holds_name(text: &str, name: &str) -> bool {
         })
 }
 
-pub(super) fn mentions(prose: &str) -> Vec<Mention<'_>> {
-    let mut found: Vec<Mention<'_>> = Vec::new();
+pub(super) fn mentions(prose: &str) -> Vec<NameInProse<'_>> {
+    let mut found: Vec<NameInProse<'_>> = Vec::new();
     let mut defining = false;
     for (index, stretch) in prose.split('`').enumerate() {
         if index % 2 == 1 {
             let name = bare_name(stretch.trim());
-            found.extend((!name.is_empty()).then_some(Mention {
+            found.extend((!name.is_empty()).then_some(NameInProse {
                 name,
                 any_case: false,
                 said_to_be_defined: defining,
@@ -172,7 +172,7 @@ fn bare_name(span: &str) -> &str {
     if bare.is_empty() { span } else { bare }
 }
 
-fn code_shaped(word: &str, said_to_be_defined: bool) -> impl Iterator<Item = Mention<'_>> {
+fn code_shaped(word: &str, said_to_be_defined: bool) -> impl Iterator<Item = NameInProse<'_>> {
     let pieces = word.split_inclusive(|c: char| !is_identifier_char(c) && c != ':');
     let mut offset = 0;
     pieces.filter_map(move |piece| {
@@ -181,7 +181,7 @@ fn code_shaped(word: &str, said_to_be_defined: bool) -> impl Iterator<Item = Men
         let called = piece.ends_with('(') && word[offset..].starts_with(')');
         let punctuated = called || name.contains("::") || name.contains('_');
         let is_name = name.contains(char::is_alphabetic) && (punctuated || is_mixed_case(name));
-        is_name.then_some(Mention { name, any_case: !punctuated, said_to_be_defined })
+        is_name.then_some(NameInProse { name, any_case: !punctuated, said_to_be_defined })
     })
 }
 

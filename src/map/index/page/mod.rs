@@ -94,7 +94,7 @@ impl PageFile {
 pub struct Summary {
     pub sound: bool,
     pub titled_for_here: bool,
-    /// See [`Roll`].
+    /// See [`ListingDigest`].
     pub roll: Stamp,
     /// What the parent's line for this directory must stand for.
     pub purpose: Option<Stamp>,
@@ -126,9 +126,9 @@ pub struct Authorship {
 
 /// One digest of a page's names and stamps, given in the order of a snapshot. The same roll taken over
 /// the files says in one comparison that nothing differs.
-pub struct Roll(Hasher);
+pub struct ListingDigest(Hasher);
 
-impl Roll {
+impl ListingDigest {
     pub fn of<'a>(
         files: impl Iterator<Item = (&'a str, Stamp)>,
         directories: impl Iterator<Item = (&'a str, Stamp)>,
@@ -304,7 +304,7 @@ impl Page {
             shared_lines: shared_lines.collect(),
             purpose_renewal: outdated_purpose.map(|purpose| renewal(purpose, purpose_stamp)),
             titled_for_here: self.titled_for_here,
-            roll: Roll::of(
+            roll: ListingDigest::of(
                 files.iter().map(|line| (&*line.name, line.stamp)),
                 directories.iter().map(|line| (&*line.name, line.stamp)),
             ),
@@ -321,9 +321,12 @@ fn find<'a>(lines: &'a [Line], name: &str, stamp: Option<Stamp>) -> Option<&'a L
 
 /// `lines` are sorted by their names' bytes.
 fn named<'a>(lines: &'a [Line], name: &str) -> impl Iterator<Item = &'a Line> {
-    let before = |line: &Line| match line.name.is_ascii() && name.is_ascii() {
-        true => line.name.as_str() < name,
-        false => RepoPath::from_stored(&line.name).to_bytes() < RepoPath::from_stored(name).to_bytes(),
+    let before = |line: &Line| {
+        if line.name.is_ascii() && name.is_ascii() {
+            line.name.as_str() < name
+        } else {
+            RepoPath::from_stored(&line.name).to_bytes() < RepoPath::from_stored(name).to_bytes()
+        }
     };
     lines[lines.partition_point(before)..].iter().take_while(move |line| line.name == name)
 }

@@ -7,4 +7,4 @@ mod walk;
 
 pub use bindings::Held;
 pub use sites::Argument;
-pub use walk::{Builder, Hint, Reader};
+pub use walk::{Builder, Hint, NodeVisitor};

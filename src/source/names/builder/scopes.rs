@@ -2,7 +2,9 @@
 
 use super::bindings::Held;
 use super::walk::Builder;
-use crate::source::names::model::{Expr, ExprId, Form, LIST, Parameter, Scope, ScopeId, ScopeKind, Step};
+use crate::source::names::model::{
+    Expr, ExprId, LIST, Parameter, ParameterForm, Scope, ScopeId, ScopeKind, Step,
+};
 use crate::source::outline::SyntaxNode as Node;
 
 impl<'t> Builder<'t> {
@@ -78,7 +80,7 @@ impl<'t> Builder<'t> {
         &mut self,
         name: Option<Node>,
         declared: Option<Node>,
-        form: Form,
+        form: ParameterForm,
         expected: ExprId,
     ) -> Held {
         let position = self.here().parameters.len() as u32;
@@ -102,11 +104,11 @@ impl<'t> Builder<'t> {
         &mut self,
         name: Option<Node>,
         declared: Option<Node>,
-        form: Form,
+        form: ParameterForm,
         expected: ExprId,
     ) -> Held {
         let mut held = self.parameter(name, declared, form, expected);
-        if form == Form::Rest {
+        if form == ParameterForm::Rest {
             held.value = self.library(LIST, vec![held.value]);
             self.here().parameters.last_mut().into_iter().for_each(|parameter| parameter.value = held.value);
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::base::binary::encode;
-use crate::source::names::facts::{Entry, Facts};
+use crate::source::names::facts::{Facts, NameEntry};
 use crate::source::names::model::{Binding, Expr, ExprId, ImportPath, Scope, ScopeId, Site, Step, Want};
 use crate::source::names::sweep::Coverage;
 use crate::source::outline::{Dialect, Outline, Symbol, SyntaxNode as Node, SyntaxParser};
@@ -35,11 +35,11 @@ impl From<ExprId> for Hint {
     }
 }
 
-pub type Reader = fn(&mut Builder, Node, Hint) -> ExprId;
+pub type NodeVisitor = fn(&mut Builder, Node, Hint) -> ExprId;
 
 pub struct Builder<'t> {
     text: &'t str,
-    parser: Option<(&'t SyntaxParser<'t>, Reader)>,
+    parser: Option<(&'t SyntaxParser<'t>, NodeVisitor)>,
     line_starts: Vec<usize>,
     pub(super) exprs: Vec<u8>,
     pub(super) scopes: Vec<Scope<'t>>,
@@ -56,7 +56,7 @@ pub struct Builder<'t> {
 }
 
 impl<'t> Builder<'t> {
-    pub fn new(text: &'t str, parser: Option<(&'t SyntaxParser<'t>, Reader)>) -> Self {
+    pub fn new(text: &'t str, parser: Option<(&'t SyntaxParser<'t>, NodeVisitor)>) -> Self {
         let line_ends = memchr::memchr_iter(b'\n', text.as_bytes());
         Self {
             text,
@@ -85,7 +85,7 @@ impl<'t> Builder<'t> {
                 }
             }
         }
-        let mut entries: HashMap<&str, Entry> = HashMap::default();
+        let mut entries: HashMap<&str, NameEntry> = HashMap::default();
         for (name, bindings) in self.bindings {
             entries.entry(name).or_default().bindings = bindings;
         }

@@ -2,7 +2,7 @@
 
 use crate::source::names::builder::{Argument, Builder, Held, Hint};
 use crate::source::names::model::{
-    BindingKind, CLASS, Expr, ExprId, Form, GLOBAL_USING, LIST, ScopeKind, Step, TUPLE, Want,
+    BindingKind, CLASS, Expr, ExprId, GLOBAL_USING, LIST, ParameterForm, ScopeKind, Step, TUPLE, Want,
 };
 use crate::source::outline::SyntaxNode as Node;
 
@@ -282,24 +282,24 @@ fn function(b: &mut Builder, node: Node, expected: ExprId) -> ExprId {
             return;
         };
         if list.kind() == "implicit_parameter" {
-            b.named_parameter(Some(list), None, Form::Required, expected);
+            b.named_parameter(Some(list), None, ParameterForm::Required, expected);
         }
         for parameter in list.children().filter(|parameter| parameter.kind() == "parameter") {
             attributes(b, parameter);
             let default = parameter.after("=");
             b.visit(default);
             let form = if has_modifier(b, parameter, "this") {
-                Form::Receiver
+                ParameterForm::Receiver
             } else if default.is_some() {
-                Form::Optional
+                ParameterForm::Optional
             } else {
-                Form::Required
+                ParameterForm::Required
             };
             b.named_parameter(parameter.field("name"), parameter.field("type"), form, expected);
         }
         // The grammar leaves the parts of a `params` parameter in the list itself.
         if let Some(name) = list.field("name") {
-            let held = b.parameter(Some(name), list.field("type"), Form::Rest, expected);
+            let held = b.parameter(Some(name), list.field("type"), ParameterForm::Rest, expected);
             b.variable(name, held, None);
         }
         b.result(node.field("returns").or(node.field("type")), expected);

@@ -2,7 +2,7 @@
 
 use crate::source::names::builder::{Argument, Builder, Held, Hint};
 use crate::source::names::model::{
-    BindingKind, CALL_SIGNATURE, Expr, ExprId, Form, LIST, ScopeKind, Step, TUPLE, Want,
+    BindingKind, CALL_SIGNATURE, Expr, ExprId, LIST, ParameterForm, ScopeKind, Step, TUPLE, Want,
 };
 use crate::source::outline::SyntaxNode as Node;
 
@@ -347,11 +347,11 @@ fn parameter(b: &mut Builder, node: Node, expected: ExprId) {
     b.visit_all(node.fields("decorator"), Hint::default());
     let default = node.field("value");
     let form = if bound.kind() == "rest_pattern" {
-        Form::Rest
+        ParameterForm::Rest
     } else if default.is_some() || ["optional_parameter", "assignment_pattern"].contains(&node.kind()) {
-        Form::Optional
+        ParameterForm::Optional
     } else {
-        Form::Required
+        ParameterForm::Required
     };
     let name = bound.field("left").or(Some(bound)).filter(|name| name.kind() == "identifier");
     let held = b.parameter(name, declared, form, expected);

@@ -2,7 +2,7 @@
 
 use crate::source::names::builder::{Argument, Builder, Held, Hint};
 use crate::source::names::model::{
-    BindingKind, Expr, ExprId, Form, LIST, MAP, ScopeId, ScopeKind, SiteRole, Step, TUPLE, Want,
+    BindingKind, Expr, ExprId, LIST, MAP, ParameterForm, ScopeId, ScopeKind, SiteRole, Step, TUPLE, Want,
 };
 use crate::source::outline::SyntaxNode as Node;
 
@@ -200,11 +200,11 @@ fn function(b: &mut Builder, node: Node) -> ExprId {
         // A parameter often has the name of the package of its type, so it is in force only in the body.
         let from = Some(node.field("body").map_or(node.span().end, |body| body.span().start));
         for declaration in node.field("parameters").into_iter().flat_map(Node::children) {
-            let form = if declaration.has("...") { Form::Rest } else { Form::Required };
+            let form = if declaration.has("...") { ParameterForm::Rest } else { ParameterForm::Required };
             let names: Vec<Option<Node>> = declaration.fields("name").map(Some).collect();
             for name in if names.is_empty() { vec![None] } else { names } {
                 let mut held = b.parameter(name, declaration.field("type"), form, ExprId::UNKNOWN);
-                if form == Form::Rest {
+                if form == ParameterForm::Rest {
                     held.value = b.library(LIST, vec![held.value]);
                 }
                 b.variable(name, held, from);

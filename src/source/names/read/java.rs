@@ -1,7 +1,9 @@
 //! Java.
 
 use crate::source::names::builder::{Argument, Builder, Held, Hint};
-use crate::source::names::model::{BindingKind, CLASS, Expr, ExprId, Form, LIST, ScopeKind, Step, Want};
+use crate::source::names::model::{
+    BindingKind, CLASS, Expr, ExprId, LIST, ParameterForm, ScopeKind, Step, Want,
+};
 use crate::source::outline::SyntaxNode as Node;
 
 pub fn read(b: &mut Builder, node: Node, hint: Hint) -> ExprId {
@@ -193,10 +195,10 @@ fn function(b: &mut Builder, node: Node, expected: ExprId) -> ExprId {
             b.visit(parameter.child("modifiers"));
             if let Some(rest) = parameter.child("variable_declarator") {
                 let declared = parameter.children().find(|part| part.kind() != "modifiers");
-                b.named_parameter(rest.field("name"), declared, Form::Rest, expected);
+                b.named_parameter(rest.field("name"), declared, ParameterForm::Rest, expected);
             } else {
                 let name = parameter.field("name").or(Some(parameter));
-                b.named_parameter(name, declared_type(b, parameter), Form::Required, expected);
+                b.named_parameter(name, declared_type(b, parameter), ParameterForm::Required, expected);
             }
         }
         b.result(node.field("type"), expected);

@@ -1,7 +1,7 @@
 //! Kotlin. A companion's members count as those of its class.
 
 use crate::source::names::builder::{Argument, Builder, Held, Hint};
-use crate::source::names::model::{BindingKind, CLASS, Expr, ExprId, Form, ScopeKind, Step, Want};
+use crate::source::names::model::{BindingKind, CLASS, Expr, ExprId, ParameterForm, ScopeKind, Step, Want};
 use crate::source::outline::SyntaxNode as Node;
 
 const TYPES: [&str; 5] =
@@ -95,7 +95,7 @@ pub fn read(b: &mut Builder, node: Node, hint: Hint) -> ExprId {
             for parameter in node.child("function_type_parameters").into_iter().flat_map(Node::children) {
                 let declared =
                     if parameter.kind() == "parameter" { declared_type(parameter) } else { Some(parameter) };
-                b.parameter(None, declared, Form::Required, ExprId::UNKNOWN);
+                b.parameter(None, declared, ParameterForm::Required, ExprId::UNKNOWN);
             }
             b.result(node.last(), ExprId::UNKNOWN);
         }),
@@ -278,10 +278,10 @@ fn function(b: &mut Builder, node: Node) -> ExprId {
         if !is_extension {
             generics(b, node);
         }
-        let mut form = Form::Required;
+        let mut form = ParameterForm::Required;
         for part in node.child("function_value_parameters").into_iter().flat_map(Node::children) {
             match part.kind() {
-                "parameter_modifiers" if b.text(part).contains("vararg") => form = Form::Rest,
+                "parameter_modifiers" if b.text(part).contains("vararg") => form = ParameterForm::Rest,
                 "parameter_modifiers" => _ = b.visit(part),
                 "parameter" => {
                     b.named_parameter(
@@ -297,7 +297,7 @@ fn function(b: &mut Builder, node: Node) -> ExprId {
                         .parameters
                         .last_mut()
                         .into_iter()
-                        .for_each(|parameter| parameter.form = Form::Optional);
+                        .for_each(|parameter| parameter.form = ParameterForm::Optional);
                 }
             }
         }
@@ -323,11 +323,11 @@ fn class(b: &mut Builder, node: Node) -> ExprId {
                 let (name, default) = (parameter.child("identifier"), parameter.after("="));
                 b.visit(default);
                 let is_rest = b.text(parameter.child("modifiers")).contains("vararg");
-                let form = if default.is_some() { Form::Optional } else { Form::Required };
+                let form = if default.is_some() { ParameterForm::Optional } else { ParameterForm::Required };
                 let held = b.parameter(
                     name,
                     declared_type(parameter),
-                    if is_rest { Form::Rest } else { form },
+                    if is_rest { ParameterForm::Rest } else { form },
                     ExprId::UNKNOWN,
                 );
                 b.in_parent(|b| b.variable(name, held, None));

@@ -11,7 +11,7 @@ mod python;
 mod rust;
 mod spelled;
 
-use super::builder::{Builder, Reader};
+use super::builder::{Builder, NodeVisitor};
 use super::facts::Facts;
 use super::model::ScopeKind;
 use crate::base::RepoPath;
@@ -26,7 +26,7 @@ pub fn read(path: &RepoPath, text: &str, recalled: Option<Outline>) -> Facts {
     else {
         return spelled::read(text, &Outline::of(path, text));
     };
-    let reader: Reader = match dialect {
+    let reader: NodeVisitor = match dialect {
         Dialect::CSharp => csharp::read,
         Dialect::EcmaScript => ecmascript::read,
         Dialect::Go => go::read,

@@ -2,7 +2,7 @@
 
 use crate::source::names::builder::{Argument, Builder, Held, Hint};
 use crate::source::names::model::{
-    BindingKind, Expr, ExprId, Form, LIST, Scope, ScopeId, ScopeKind, Step, Want,
+    BindingKind, Expr, ExprId, LIST, ParameterForm, Scope, ScopeId, ScopeKind, Step, Want,
 };
 use crate::source::outline::SyntaxNode as Node;
 
@@ -268,11 +268,11 @@ fn function(b: &mut Builder, node: Node, doc: &str, expected: ExprId) -> ExprId 
             let (name, default) = (parameter.field("name"), parameter.field("default_value"));
             b.visit(default);
             let form = if parameter.kind() == "variadic_parameter" {
-                Form::Rest
+                ParameterForm::Rest
             } else if default.is_some() {
-                Form::Optional
+                ParameterForm::Optional
             } else {
-                Form::Required
+                ParameterForm::Required
             };
             let mut held = b.parameter(name, parameter.field("type"), form, expected);
             if !held.is_annotated {

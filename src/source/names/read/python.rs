@@ -1,7 +1,9 @@
 //! Python. A name is in force throughout its function, and an assignment is its declaration.
 
 use crate::source::names::builder::{Argument, Builder, Held, Hint};
-use crate::source::names::model::{BindingKind, Expr, ExprId, Form, LIST, ScopeKind, Step, TUPLE, Want};
+use crate::source::names::model::{
+    BindingKind, Expr, ExprId, LIST, ParameterForm, ScopeKind, Step, TUPLE, Want,
+};
 use crate::source::outline::SyntaxNode as Node;
 
 pub fn read(b: &mut Builder, node: Node, hint: Hint) -> ExprId {
@@ -281,11 +283,11 @@ fn parameter(b: &mut Builder, node: Node, expected: ExprId, is_keyword: &mut boo
     // A default is worked out where the function is declared.
     b.in_parent(|b| _ = b.visit(default));
     if is_rest {
-        b.parameter(pattern.first(), node.field("type"), Form::Rest, ExprId::UNKNOWN);
+        b.parameter(pattern.first(), node.field("type"), ParameterForm::Rest, ExprId::UNKNOWN);
         let held = Held::inferred(b.library(if *is_keyword { "dict" } else { LIST }, Vec::new()));
         b.variable(pattern.first(), held, None);
     } else {
-        let form = if default.is_some() { Form::Optional } else { Form::Required };
+        let form = if default.is_some() { ParameterForm::Optional } else { ParameterForm::Required };
         b.named_parameter(Some(pattern), node.field("type"), form, expected);
     }
     b.here().parameters.last_mut().into_iter().for_each(|parameter| parameter.is_keyword = *is_keyword);

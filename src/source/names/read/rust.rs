@@ -2,7 +2,7 @@
 
 use crate::source::names::builder::{Argument, Builder, Held, Hint};
 use crate::source::names::model::{
-    BindingKind, Expr, ExprId, Form, LIST, ScopeKind, SiteRole, Step, TUPLE, Want,
+    BindingKind, Expr, ExprId, LIST, ParameterForm, ScopeKind, SiteRole, Step, TUPLE, Want,
 };
 use crate::source::outline::SyntaxNode as Node;
 
@@ -315,7 +315,7 @@ fn function(b: &mut Builder, node: Node, expected: ExprId) -> ExprId {
             let held = b.parameter(
                 bound,
                 declared,
-                if is_receiver { Form::Receiver } else { Form::Required },
+                if is_receiver { ParameterForm::Receiver } else { ParameterForm::Required },
                 expected,
             );
             if is_receiver {

@@ -6,8 +6,8 @@ use crate::base::words;
 use crate::source::names::builder::Builder;
 use crate::source::names::facts::Facts;
 use crate::source::names::model::{
-    Arguments, Binding, BindingKind, Expr, ExprId, Form, ImportPath, Parameter, Scope, ScopeId, ScopeKind,
-    Site, SiteRole,
+    Arguments, Binding, BindingKind, Expr, ExprId, ImportPath, Parameter, ParameterForm, Scope, ScopeId,
+    ScopeKind, Site, SiteRole,
 };
 use crate::source::outline::{Kind, Outline, Parse, Role, Symbol};
 
@@ -161,16 +161,16 @@ fn parameter(item: &str) -> Option<Parameter<'_>> {
     let name =
         item.split([':', '=']).next().and_then(|head| words::identifiers(head).last()).unwrap_or_default();
     let form = if ["self", "this"].contains(&name) || item.starts_with('&') {
-        Form::Receiver
+        ParameterForm::Receiver
     } else if item.starts_with('*') || item.contains("...") {
-        Form::Rest
+        ParameterForm::Rest
     } else if item.starts_with(['{', '[']) {
         // Dart lists its optional parameters in brackets.
-        Form::Rest
+        ParameterForm::Rest
     } else if item.replace("=>", "").contains('=') || item.contains("\\\\") {
-        Form::Optional
+        ParameterForm::Optional
     } else {
-        Form::Required
+        ParameterForm::Required
     };
     (item != "void").then_some(Parameter { name, form, ..Parameter::default() })
 }

@@ -5,7 +5,7 @@ use super::project::FileId;
 use super::resolver::Resolver;
 use super::value::{Bound, Module, Place, Query, Substitution, Value};
 use crate::source::names::model::{
-    Arguments, CALL_SIGNATURE, DEFAULT_EXPORT, ExprId, Form, Parameter, ScopeKind, Step, TUPLE, Want,
+    Arguments, CALL_SIGNATURE, DEFAULT_EXPORT, ExprId, Parameter, ParameterForm, ScopeKind, Step, TUPLE, Want,
 };
 use crate::source::names::signature::accepts;
 
@@ -68,8 +68,10 @@ impl<'r> Resolver<'r> {
 
     fn declared_parameter(&self, function: &Bound<'r>, position: usize) -> Value<'r> {
         let parameters = self.scope(function.place).parameters;
-        let listed: Vec<&Parameter> = parameters.iter().filter(|it| it.form != Form::Receiver).collect();
-        let rest = listed.iter().position(|it| it.form == Form::Rest).filter(|rest| *rest <= position);
+        let listed: Vec<&Parameter> =
+            parameters.iter().filter(|it| it.form != ParameterForm::Receiver).collect();
+        let rest =
+            listed.iter().position(|it| it.form == ParameterForm::Rest).filter(|rest| *rest <= position);
         let Some(parameter) = listed.get(rest.unwrap_or(position)) else { return Value::Nothing };
         let Some(rest) = rest else { return self.value_within(function, parameter.value) };
         let taken = self.value(function.place.file, parameter.value).map(|list| match list {
@@ -147,7 +149,9 @@ impl<'r> Resolver<'r> {
             return function.clone();
         }
         let mut given = Vec::new();
-        for (at, parameter) in scope.parameters.iter().filter(|it| it.form != Form::Receiver).enumerate() {
+        for (at, parameter) in
+            scope.parameters.iter().filter(|it| it.form != ParameterForm::Receiver).enumerate()
+        {
             let pattern = self.value_within(function, parameter.value);
             if has_generic(&pattern, 0) {
                 self.unify(&pattern, &argument(at), &mut given);

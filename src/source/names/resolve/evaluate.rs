@@ -125,12 +125,12 @@ impl<'r> Resolver<'r> {
             Value::LibraryMember(..) | Value::Unknown => generic.clone(),
             _ => match self.library_name(generic) {
                 Some(name) => match library::reading(name) {
-                    library::Reading::Union => Value::either(arguments.iter().cloned()),
-                    library::Reading::Same => arguments.first().cloned().unwrap_or_default(),
-                    library::Reading::Step(step) => {
+                    library::GenericRole::Union => Value::either(arguments.iter().cloned()),
+                    library::GenericRole::Same => arguments.first().cloned().unwrap_or_default(),
+                    library::GenericRole::Step(step) => {
                         arguments.first().map_or(Value::Unknown, |it| self.plain_step(it, step))
                     }
-                    library::Reading::Holder => Value::Library(name, arguments.into()),
+                    library::GenericRole::Holder => Value::Library(name, arguments.into()),
                 },
                 None => generic.clone(),
             },

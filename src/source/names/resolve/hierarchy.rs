@@ -9,7 +9,7 @@ use super::library;
 use super::project::FileId;
 use super::resolver::Resolver;
 use super::value::{Bound, Declaration, Place, Query, Value};
-use crate::source::names::model::{BindingKind, Form, ScopeKind, Want};
+use crate::source::names::model::{BindingKind, ParameterForm, ScopeKind, Want};
 use crate::source::outline::Dialect;
 
 /// A type is followed to no more ancestors than this.
@@ -104,7 +104,7 @@ impl<'r> Resolver<'r> {
             .is_some_and(|dialect| dialect.has_implicit_receiver() || dialect == Dialect::Go);
         let [own, inherited] = [member, base].map(|it| {
             self.scope_of(it)
-                .map(|scope| scope.parameters.iter().filter(|it| it.form != Form::Receiver).count())
+                .map(|scope| scope.parameters.iter().filter(|it| it.form != ParameterForm::Receiver).count())
         });
         // Go's `Flush()` is no `Flush() error`.
         let has_result = |it| self.scope_of(it).is_some_and(|scope| !scope.result_text.is_empty());

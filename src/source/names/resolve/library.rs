@@ -77,24 +77,24 @@ pub fn is_closed(name: &str) -> bool {
 }
 
 /// What a generic type of a library makes of its arguments.
-pub enum Reading {
+pub enum GenericRole {
     Union,
     Same,
     Step(Step),
     Holder,
 }
 
-pub fn reading(name: &str) -> Reading {
+pub fn reading(name: &str) -> GenericRole {
     match name {
-        "Union" => Reading::Union,
-        "Type" | "type" => Reading::Step(Step::Class),
-        "InstanceType" => Reading::Step(Step::Instance),
-        "ReturnType" => Reading::Step(Step::Result),
+        "Union" => GenericRole::Union,
+        "Type" | "type" => GenericRole::Step(Step::Class),
+        "InstanceType" => GenericRole::Step(Step::Instance),
+        "ReturnType" => GenericRole::Step(Step::Result),
         _ => {
             if is_in(TRANSPARENT, name) {
-                Reading::Same
+                GenericRole::Same
             } else {
-                Reading::Holder
+                GenericRole::Holder
             }
         }
     }

@@ -30,11 +30,10 @@ impl<'r> Resolver<'r> {
             };
             let own: Vec<_> =
                 namesakes.iter().filter(|it| it.binding.scope == id).filter(is_seen).copied().collect();
-            let own = match dialect.has_function_scope() {
-                true => {
-                    self.followed(reaching(own, (!is_deferred).then_some(at), id == ScopeId::FILE), query)
-                }
-                false => self.innermost(own, at, query),
+            let own = if dialect.has_function_scope() {
+                self.followed(reaching(own, (!is_deferred).then_some(at), id == ScopeId::FILE), query)
+            } else {
+                self.innermost(own, at, query)
             };
             if !own.is_empty() {
                 return own;
@@ -206,11 +205,14 @@ impl<'r> Resolver<'r> {
 
     /// Imports give way to what they import, and what the place cannot use is dropped.
     pub(super) fn followed(&self, declarations: Vec<Declaration<'r>>, query: Query<'r>) -> Meaning<'r> {
-        let follow = |it: Declaration<'r>| match is_import(&it.binding) {
-            true => self.once(it.file, Visit::Import(it.binding.at), it.name, || {
-                self.meaning(it.file, it.binding.value)
-            }),
-            false => Meaning::of([it], &Rc::default()),
+        let follow = |it: Declaration<'r>| {
+            if is_import(&it.binding) {
+                self.once(it.file, Visit::Import(it.binding.at), it.name, || {
+                    self.meaning(it.file, it.binding.value)
+                })
+            } else {
+                Meaning::of([it], &Rc::default())
+            }
         };
         let mut meaning: Meaning = declarations.into_iter().map(follow).collect();
         self.keep_wanted(&mut meaning, query, false);

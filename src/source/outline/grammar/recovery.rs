@@ -8,7 +8,7 @@ use crate::source::outline::lexical::lexer;
 use crate::source::outline::lexical::openers::Openers;
 use crate::source::outline::lexical::syntax::Syntax;
 use crate::source::outline::parse::Parse;
-use crate::source::outline::raw::{Declaration, RawOutline};
+use crate::source::outline::raw::{RawDeclaration, RawOutline};
 use crate::source::outline::span::{Span, covering, merge, slice};
 
 /// Error recovery can take `if (…) {` for a method.
@@ -52,8 +52,9 @@ pub fn add_declarations(
     keywords::read(text, span.clone(), syntax, KeywordStyle::BesideGrammar(openers), &mut lexed);
 
     let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', &text.as_bytes()[span.clone()]).collect();
-    let line =
-        |declaration: &Declaration| line_ends.partition_point(|end| span.start + end < declaration.name_at);
+    let line = |declaration: &RawDeclaration| {
+        line_ends.partition_point(|end| span.start + end < declaration.name_at)
+    };
     // Keywords see one declaration on a line, and the parser knows its name better.
     let first_on_line: HashMap<usize, usize> =
         parsed.iter().enumerate().rev().map(|(index, declaration)| (line(declaration), index)).collect();
@@ -70,9 +71,9 @@ pub fn add_declarations(
 }
 
 /// Where the parser has lost a type or a function, what stands indented inside it seems to have no parent.
-fn with_strays_placed(text: &str, mut declarations: Vec<Declaration>) -> Vec<Declaration> {
+fn with_strays_placed(text: &str, mut declarations: Vec<RawDeclaration>) -> Vec<RawDeclaration> {
     declarations.sort_by_key(|declaration| (declaration.span.start, declaration.name_at));
-    let mut placed: Vec<Declaration> = Vec::with_capacity(declarations.len());
+    let mut placed: Vec<RawDeclaration> = Vec::with_capacity(declarations.len());
     let mut open: Vec<usize> = Vec::new();
     for mut declaration in declarations {
         while open.pop_if(|outer| placed[*outer].span.end <= declaration.name_at).is_some() {}
@@ -95,7 +96,7 @@ fn with_strays_placed(text: &str, mut declarations: Vec<Declaration>) -> Vec<Dec
     placed
 }
 
-fn reconcile(text: &str, parsed: &mut Declaration, lexed: Declaration) {
+fn reconcile(text: &str, parsed: &mut RawDeclaration, lexed: RawDeclaration) {
     // An unclosed body swallows whatever follows it; the indentation knows better.
     if parsed.symbol.local
         && !lexed.symbol.local

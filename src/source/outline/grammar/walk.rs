@@ -7,7 +7,7 @@ use super::tree::Tree;
 use super::visibility::{Access, Candidate, Visibility};
 use crate::source::outline::lexical::lexer;
 use crate::source::outline::lexical::syntax::{self, Syntax};
-use crate::source::outline::raw::{Declaration, RawOutline};
+use crate::source::outline::raw::{RawDeclaration, RawOutline};
 use crate::source::outline::span::{Span, offset_in, slice, unquote};
 use crate::source::outline::{Kind, imports};
 
@@ -224,7 +224,7 @@ impl<'a> Walk<'a> {
             let kind = refine(kind, name, is_member, parent.is_some());
             let candidate = Candidate { name, kind, header: &header, access: scope.access, is_member };
 
-            let mut declaration = Declaration::new(name, kind, name_at, start..self.span(node).end);
+            let mut declaration = RawDeclaration::new(name, kind, name_at, start..self.span(node).end);
             let symbol = &mut declaration.symbol;
             symbol.public = is_export || !scope.local && self.visibility.is_public(candidate);
             symbol.test = scope.test || kind == Kind::Test || header.has_attribute(self.test_marks);

@@ -5,7 +5,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use super::nesting::Nesting;
 use crate::base::text;
 use crate::source::outline::Kind;
-use crate::source::outline::raw::{Declaration, RawOutline};
+use crate::source::outline::raw::{RawDeclaration, RawOutline};
 use crate::source::outline::span::{blank_out, offset_in};
 
 struct Heading {
@@ -23,7 +23,7 @@ fn record(headings: Vec<Heading>, length: usize, found: &mut RawOutline) -> Stri
         let title = text::clip(&title, 60);
         nesting.reach(usize::MAX, start, true, found);
         nesting.reach(level, start, false, found);
-        nesting.open(level, Declaration::new(&title, Kind::Heading, start, start..start), found);
+        nesting.open(level, RawDeclaration::new(&title, Kind::Heading, start, start..start), found);
         listed += &format!("{} {title}\n", "#".repeat(level));
     }
     nesting.reach(usize::MAX, length, true, found);

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::nesting::Nesting;
 use crate::base::words::is_identifier_char;
 use crate::source::outline::Kind;
-use crate::source::outline::raw::{Declaration, RawOutline};
+use crate::source::outline::raw::{RawDeclaration, RawOutline};
 use crate::source::outline::span::{blank_out, offset_in, slice};
 
 /// Deeper keys are data, and no help in finding one's way.
@@ -31,7 +31,7 @@ pub fn json(text: &str, found: &mut RawOutline) {
                     key.take().filter(|_| depth <= DEEPEST && found.declarations.len() < MOST_KEYS)
                 {
                     let name = slice(text, key).trim_matches(['"', '\'']);
-                    nesting.open(depth, Declaration::new(name, Kind::Key, key.start, key.clone()), found);
+                    nesting.open(depth, RawDeclaration::new(name, Kind::Key, key.start, key.clone()), found);
                 }
             }
             b'{' | b'[' => depth += 1,
@@ -67,7 +67,7 @@ fn by_line(text: &str, found: &mut RawOutline, mut read: impl FnMut(&str, usize)
         let has_room = nesting.depth() < DEEPEST && found.declarations.len() < MOST_KEYS;
         if let Some(key) = key.map(|key| key.trim().trim_matches(['"', '\''])).filter(|_| has_room) {
             let declaration =
-                Declaration::new(key, Kind::Key, offset_in(&code, key), start..start + statement.len());
+                RawDeclaration::new(key, Kind::Key, offset_in(&code, key), start..start + statement.len());
             nesting.open(depth, declaration, found);
         }
     }

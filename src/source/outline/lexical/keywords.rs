@@ -8,7 +8,7 @@ use super::syntax::Syntax;
 use super::{lexer, opening, powershell};
 use crate::base::words;
 use crate::source::outline::Kind;
-use crate::source::outline::raw::{Declaration, RawOutline};
+use crate::source::outline::raw::{RawDeclaration, RawOutline};
 use crate::source::outline::span::{Span, offset_in, slice};
 
 const HIDING: [&str; 6] = ["private", "fileprivate", "hidden", "local", "defp", "defn-"];
@@ -58,8 +58,9 @@ pub fn read(text: &str, span: Span, syntax: Syntax, dialect: KeywordStyle, found
     for (index, statement) in statements.iter().enumerate() {
         while blocks.pop_if(|(last, _)| *last < index).is_some() {}
         let depth = blocks.last().map_or(statement.indent, |(_, outer)| statement.indent.max(outer + 1));
-        let declared =
-            |parent: Option<&Declaration>| dialect.declaration_in(statement, parent.map(|it| it.symbol.kind));
+        let declared = |parent: Option<&RawDeclaration>| {
+            dialect.declaration_in(statement, parent.map(|it| it.symbol.kind))
+        };
         let goes_on = goes_on(statement.code, nesting.opened_at(depth, found)) && declared(None).is_none();
         nesting.reach(depth, offset + statement.span.end, goes_on, found);
         found.imports.extend(dialect.import_in(statement.code).map(str::to_owned));
@@ -67,7 +68,7 @@ pub fn read(text: &str, span: Span, syntax: Syntax, dialect: KeywordStyle, found
         let parent = nesting.parent(found);
         let Some((kind, name)) = declared(parent) else { continue };
         let name_at = offset + offset_in(&code, name);
-        let declaration = Declaration::new(name, kind, name_at, shift(&statement.span));
+        let declaration = RawDeclaration::new(name, kind, name_at, shift(&statement.span));
         let header = &statement.code[..offset_in(statement.code, name)];
         let Some(declaration) = placed(declaration, header, statement.indent, parent) else { continue };
         if let Some(last) = statement.block_end {
@@ -86,11 +87,11 @@ pub fn read(text: &str, span: Span, syntax: Syntax, dialect: KeywordStyle, found
 
 /// With its kind and visibility where it stands. `None` for a local value.
 fn placed(
-    mut declaration: Declaration,
+    mut declaration: RawDeclaration,
     header: &str,
     indent: usize,
-    parent: Option<&Declaration>,
-) -> Option<Declaration> {
+    parent: Option<&RawDeclaration>,
+) -> Option<RawDeclaration> {
     let parent = parent.map(|parent| &parent.symbol);
     let is_member = parent.is_some_and(|parent| parent.kind.is_type());
     let symbol = &mut declaration.symbol;
@@ -110,7 +111,7 @@ fn placed(
 }
 
 /// Whether a line still belongs to the declaration above it, though it is indented no further.
-fn goes_on(code: &str, above: Option<&Declaration>) -> bool {
+fn goes_on(code: &str, above: Option<&RawDeclaration>) -> bool {
     let word = words::identifiers(code).next().filter(|word| code.starts_with(word)).unwrap_or_default();
     let is_end = word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("end")) && !code.contains('=');
     // In Haskell and Elm, each equation below a signature begins with the function's name.

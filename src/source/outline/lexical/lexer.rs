@@ -1,6 +1,6 @@
 //! Finds comments and strings without a grammar, in one pass that no input can derail.
 
-use super::syntax::{Form, Mark, Place, Syntax};
+use super::syntax::{Mark, MarkForm, Place, Syntax};
 use crate::source::outline::raw::RawOutline;
 use crate::source::outline::span::Span;
 
@@ -111,10 +111,14 @@ impl<'a> Lexer<'a> {
             let token = self.read(mark, at);
             let may_be_code = matches!(
                 mark.form,
-                Form::Character | Form::Regex | Form::FencedString | Form::Heredoc | Form::DollarString
+                MarkForm::Character
+                    | MarkForm::Regex
+                    | MarkForm::FencedString
+                    | MarkForm::Heredoc
+                    | MarkForm::DollarString
             );
             if token.is_none() && !may_be_code {
-                let one_line = mark.form == Form::String || self.distrusts_quotes;
+                let one_line = mark.form == MarkForm::String || self.distrusts_quotes;
                 self.unclosed_until[index] = if one_line { self.line_end(at) } else { self.text.len() };
             }
             token
@@ -125,37 +129,37 @@ impl<'a> Lexer<'a> {
         let (inside, close) = (at + mark.open.len(), mark.close.as_bytes());
         let spans_lines = !self.distrusts_quotes;
         match mark.form {
-            Form::Code => Some(Token::Code(inside)),
-            Form::LineComment => Some(Token::Comment(at..self.line_end(at))),
-            Form::BlockComment => Some(Token::Comment(at..self.block_end(inside, close))),
-            Form::NestedComment => Some(Token::Comment(at..self.nested_end(inside, mark))),
-            Form::String => self.string_end(inside, close, BACKSLASH, false).map(Token::String),
-            Form::MultilineString => {
+            MarkForm::Code => Some(Token::Code(inside)),
+            MarkForm::LineComment => Some(Token::Comment(at..self.line_end(at))),
+            MarkForm::BlockComment => Some(Token::Comment(at..self.block_end(inside, close))),
+            MarkForm::NestedComment => Some(Token::Comment(at..self.nested_end(inside, mark))),
+            MarkForm::String => self.string_end(inside, close, BACKSLASH, false).map(Token::String),
+            MarkForm::MultilineString => {
                 self.string_end(inside, close, BACKSLASH, spans_lines).map(Token::String)
             }
-            Form::RawString => self.string_end(inside, close, None, spans_lines).map(Token::String),
-            Form::BacktickString => self.backtick_string_end(inside).map(Token::String),
-            Form::NestedString => self.nested_string_end(inside, close[0]).map(Token::String),
-            Form::LineString => Some(Token::String(self.line_end(at))),
-            Form::Heredoc => self.open_heredoc(inside, mark.open == "<<<").map(Token::Code),
-            Form::DollarString if self.unclosed_tags == MOST_UNCLOSED_TAGS => None,
-            Form::DollarString => {
+            MarkForm::RawString => self.string_end(inside, close, None, spans_lines).map(Token::String),
+            MarkForm::BacktickString => self.backtick_string_end(inside).map(Token::String),
+            MarkForm::NestedString => self.nested_string_end(inside, close[0]).map(Token::String),
+            MarkForm::LineString => Some(Token::String(self.line_end(at))),
+            MarkForm::Heredoc => self.open_heredoc(inside, mark.open == "<<<").map(Token::Code),
+            MarkForm::DollarString if self.unclosed_tags == MOST_UNCLOSED_TAGS => None,
+            MarkForm::DollarString => {
                 let tag_end = inside + self.word_length(inside);
                 let quote = self.text.get(at..=tag_end).filter(|quote| quote.ends_with(close))?;
                 let length = memchr::memmem::find(&self.text[tag_end + 1..], quote);
                 self.unclosed_tags += usize::from(length.is_none());
                 Some(Token::String(tag_end + 1 + length? + quote.len()))
             }
-            Form::Docstring => self.docstring(mark, at),
-            Form::Character => self.character_end(inside).map(Token::Code),
-            Form::FencedString => self.fenced(at),
-            Form::TaggedString => {
+            MarkForm::Docstring => self.docstring(mark, at),
+            MarkForm::Character => self.character_end(inside).map(Token::Code),
+            MarkForm::FencedString => self.fenced(at),
+            MarkForm::TaggedString => {
                 let length = self.text[inside..].iter().take(17).position(|&byte| byte == b'(')?;
                 let close = [b")", &self.text[inside..inside + length], close].concat();
                 self.string_end(inside, &close, None, spans_lines).map(Token::String)
             }
-            Form::Template => self.template(inside),
-            Form::Regex => self.regex_end(at).map(Token::Code),
+            MarkForm::Template => self.template(inside),
+            MarkForm::Regex => self.regex_end(at).map(Token::Code),
         }
     }
 

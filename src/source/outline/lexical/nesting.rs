@@ -1,6 +1,6 @@
 //! Extents and parents from indentation, or from any other depth.
 
-use crate::source::outline::raw::{Declaration, RawOutline};
+use crate::source::outline::raw::{RawDeclaration, RawOutline};
 
 /// The declarations that are still open, each of which ends before the next line that is indented
 /// no further than itself.
@@ -31,12 +31,12 @@ impl Nesting {
         self.open.len()
     }
 
-    pub fn parent<'a>(&self, found: &'a RawOutline) -> Option<&'a Declaration> {
+    pub fn parent<'a>(&self, found: &'a RawOutline) -> Option<&'a RawDeclaration> {
         self.open.last().map(|&(_, index)| &found.declarations[index])
     }
 
     /// The open declaration that has this depth.
-    pub fn opened_at<'a>(&self, indent: usize, found: &'a RawOutline) -> Option<&'a Declaration> {
+    pub fn opened_at<'a>(&self, indent: usize, found: &'a RawOutline) -> Option<&'a RawDeclaration> {
         self.open
             .iter()
             .rfind(|(depth, _)| *depth <= indent)
@@ -44,7 +44,7 @@ impl Nesting {
             .map(|&(_, index)| &found.declarations[index])
     }
 
-    pub fn open(&mut self, indent: usize, mut declaration: Declaration, found: &mut RawOutline) {
+    pub fn open(&mut self, indent: usize, mut declaration: RawDeclaration, found: &mut RawOutline) {
         declaration.symbol.parent = self.parent(found).map(|parent| parent.symbol.name.clone());
         self.open.push((indent, found.declarations.len()));
         found.declarations.push(declaration);

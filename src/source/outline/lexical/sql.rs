@@ -4,7 +4,7 @@ use super::lexer;
 use super::syntax::{self, Syntax};
 use crate::base::words::is_identifier_char;
 use crate::source::outline::Kind;
-use crate::source::outline::raw::{Declaration, RawOutline};
+use crate::source::outline::raw::{RawDeclaration, RawOutline};
 use crate::source::outline::span::{Span, blank_out, offset_in, slice};
 
 /// Each list of words is separated by spaces.
@@ -167,7 +167,7 @@ impl<'a> Script<'a> {
             found.bodies.push(self.tokens[opening.after - 1].end()..span.end);
         }
         let mut declaration =
-            Declaration::new(opening.name, opening.kind, offset_in(self.code, opening.name), span);
+            RawDeclaration::new(opening.name, opening.kind, offset_in(self.code, opening.name), span);
         declaration.symbol.parent = opening.schema.map(str::to_owned);
         declaration.symbol.guessed_end = end.is_guess;
         found.declarations.push(declaration);

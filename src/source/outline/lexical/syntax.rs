@@ -19,7 +19,7 @@ pub enum Place {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum MarkForm {
     LineComment,
     BlockComment,
     NestedComment,
@@ -57,34 +57,34 @@ pub enum Form {
 pub struct Mark {
     pub open: &'static str,
     pub close: &'static str,
-    pub form: Form,
+    pub form: MarkForm,
     pub place: Place,
 }
 
 /// The first mark that fits wins, so a longer one comes before its prefix.
 pub type Syntax = &'static [Mark];
 
-const fn pair(form: Form, open: &'static str, close: &'static str) -> Mark {
+const fn pair(form: MarkForm, open: &'static str, close: &'static str) -> Mark {
     Mark { open, close, form, place: Place::Anywhere }
 }
 
 const fn line(open: &'static str) -> Mark {
-    pair(Form::LineComment, open, "")
+    pair(MarkForm::LineComment, open, "")
 }
 
 const fn block(open: &'static str, close: &'static str) -> Mark {
-    pair(Form::BlockComment, open, close)
+    pair(MarkForm::BlockComment, open, close)
 }
 
 const fn nested(open: &'static str, close: &'static str) -> Mark {
-    pair(Form::NestedComment, open, close)
+    pair(MarkForm::NestedComment, open, close)
 }
 
 const fn bracketed(open: &'static str, close: &'static str) -> Mark {
-    pair(Form::NestedString, open, close).at(Place::Term)
+    pair(MarkForm::NestedString, open, close).at(Place::Term)
 }
 
-const fn quote(form: Form, mark: &'static str) -> Mark {
+const fn quote(form: MarkForm, mark: &'static str) -> Mark {
     pair(form, mark, mark)
 }
 
@@ -100,38 +100,38 @@ const HASH: Mark = line("#");
 const SPACED_HASH: Mark = HASH.at(Place::WordStart);
 const DASHES: Mark = line("--");
 const TAG: Mark = block("<!--", "-->");
-const DOUBLE: Mark = quote(Form::String, "\"");
-const SINGLE: Mark = quote(Form::String, "'");
+const DOUBLE: Mark = quote(MarkForm::String, "\"");
+const SINGLE: Mark = quote(MarkForm::String, "'");
 const LOOSE_SINGLE: Mark = SINGLE.at(Place::OutsideWord);
-const CHARACTER: Mark = quote(Form::Character, "'");
-const TRIPLE: Mark = quote(Form::MultilineString, "\"\"\"");
-const TRIPLE_SINGLE: Mark = quote(Form::MultilineString, "'''");
+const CHARACTER: Mark = quote(MarkForm::Character, "'");
+const TRIPLE: Mark = quote(MarkForm::MultilineString, "\"\"\"");
+const TRIPLE_SINGLE: Mark = quote(MarkForm::MultilineString, "'''");
 const SHEBANG: Mark = line("#!/").at(Place::Margin);
-const TEMPLATE: Mark = quote(Form::Template, "`");
-const HEREDOC: Mark = pair(Form::Heredoc, "<<", "");
-const LONG_DOUBLE: Mark = quote(Form::MultilineString, "\"");
-const URL: Mark = pair(Form::Code, "://", "");
+const TEMPLATE: Mark = quote(MarkForm::Template, "`");
+const HEREDOC: Mark = pair(MarkForm::Heredoc, "<<", "");
+const LONG_DOUBLE: Mark = quote(MarkForm::MultilineString, "\"");
+const URL: Mark = pair(MarkForm::Code, "://", "");
 
 pub const NONE: Syntax = &[];
 pub const RUST: Syntax = &[
     SLASHES,
     nested("/*", "*/"),
-    pair(Form::FencedString, "r", "\""),
-    quote(Form::MultilineString, "\""),
+    pair(MarkForm::FencedString, "r", "\""),
+    quote(MarkForm::MultilineString, "\""),
     CHARACTER,
 ];
 pub const PYTHON: Syntax =
-    &[HASH, quote(Form::Docstring, "\"\"\""), quote(Form::Docstring, "'''"), DOUBLE, SINGLE];
+    &[HASH, quote(MarkForm::Docstring, "\"\"\""), quote(MarkForm::Docstring, "'''"), DOUBLE, SINGLE];
 pub const JAVASCRIPT: Syntax =
-    &[SLASHES, STARS, SHEBANG, DOUBLE, LOOSE_SINGLE, TEMPLATE, quote(Form::Regex, "/")];
-pub const GO: Syntax = &[SLASHES, STARS, DOUBLE, CHARACTER, quote(Form::RawString, "`")];
-pub const C: Syntax = &[SLASHES, STARS, pair(Form::TaggedString, "R\"", "\""), DOUBLE, CHARACTER];
+    &[SLASHES, STARS, SHEBANG, DOUBLE, LOOSE_SINGLE, TEMPLATE, quote(MarkForm::Regex, "/")];
+pub const GO: Syntax = &[SLASHES, STARS, DOUBLE, CHARACTER, quote(MarkForm::RawString, "`")];
+pub const C: Syntax = &[SLASHES, STARS, pair(MarkForm::TaggedString, "R\"", "\""), DOUBLE, CHARACTER];
 pub const JAVA: Syntax = &[SLASHES, STARS, TRIPLE, DOUBLE, CHARACTER];
 pub const C_SHARP: Syntax = &[
     SLASHES,
     STARS,
-    quote(Form::RawString, "\"\"\""),
-    pair(Form::RawString, "@\"", "\""),
+    quote(MarkForm::RawString, "\"\"\""),
+    pair(MarkForm::RawString, "@\"", "\""),
     DOUBLE,
     CHARACTER,
 ];
@@ -140,25 +140,26 @@ pub const RUBY: Syntax = &[block("=begin", "\n=end").at(Place::Margin), HASH, HE
 pub const KOTLIN: Syntax =
     &[SLASHES, nested("/*", "*/"), SHEBANG, TRIPLE, TRIPLE_SINGLE, DOUBLE, LOOSE_SINGLE];
 pub const BRACES: Syntax = &[SLASHES, STARS, SHEBANG, TRIPLE, TRIPLE_SINGLE, DOUBLE, LOOSE_SINGLE];
-pub const ZIG: Syntax = &[SLASHES, pair(Form::LineString, "\\\\", ""), DOUBLE, CHARACTER];
+pub const ZIG: Syntax = &[SLASHES, pair(MarkForm::LineString, "\\\\", ""), DOUBLE, CHARACTER];
 pub const GLEAM: Syntax = &[SLASHES, LONG_DOUBLE];
 pub const PHP: Syntax = &[
     SLASHES,
     STARS,
     TAG,
-    pair(Form::Code, "#[", ""),
+    pair(MarkForm::Code, "#[", ""),
     HASH,
-    pair(Form::Heredoc, "<<<", ""),
+    pair(MarkForm::Heredoc, "<<<", ""),
     DOUBLE,
     LOOSE_SINGLE,
 ];
 pub const HCL: Syntax = &[SLASHES, STARS, HASH, HEREDOC, DOUBLE];
-pub const NIX: Syntax = &[STARS, SPACED_HASH, quote(Form::RawString, "''"), LONG_DOUBLE];
-pub const SHELL: Syntax = &[SPACED_HASH, pair(Form::Code, "<<<", ""), HEREDOC, DOUBLE, LOOSE_SINGLE];
+pub const NIX: Syntax = &[STARS, SPACED_HASH, quote(MarkForm::RawString, "''"), LONG_DOUBLE];
+pub const SHELL: Syntax = &[SPACED_HASH, pair(MarkForm::Code, "<<<", ""), HEREDOC, DOUBLE, LOOSE_SINGLE];
 pub const SPACED_HASHES: Syntax = &[SPACED_HASH, DOUBLE, LOOSE_SINGLE];
-pub const FISH: Syntax = &[pair(Form::Code, "\\\"", ""), SPACED_HASH, LONG_DOUBLE, LOOSE_SINGLE];
-pub const R: Syntax = &[HASH, LONG_DOUBLE, quote(Form::MultilineString, "'"), quote(Form::String, "`")];
-pub const HASHES: Syntax = &[pair(Form::Code, "\\#", ""), HASH, DOUBLE, LOOSE_SINGLE];
+pub const FISH: Syntax = &[pair(MarkForm::Code, "\\\"", ""), SPACED_HASH, LONG_DOUBLE, LOOSE_SINGLE];
+pub const R: Syntax =
+    &[HASH, LONG_DOUBLE, quote(MarkForm::MultilineString, "'"), quote(MarkForm::String, "`")];
+pub const HASHES: Syntax = &[pair(MarkForm::Code, "\\#", ""), HASH, DOUBLE, LOOSE_SINGLE];
 pub const PERL: Syntax = &[
     block("=pod", "\n=cut").at(Place::Margin),
     block("=head", "\n=cut").at(Place::Margin),
@@ -167,7 +168,7 @@ pub const PERL: Syntax = &[
     block("=begin", "\n=cut").at(Place::Margin),
     block("=encoding", "\n=cut").at(Place::Margin),
     block("__END__", "\0").at(Place::Margin),
-    pair(Form::Code, "$#", ""),
+    pair(MarkForm::Code, "$#", ""),
     HASH,
     HEREDOC,
     bracketed("q{", "}"),
@@ -176,23 +177,23 @@ pub const PERL: Syntax = &[
     bracketed("q(", ")"),
     bracketed("qq(", ")"),
     bracketed("qw(", ")"),
-    pair(Form::String, "=~ /", "/"),
-    pair(Form::String, "=~ m/", "/"),
-    pair(Form::String, "=~ s/", "/"),
+    pair(MarkForm::String, "=~ /", "/"),
+    pair(MarkForm::String, "=~ m/", "/"),
+    pair(MarkForm::String, "=~ s/", "/"),
     LONG_DOUBLE.at(Place::Value),
-    quote(Form::MultilineString, "'").at(Place::Value),
+    quote(MarkForm::MultilineString, "'").at(Place::Value),
     DOUBLE,
     LOOSE_SINGLE,
 ];
 pub const POWERSHELL: Syntax = &[
     block("<#", "#>"),
     SPACED_HASH,
-    pair(Form::RawString, "@\"", "\n\"@"),
-    pair(Form::RawString, "@'", "\n'@"),
-    pair(Form::Code, "`\"", ""),
-    pair(Form::Code, "`'", ""),
-    quote(Form::BacktickString, "\""),
-    quote(Form::RawString, "'").at(Place::OutsideWord),
+    pair(MarkForm::RawString, "@\"", "\n\"@"),
+    pair(MarkForm::RawString, "@'", "\n'@"),
+    pair(MarkForm::Code, "`\"", ""),
+    pair(MarkForm::Code, "`'", ""),
+    quote(MarkForm::BacktickString, "\""),
+    quote(MarkForm::RawString, "'").at(Place::OutsideWord),
 ];
 pub const BATCH: Syntax = &[
     line("::").at(Place::LineStart),
@@ -218,16 +219,16 @@ pub const ELIXIR: Syntax = &[
     LOOSE_SINGLE,
 ];
 pub const JULIA: Syntax =
-    &[nested("#=", "=#"), HASH, quote(Form::Docstring, "\"\"\""), LONG_DOUBLE, CHARACTER];
+    &[nested("#=", "=#"), HASH, quote(MarkForm::Docstring, "\"\"\""), LONG_DOUBLE, CHARACTER];
 pub const NIM: Syntax = &[nested("#[", "]#"), HASH, TRIPLE, DOUBLE, CHARACTER];
 pub const COFFEE: Syntax = &[block("###\n", "###"), HASH, TRIPLE, TRIPLE_SINGLE, DOUBLE, LOOSE_SINGLE];
 pub const CMAKE: Syntax = &[
     block("#[[", "]]"),
     block("#[=[", "]=]"),
     HASH,
-    pair(Form::RawString, "[[", "]]"),
-    pair(Form::RawString, "[=[", "]=]"),
-    pair(Form::Code, "\\\"", ""),
+    pair(MarkForm::RawString, "[[", "]]"),
+    pair(MarkForm::RawString, "[=[", "]=]"),
+    pair(MarkForm::Code, "\\\"", ""),
     LONG_DOUBLE,
 ];
 pub const LUA: Syntax = &[
@@ -236,7 +237,7 @@ pub const LUA: Syntax = &[
     block("--[==[", "]==]"),
     DASHES,
     SHEBANG,
-    pair(Form::RawString, "[[", "]]"),
+    pair(MarkForm::RawString, "[[", "]]"),
     DOUBLE,
     SINGLE,
 ];
@@ -244,31 +245,43 @@ pub const SQL: Syntax = &[
     DASHES,
     STARS,
     line("# ").at(Place::WordStart),
-    pair(Form::MultilineString, "E'", "'").at(Place::OutsideWord),
-    quote(Form::RawString, "'"),
-    quote(Form::DollarString, "$").at(Place::OutsideWord),
+    pair(MarkForm::MultilineString, "E'", "'").at(Place::OutsideWord),
+    quote(MarkForm::RawString, "'"),
+    quote(MarkForm::DollarString, "$").at(Place::OutsideWord),
     DOUBLE,
-    quote(Form::String, "`"),
-    pair(Form::String, "[", "]"),
+    quote(MarkForm::String, "`"),
+    pair(MarkForm::String, "[", "]"),
 ];
-pub const MYSQL: Syntax =
-    &[DASHES, STARS, SPACED_HASH, quote(Form::MultilineString, "'"), LONG_DOUBLE, quote(Form::String, "`")];
+pub const MYSQL: Syntax = &[
+    DASHES,
+    STARS,
+    SPACED_HASH,
+    quote(MarkForm::MultilineString, "'"),
+    LONG_DOUBLE,
+    quote(MarkForm::String, "`"),
+];
 pub const HASKELL: Syntax = &[nested("{-", "-}"), DASHES, TRIPLE, DOUBLE, CHARACTER];
 pub const ADA: Syntax = &[DASHES, STARS, DOUBLE, CHARACTER];
 pub const ML: Syntax =
-    &[pair(Form::Code, "(*)", ""), nested("(*", "*)"), SLASHES, TRIPLE, LONG_DOUBLE, CHARACTER];
+    &[pair(MarkForm::Code, "(*)", ""), nested("(*", "*)"), SLASHES, TRIPLE, LONG_DOUBLE, CHARACTER];
 pub const PASCAL: Syntax = &[block("(*", "*)"), block("{", "}"), SLASHES, SINGLE];
-pub const LISP: Syntax = &[nested("#|", "|#"), line(";"), quote(Form::Docstring, "\"")];
-pub const PERCENT: Syntax = &[pair(Form::Code, "\\%", ""), block("%{\n", "%}"), line("%"), DOUBLE];
-pub const ERLANG: Syntax =
-    &[pair(Form::Code, "$\"", ""), pair(Form::Code, "$%", ""), line("%"), TRIPLE, LONG_DOUBLE, SINGLE];
+pub const LISP: Syntax = &[nested("#|", "|#"), line(";"), quote(MarkForm::Docstring, "\"")];
+pub const PERCENT: Syntax = &[pair(MarkForm::Code, "\\%", ""), block("%{\n", "%}"), line("%"), DOUBLE];
+pub const ERLANG: Syntax = &[
+    pair(MarkForm::Code, "$\"", ""),
+    pair(MarkForm::Code, "$%", ""),
+    line("%"),
+    TRIPLE,
+    LONG_DOUBLE,
+    SINGLE,
+];
 pub const FORTRAN: Syntax = &[line("!"), DOUBLE, SINGLE];
 pub const BASIC: Syntax = &[line("'"), line("REM ").at(Place::WordStart), DOUBLE];
 pub const VIM: Syntax = &[line("\"").at(Place::LineStart), line("\" ").at(Place::WordStart), DOUBLE, SINGLE];
 pub const ASSEMBLY: Syntax = &[SLASHES, STARS, line(";"), line("# "), line("@ "), DOUBLE];
 pub const CSS: Syntax = &[STARS, URL, line("//").at(Place::WordStart), DOUBLE, LOOSE_SINGLE];
 pub const JSON: Syntax = &[SLASHES, STARS, DOUBLE, SINGLE];
-pub const TOML: Syntax = &[HASH, TRIPLE, quote(Form::RawString, "'''"), DOUBLE, SINGLE];
+pub const TOML: Syntax = &[HASH, TRIPLE, quote(MarkForm::RawString, "'''"), DOUBLE, SINGLE];
 pub const INI: Syntax = &[SPACED_HASH, line(";").at(Place::WordStart), line("! ").at(Place::LineStart)];
 pub const XML: Syntax = &[TAG];
 /// HTML and the template languages that are written inside it.

@@ -1,7 +1,7 @@
 //! Auto-refresh: tells a [`Refresher`] of scans and of time, and waits for the user's dialogs.
 
 use super::PactingMsg;
-use crate::live::{EDIT_PAUSE, Holds, Mandate, Refresher, Step};
+use crate::live::{EDIT_PAUSE, Holds, Mandate, RefreshStep, Refresher};
 use crate::map::index::Map;
 use crate::map::pact::Options;
 use crate::views::workbench::app;
@@ -54,9 +54,9 @@ impl Auto {
         });
         let holds = self.holds.value().filter(|_| !self.holds.is_pending())?;
         match self.refresher.next(&file_tree.map, holds) {
-            Step::Pact(options) => return Some(*options),
-            Step::Held(hold) => context.say(format!("Auto-refresh waits: {hold}.")),
-            Step::Idle => {}
+            RefreshStep::Pact(options) => return Some(*options),
+            RefreshStep::Held(hold) => context.say(format!("Auto-refresh waits: {hold}.")),
+            RefreshStep::Idle => {}
         }
         self.examined = Some(file_tree.scan);
         None

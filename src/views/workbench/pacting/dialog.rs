@@ -2,7 +2,7 @@
 
 use super::auto::Auto;
 use super::sampling::Sampling;
-use super::setup::{self, Outcome, Setup};
+use super::setup::{self, Setup, SetupOutcome};
 use super::{Detour, Order, Pacting, Proposal, Question, WAYS, cap, has_paid_lines};
 use crate::base::{RepoPath, Result};
 use crate::map::index::Way;
@@ -77,7 +77,7 @@ impl Pacting {
 
     fn answer_detour(&mut self, action: Action, context: &mut Context) {
         let stays = match &mut self.detour {
-            Some(Detour::Setup(setup)) => matches!(setup.act(action, context), Outcome::Stay),
+            Some(Detour::Setup(setup)) => matches!(setup.act(action, context), SetupOutcome::Stay),
             Some(Detour::Sampling(sampling)) => sampling.act(action),
             None => false,
         };

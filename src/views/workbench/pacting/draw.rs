@@ -96,9 +96,10 @@ impl Pacting {
 
     /// Which lines a model is to write, and the key that changes that.
     fn reach_line(&self, context: &Context) -> Line {
-        let (chosen, other) = match self.proposal.stale_only {
-            true => ("only what is stale", "all"),
-            false => ("every built-in line", "only what is stale"),
+        let (chosen, other) = if self.proposal.stale_only {
+            ("only what is stale", "all")
+        } else {
+            ("every built-in line", "only what is stale")
         };
         let switch = format!("  ({}: {other})", context.keys.spell(Action::StaleOnly));
         Line::labelled("Rewrites", LABEL).and(Tone::Strong, chosen).and(Tone::Muted, switch)

@@ -194,10 +194,10 @@ impl Pacting {
 
     pub fn sync(&mut self, context: &mut Context, run: &mut RunPane) {
         if context.file_tree.is_some() && std::mem::take(&mut self.awaits_auto) {
-            match has_paid_lines(context) {
-                true => context
-                    .warn("`auto_refresh` never replaces a model's lines unasked; use its key".to_owned()),
-                false => self.auto = Some(Auto::builtin()),
+            if has_paid_lines(context) {
+                context.warn("`auto_refresh` never replaces a model's lines unasked; use its key".to_owned())
+            } else {
+                self.auto = Some(Auto::builtin())
             }
         }
         if context.dialog.is_none() && self.asking.take() == Some(Question::Cap) {

@@ -39,7 +39,7 @@ pub struct Tested {
 /// The describers after a save, and the name of the profile that it added.
 pub type Saved = (Vec<DescriberChoice>, String);
 
-pub enum Outcome {
+pub enum SetupOutcome {
     Stay,
     Leave,
 }
@@ -147,12 +147,12 @@ impl Setup {
         }
     }
 
-    pub fn act(&mut self, action: Action, context: &mut Context) -> Outcome {
+    pub fn act(&mut self, action: Action, context: &mut Context) -> SetupOutcome {
         if matches!(action, Action::Back | Action::No | Action::Quit) {
-            let Some(earlier) = self.earlier.pop() else { return Outcome::Leave };
+            let Some(earlier) = self.earlier.pop() else { return SetupOutcome::Leave };
             self.start_afresh(context);
             self.step = earlier;
-            return Outcome::Stay;
+            return SetupOutcome::Stay;
         }
         let next = match &mut self.step {
             Step::Server { fields, at, fault } => fill_in(fields, at, fault, action),
@@ -183,7 +183,7 @@ impl Setup {
             self.start_afresh(context);
             self.earlier.push(std::mem::replace(&mut self.step, next));
         }
-        Outcome::Stay
+        SetupOutcome::Stay
     }
 
     /// A request that hangs must not hold up the next step.

@@ -9,7 +9,7 @@ use super::{Hints, Pane, Target};
 use crate::base::{Error, RepoPath, Result, text};
 use crate::map::index::Snapshot;
 use crate::search::route::Hit;
-use crate::views::workbench::context::{Context, Focus, Lit};
+use crate::views::workbench::context::{Badges, Context, Focus};
 use crate::views::workbench::effect::Tools;
 use crate::views::workbench::effect::{Lane, Remote, Reply};
 use crate::views::workbench::export::Export;
@@ -41,7 +41,7 @@ pub struct AskPane {
     browser: Browser,
     /// Which of the selected hit's symbols the preview and the editor go to.
     symbol: usize,
-    lit: Lit,
+    lit: Badges,
 }
 
 impl AskPane {
@@ -52,7 +52,7 @@ impl AskPane {
             preview: Remote::new(Lane::Preview),
             browser: Browser::default(),
             symbol: 0,
-            lit: Lit::default(),
+            lit: Badges::default(),
         }
     }
 
@@ -113,9 +113,10 @@ impl AskPane {
         let task = self.task();
         Export::new("the hits", move |tools| {
             let hits = find_hits(tools, &tools.snapshot()?, task.trim())?;
-            match hits.is_empty() {
-                true => Err(Error::input("no file matches, so nothing was copied; try other words")),
-                false => Ok(hits.iter().map(Hit::to_string).collect::<Vec<_>>().join("\n")),
+            if hits.is_empty() {
+                Err(Error::input("no file matches, so nothing was copied; try other words"))
+            } else {
+                Ok(hits.iter().map(Hit::to_string).collect::<Vec<_>>().join("\n"))
             }
         })
     }
@@ -288,7 +289,7 @@ impl Pane for AskPane {
         self.task.is_empty()
     }
 
-    fn lit(&self) -> Lit {
+    fn lit(&self) -> Badges {
         Arc::clone(&self.lit)
     }
 }

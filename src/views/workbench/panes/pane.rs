@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use crate::views::workbench::context::{Context, Lit};
+use crate::views::workbench::context::{Badges, Context};
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::target::Target;
 use crate::views::workbench::widgets::{Canvas, Field, Pointer};
@@ -52,7 +52,7 @@ pub trait Pane {
         false
     }
 
-    fn lit(&self) -> Lit {
-        Lit::default()
+    fn lit(&self) -> Badges {
+        Badges::default()
     }
 }

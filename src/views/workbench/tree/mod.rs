@@ -10,7 +10,7 @@ use foldhash::HashSet;
 
 use self::filter::Matches;
 use super::app::Msg;
-use super::context::{Context, Focus, Lit, Typing};
+use super::context::{Badges, Context, Focus, Typing};
 use super::effect::{Lane, Remote, Reply};
 use super::file_tree::{FileTree, Node};
 use super::grades::Grades;
@@ -40,7 +40,7 @@ pub struct Tree {
     closed_while_narrowed: HashSet<RepoPath>,
     /// A selection from elsewhere, which shows through closed directories as lit files do.
     revealed: Option<RepoPath>,
-    lit: Lit,
+    lit: Badges,
     /// The file tree that `rows` point into. Under a filter it is the one that the filter last ran on.
     file_tree: Option<Arc<FileTree>>,
     rows: Vec<usize>,
@@ -62,7 +62,7 @@ impl Tree {
             opened: HashSet::default(),
             closed_while_narrowed: HashSet::default(),
             revealed: None,
-            lit: Lit::default(),
+            lit: Badges::default(),
             file_tree: None,
             rows: Vec::new(),
             list: List::default(),
@@ -71,7 +71,7 @@ impl Tree {
     }
 
     /// Brings the rows up to date with the context, and the cursor with the selection.
-    pub fn sync(&mut self, context: &mut Context, lit: Lit) {
+    pub fn sync(&mut self, context: &mut Context, lit: Badges) {
         let Some(newest) = context.file_tree.clone() else { return };
         let (pattern, searched) = (self.filter.text(), Arc::clone(&newest));
         let is_regraded = self.keeping == Keeping::NamesDrift && !Arc::ptr_eq(&self.grades, &context.grades);
@@ -164,9 +164,10 @@ impl Tree {
 
     fn is_open(&self, node: &Node) -> bool {
         node.is_directory
-            && match self.is_narrowed() {
-                true => !self.closed_while_narrowed.contains(&node.path),
-                false => self.opened.contains(&node.path),
+            && if self.is_narrowed() {
+                !self.closed_while_narrowed.contains(&node.path)
+            } else {
+                self.opened.contains(&node.path)
             }
     }
 

@@ -8,7 +8,7 @@ use super::line::width;
 use super::{Finder, Line, cells, take_left, take_top};
 use crate::base::Error;
 use crate::views::workbench::keymap::{Action, Keymap};
-use crate::views::workbench::theme::{Ground, Theme, Tone};
+use crate::views::workbench::theme::{Background, Theme, Tone};
 
 /// From this width a list and its detail stand side by side.
 const WIDE: u16 = 110;
@@ -49,10 +49,10 @@ impl<'a> Canvas<'a> {
 
     pub fn clear(&mut self, area: Rect) {
         Clear.render(area, self.buffer);
-        self.buffer.set_style(area, self.theme.ground(Ground::Page).patch(self.theme.style(Tone::Text)));
+        self.buffer.set_style(area, self.theme.ground(Background::Page).patch(self.theme.style(Tone::Text)));
     }
 
-    pub fn shade(&mut self, area: Rect, ground: Ground) {
+    pub fn shade(&mut self, area: Rect, ground: Background) {
         self.buffer.set_style(area, self.theme.ground(ground));
     }
 
@@ -82,7 +82,7 @@ impl<'a> Canvas<'a> {
         for found in finder.pattern.find_iter(&text) {
             let x = area.x.saturating_add(cells(width(&text[..found.start()])));
             let place = Rect::new(x, area.y, cells(width(found.as_str())), 1);
-            self.buffer.set_style(place.intersection(area), self.theme.ground(Ground::Match));
+            self.buffer.set_style(place.intersection(area), self.theme.ground(Background::Match));
         }
     }
 

@@ -11,7 +11,7 @@ use super::{Document, Line};
 use crate::base::RepoPath;
 use crate::source::outline::Language;
 use crate::views::workbench::target::Target;
-use crate::views::workbench::theme::{Ground, Tone};
+use crate::views::workbench::theme::{Background, Tone};
 
 /// Longer lines are not compared word by word.
 const LONGEST_COMPARED: usize = 1000;
@@ -135,8 +135,8 @@ impl<'a> Diff<'a> {
                     continue;
                 }
                 RowKind::Same => (&new, row.new, new_rows, Tone::Border, None),
-                RowKind::Added => (&new, row.new, new_rows, Tone::Fresh, Some(Ground::Added)),
-                RowKind::Removed => (&old, row.old, old_rows, Tone::Error, Some(Ground::Removed)),
+                RowKind::Added => (&new, row.new, new_rows, Tone::Fresh, Some(Background::Added)),
+                RowKind::Removed => (&old, row.old, old_rows, Tone::Error, Some(Background::Removed)),
             };
             old_rows += usize::from(row.kind != RowKind::Added);
             new_rows += usize::from(row.kind != RowKind::Removed);

@@ -6,7 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::{RepoPath, text};
-use crate::views::workbench::theme::{Ground, Tone};
+use crate::views::workbench::theme::{Background, Tone};
 
 const TAB: &str = "    ";
 /// A part that is set at the right edge is left out before the line itself gets less than this.
@@ -64,7 +64,7 @@ pub struct Line {
     flow: Flow,
     /// The span that loses its start before anything else is cut: the directories of a path.
     yielding: Option<usize>,
-    ground: Option<Ground>,
+    ground: Option<Background>,
 }
 
 impl Line {
@@ -137,11 +137,11 @@ impl Line {
     }
 
     /// What a text draws behind all of the line's rows.
-    pub fn on(self, ground: Option<Ground>) -> Self {
+    pub fn on(self, ground: Option<Background>) -> Self {
         Self { ground, ..self }
     }
 
-    pub fn ground(&self) -> Option<Ground> {
+    pub fn ground(&self) -> Option<Background> {
         self.ground
     }
 

@@ -4,7 +4,7 @@ use ratatui::layout::{Margin, Position, Rect};
 
 use super::{Canvas, Line, take_top};
 use crate::views::workbench::keymap::Action;
-use crate::views::workbench::theme::Ground;
+use crate::views::workbench::theme::Background;
 
 /// Rows kept in sight beyond the cursor.
 const LOOKAHEAD: usize = 2;
@@ -70,7 +70,7 @@ impl List {
             let place = take_top(&mut area, N);
             place.rows().zip(item(number)).for_each(|(row, line)| canvas.row(row, &line));
             if number == self.at {
-                let ground = if canvas.focused { Ground::Selected } else { Ground::Resting };
+                let ground = if canvas.focused { Background::Selected } else { Background::Resting };
                 canvas.shade(place.outer(Margin::new(1, 0)), ground);
             }
         }

@@ -5,7 +5,7 @@ use ratatui::layout::{Margin, Rect};
 use super::{Canvas, Document, Pointer, Reader};
 use crate::views::workbench::keymap::Action;
 use crate::views::workbench::target::Target;
-use crate::views::workbench::theme::Ground;
+use crate::views::workbench::theme::Background;
 
 #[derive(Clone, Default)]
 pub struct Pager {
@@ -72,9 +72,10 @@ impl Pager {
 
     fn step_to_change(&mut self, is_forwards: bool, from: usize, document: &Document) -> bool {
         let starts = &document.changes;
-        let wanted = match is_forwards {
-            true => starts.iter().find(|start| **start > from).or(starts.first()),
-            false => starts.iter().rfind(|start| **start < from).or(starts.last()),
+        let wanted = if is_forwards {
+            starts.iter().find(|start| **start > from).or(starts.first())
+        } else {
+            starts.iter().rfind(|start| **start < from).or(starts.last())
         };
         wanted.inspect(|line| self.go_to(**line, document)).is_some()
     }
@@ -113,7 +114,7 @@ impl Pager {
             canvas.is_unsettled = true;
         }
         let Some(link) = links.get(self.at).filter(|_| shows_cursor) else { return };
-        let ground = if canvas.focused { Ground::Selected } else { Ground::Resting };
+        let ground = if canvas.focused { Background::Selected } else { Background::Resting };
         for (_, place) in self.reader.rows_shown().iter().filter(|(line, _)| link.lines.contains(line)) {
             canvas.shade(place.outer(Margin::new(1, 0)), ground);
         }

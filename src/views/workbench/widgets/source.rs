@@ -39,9 +39,12 @@ impl<'a> Coloured<'a> {
     /// Counted from 0. The bytes within `stressed` stand out.
     pub fn line(&self, index: usize, stressed: &[Range<usize>]) -> Line {
         let Some(&(start, text)) = self.lines.get(index) else { return Line::blank() };
-        let tone_at = |at: usize| match stressed.iter().any(|range| range.contains(&at)) {
-            true => Tone::Hit,
-            false => self.classes.get(start + at).copied().map_or(Tone::Text, tone_of),
+        let tone_at = |at: usize| {
+            if stressed.iter().any(|range| range.contains(&at)) {
+                Tone::Hit
+            } else {
+                self.classes.get(start + at).copied().map_or(Tone::Text, tone_of)
+            }
         };
         let end = text.char_indices().nth(LONGEST_LINE).map_or(text.len(), |(at, _)| at);
         let (mut line, mut from) = (Line::blank(), 0);

@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use super::{Browser, Canvas, Line, Pointer, take_left, take_top};
 use crate::views::workbench::keymap::Action;
-use crate::views::workbench::theme::{Ground, Tone};
+use crate::views::workbench::theme::{Background, Tone};
 
 pub struct Tabs<V: 'static> {
     all: &'static [(V, &'static str)],
@@ -37,7 +37,7 @@ impl TabRow {
             let tone = if number == open { Tone::Strong } else { Tone::Muted };
             canvas.line(place, &Line::of(tone, format!(" {title} ")));
             if number == open {
-                canvas.shade(place, Ground::Tab);
+                canvas.shade(place, Background::Tab);
             }
             self.places.push(place);
         }

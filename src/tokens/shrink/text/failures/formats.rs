@@ -10,12 +10,12 @@ use crate::base::text;
 
 pub struct Test {
     pub name: String,
-    /// What it has in common with its [`Mention`].
+    /// What it has in common with its [`ListedTest`].
     pub key: String,
 }
 
 /// A test in the list with which a runner closes.
-pub struct Mention {
+pub struct ListedTest {
     pub id: String,
     pub key: String,
 }
@@ -250,13 +250,13 @@ impl Format {
     }
 
     /// Each way to read the line. In pytest's, a message follows ` - `, and so may a part of the name.
-    pub fn mentions(&self, line: &[u8]) -> Vec<Mention> {
+    pub fn mentions(&self, line: &[u8]) -> Vec<ListedTest> {
         let Some(captures) = self.mention.captures(line) else { return Vec::new() };
         let said = named(&captures).unwrap_or_default();
         let ids = said.match_indices(" - ").map(|(end, _)| &said[..end]).chain([said.as_str()]);
         let mention = |id: &str| {
             let name = id.split_once(".py::").map_or(id, |(_, name)| name);
-            Mention { id: id.to_owned(), key: key(&captures, name) }
+            ListedTest { id: id.to_owned(), key: key(&captures, name) }
         };
         ids.map(mention).collect()
     }

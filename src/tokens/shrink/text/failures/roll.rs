@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 
-use super::formats::{Mention, Test};
+use super::formats::{ListedTest, Test};
 use crate::base::{Digest, text};
 
 /// After this many tests the names are given, so that memory stays flat.
@@ -65,7 +65,7 @@ impl Roll {
 
     /// Gives the bytes that are saved if the line with this mention is to be left out. The test then takes the
     /// name that it has there, with which it can be run again.
-    pub fn call(&mut self, mention: &Mention, bytes: usize) -> Option<usize> {
+    pub fn call(&mut self, mention: &ListedTest, bytes: usize) -> Option<usize> {
         let (group, at) = self.uncalled.get_mut(&mention.key)?.pop_front()??;
         let name = &mut self.groups[group].others[at];
         let saved = (bytes + name.len()).checked_sub(mention.id.len())?;

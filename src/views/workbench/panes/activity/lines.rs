@@ -9,7 +9,7 @@ use crate::map::index::ChangeKind;
 use crate::views::workbench::change::{self, Reaching};
 use crate::views::workbench::journal::{ChangedFiles, Entry, Event, LineRole, RefreshedBy, Rewrite};
 use crate::views::workbench::target::Target;
-use crate::views::workbench::theme::{Ground, Tone};
+use crate::views::workbench::theme::{Background, Tone};
 use crate::views::workbench::widgets::{Document, Line, differing_words};
 
 /// From this width an old line stands beside its new one, and not above it.
@@ -119,8 +119,8 @@ fn comparison(Rewrite { old, new, .. }: &Rewrite, columns: usize) -> Vec<Line> {
     };
     let (old, new) = (side(old, &old_words, Tone::Error, "- "), side(new, &new_words, Tone::Fresh, "+ "));
     if columns < SIDE_BY_SIDE {
-        let old = old.map(|line| line.on(Some(Ground::Removed)));
-        return old.into_iter().chain(new.map(|line| line.on(Some(Ground::Added)))).collect();
+        let old = old.map(|line| line.on(Some(Background::Removed)));
+        return old.into_iter().chain(new.map(|line| line.on(Some(Background::Added)))).collect();
     }
     let half = (columns - 3) / 2;
     let [old, new] = [old, new].map(|line| line.unwrap_or_default().rows(half));

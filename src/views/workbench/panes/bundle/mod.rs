@@ -7,7 +7,7 @@ mod state;
 use ratatui::layout::Rect;
 
 pub use self::state::BundlePane;
-use self::state::{Files, Reading, shown, with_keys};
+use self::state::{BundleInputs, Files, shown, with_keys};
 use super::{Hints, Pane};
 use crate::base::Error;
 use crate::bundle::{Existing, FillMissing, LEVELS, Ladder, Origin};
@@ -19,7 +19,7 @@ use crate::views::workbench::keymap::Action;
 use crate::views::workbench::widgets::{Browser, Canvas, Pointer};
 
 pub enum BundleMsg {
-    Read(Box<Reply<Reading, Ladder>>),
+    Read(Box<Reply<BundleInputs, Ladder>>),
     Start(start::Step),
     Started(Files),
 }

@@ -16,12 +16,12 @@ pub enum Files {
 }
 
 /// The files, how their gaps are treated, and the scan that the reading follows.
-pub type Reading = (Files, FillMissing, u64);
+pub type BundleInputs = (Files, FillMissing, u64);
 
 pub struct BundlePane {
     pub(super) files: Files,
     pub(super) fill: FillMissing,
-    pub(super) ladder: Remote<Reading, Ladder>,
+    pub(super) ladder: Remote<BundleInputs, Ladder>,
     pub(super) browser: Browser,
 }
 

@@ -17,7 +17,7 @@ use crate::map::index::Snapshot;
 use crate::search::pack::{self, BadPin, DiffNeedsGit, Pack, PackRequest};
 use crate::views::budget;
 use crate::views::workbench::app;
-use crate::views::workbench::context::{Context, Focus, Lit};
+use crate::views::workbench::context::{Badges, Context, Focus};
 use crate::views::workbench::dialogs::Dialog;
 use crate::views::workbench::effect::{Lane, Remote, Reply, Tools};
 use crate::views::workbench::export::Export;
@@ -215,7 +215,7 @@ impl Pane for PackPane {
         self.task.is_empty()
     }
 
-    fn lit(&self) -> Lit {
+    fn lit(&self) -> Badges {
         self.packed.value().map(|packed| Arc::clone(&packed.lit)).unwrap_or_default()
     }
 }

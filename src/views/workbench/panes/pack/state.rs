@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::base::tokens::Tokenizer;
 use crate::base::{Digest, RepoPath, text};
 use crate::search::pack::{Excluded, Pack, PackRequest, Reason};
-use crate::views::workbench::context::Lit;
+use crate::views::workbench::context::Badges;
 use crate::views::workbench::effect::Remote;
 use crate::views::workbench::widgets::{Field, Line, Tabs};
 
@@ -29,7 +29,7 @@ pub struct Packed {
     /// How many files match nothing in the task.
     pub unrelated: usize,
     pub digest: Digest,
-    pub lit: Lit,
+    pub lit: Badges,
 }
 
 pub struct PackPane {

@@ -83,12 +83,13 @@ fn routing_line(map: &Map, file: &File) -> Vec<Line> {
     };
     let prose =
         Line::blank().and_markup(Tone::Text, &line.prose).join(directory::signature(line.author)).wrapped(0);
-    let remark = match line.current {
-        true => Line::of(Tone::Muted, format!("{} line", line.author.label())),
-        false => Line::of(
+    let remark = if line.current {
+        Line::of(Tone::Muted, format!("{} line", line.author.label()))
+    } else {
+        Line::of(
             Tone::Stale,
             format!("± The file has changed since this {} line was written.", line.author.label()),
-        ),
+        )
     };
     vec![prose, remark.wrapped(2)]
 }

@@ -375,9 +375,10 @@ impl Pane for PagePane {
         let is_current = self.is_current();
         let (path, view) =
             self.sheet.key().map_or((&context.selection, self.view), |shown| (&shown.path, shown.view));
-        let title = match path.is_root() {
-            true => Line::of(Tone::Strong, context.repository_name()),
-            false => Line::blank().and_path(path),
+        let title = if path.is_root() {
+            Line::of(Tone::Strong, context.repository_name())
+        } else {
+            Line::blank().and_path(path)
         };
         let mut inside = canvas.frame(area, &title, &state_corner(path, self.sheet.value(), context));
         canvas.is_unsettled |= std::mem::replace(&mut self.is_wide, Canvas::is_wide(inside)) != self.is_wide;
