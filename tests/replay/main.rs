@@ -30,13 +30,15 @@ impl Pinned {
     }
 }
 
-const FLASK: Pinned = Pinned { repository: "pallets/flask", commit: "2ac89889f4", extension: ".py" };
-const GSON: Pinned = Pinned { repository: "google/gson", commit: "9835b6f901", extension: ".java" };
-const HONO: Pinned = Pinned { repository: "honojs/hono", commit: "28a9c12891", extension: ".ts" };
-const LAZYGIT: Pinned =
-    Pinned { repository: "jesseduffield/lazygit", commit: "ea91639546", extension: ".go" };
-const RIPGREP: Pinned = Pinned { repository: "BurntSushi/ripgrep", commit: "3fce3b5bb0", extension: ".rs" };
-const TOKIO: Pinned = Pinned { repository: "tokio-rs/tokio", commit: "ea91b33ca5", extension: ".rs" };
+const CHI: Pinned = Pinned::new("go-chi/chi", "735ae2b87f", ".go");
+const CLICK: Pinned = Pinned::new("pallets/click", "2c8cd3ac95", ".py");
+const FLASK: Pinned = Pinned::new("pallets/flask", "2ac89889f4", ".py");
+const GSON: Pinned = Pinned::new("google/gson", "9835b6f901", ".java");
+const HONO: Pinned = Pinned::new("honojs/hono", "28a9c12891", ".ts");
+const LAZYGIT: Pinned = Pinned::new("jesseduffield/lazygit", "ea91639546", ".go");
+const RIPGREP: Pinned = Pinned::new("BurntSushi/ripgrep", "3fce3b5bb0", ".rs");
+const STARLETTE: Pinned = Pinned::new("encode/starlette", "cb8f84f528", ".py");
+const TOKIO: Pinned = Pinned::new("tokio-rs/tokio", "ea91b33ca5", ".rs");
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Figure {
@@ -78,7 +80,7 @@ fn main() {
     let open = |pinned: Pinned| Checkout::new(&args.clones, pinned, &args.program);
     match args.figure {
         Figure::Merges => merges::measure([FLASK, HONO, LAZYGIT, RIPGREP].map(open), &args.pages),
-        Figure::Affected => affected::measure([FLASK, HONO, GSON, TOKIO].map(open)),
+        Figure::Affected => affected::measure(open),
         Figure::Weight => weigh([FLASK, HONO, RIPGREP, TOKIO].map(open)),
         Figure::References => references::measure(open, args.list),
         Figure::Names => names::measure(open, args.list),

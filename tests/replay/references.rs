@@ -6,16 +6,16 @@ use serde::Deserialize;
 
 use crate::checkout::Checkout;
 use crate::judge::{self, Place};
-use crate::{FLASK, HONO, LAZYGIT, Pinned, percent};
+use crate::{CHI, CLICK, FLASK, HONO, LAZYGIT, Pinned, STARLETTE, percent};
 
-const TUNED_ON: [Pinned; 3] = [FLASK, HONO, LAZYGIT];
+const TUNED_ON: [Pinned; 4] = [FLASK, HONO, LAZYGIT, CHI];
 /// Move a repository to the other set once the resolver is adjusted on it.
 const HELD_OUT: [Pinned; 5] = [
-    Pinned::new("encode/starlette", "cb8f84f528", ".py"),
-    Pinned::new("pallets/click", "2c8cd3ac95", ".py"),
+    STARLETTE,
+    CLICK,
     Pinned::new("kysely-org/kysely", "478ec67b2d", ".ts"),
     Pinned::new("vuejs/core", "e2bede9613", ".ts"),
-    Pinned::new("go-chi/chi", "735ae2b87f", ".go"),
+    Pinned::new("spf13/cobra", "adbc881390", ".go"),
 ];
 
 #[derive(Default, Deserialize)]

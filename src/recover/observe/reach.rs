@@ -31,20 +31,24 @@ pub fn find(session: &Session, index: &Index, snapshot: &Arc<Snapshot>, work: &[
         outline::is_source(file.path()) && !file.entry.conflicted && file.part != Part::Foreign
     };
     let sources: Vec<&WorkFile> = work.iter().filter(is_own_source).collect();
+    let content = |version: &FileVersion| {
+        version.exists.then(|| Content::from_bytes(&version.path, version.text.as_str().as_bytes()))
+    };
     let compare = |file: &&WorkFile| {
-        let content = |version: &FileVersion| {
-            version.exists.then(|| Content::from_bytes(file.path(), version.text.as_str().as_bytes()))
-        };
-        session.attempt(FileChange::between(
-            index,
-            file.path(),
-            content(&file.overall.old).as_ref(),
-            content(file.now()).as_ref(),
-        ))
+        let (old, new) = (content(&file.overall.old), content(file.now()));
+        session.attempt(FileChange::between(index, file.path(), old.as_ref(), new.as_ref()))
     };
     let edited = sources.iter().filter(|file| !file.overall.is_empty());
-    let changes: Vec<FileChange> =
+    let mut changes: Vec<FileChange> =
         edited.take_while(|_| session.has_time_for(TASK)).filter_map(compare).collect();
+    let departure = |file: &&WorkFile| {
+        let old = file
+            .vacated()
+            .filter(|old| file.now().has_packages() && old.directory() != file.path().directory())?;
+        session.attempt(FileChange::between(index, old, content(&file.overall.old).as_ref(), None))
+    };
+    // An import of a package names no file, so a move shows as the loss of what the file declared there.
+    changes.extend(sources.iter().take_while(|_| session.has_time_for(TASK)).filter_map(departure));
     if sources.is_empty() || !session.has_time_for(TASK) {
         return Reach::default();
     }

@@ -12,7 +12,7 @@ use crate::recover::limits::LIMITS;
 use crate::recover::redact;
 use crate::recover::roles::is_document;
 use crate::source::names::{self, Facts};
-use crate::source::outline::{Feature, Kind, Outline, Symbol};
+use crate::source::outline::{Dialect, Feature, Kind, Outline, Symbol};
 use crate::source::repo::{PAGE_NAME, Unread, detect_noise};
 
 const LINES_AROUND: usize = 3;
@@ -191,6 +191,11 @@ impl FileVersion {
             names.entry(name).or_insert(line);
         }
         names
+    }
+
+    /// Whether it is imported as a part of a package, and not as a file.
+    pub fn has_packages(&self) -> bool {
+        self.facts().dialect().is_some_and(|dialect| dialect.has_packages() || dialect == Dialect::Go)
     }
 
     pub fn wildcard_imports(&self) -> usize {

@@ -58,7 +58,7 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
         let claim = draft.claim(claim, [one, other].map(|said| said.document.around(said.line)));
         draft.recommend(
             Urgency::Loose,
-            format!("Check {first} and {second} against the code: they disagree."),
+            format!("Check {first} and {second} against the code: they seem to disagree."),
             [claim],
         );
     }
@@ -75,7 +75,15 @@ fn sentences(text: &str) -> impl Iterator<Item = (usize, &str)> {
             && !line.starts_with(".. ")
             && !line.contains("](")
     });
-    prose.flat_map(|(text, line)| text.split_inclusive(". ").map(move |sentence| (line, sentence.trim())))
+    let lines: Vec<&str> = text.lines().collect();
+    // The rest of a wrapped sentence does not say what it is about.
+    let goes_on = move |line: usize| {
+        line > 1 && lines[line - 2].trim_end().ends_with(|c: char| c.is_alphanumeric() || ",`".contains(c))
+    };
+    prose.flat_map(move |(text, line)| {
+        let is_wrapped = text.starts_with(char::is_lowercase) && goes_on(line);
+        text.split_inclusive(". ").skip(is_wrapped.into()).map(move |sentence| (line, sentence.trim()))
+    })
 }
 
 /// What a sentence is about, and what it says of that.
@@ -97,6 +105,12 @@ fn parse(sentence: &str) -> Option<(BTreeSet<String>, Vec<String>)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_rest_of_a_wrapped_sentence_is_no_statement() {
+        let said: Vec<_> = sentences("It can be set to\nany number but 1. It is 2 now.").collect();
+        assert_eq!(said, [(1, "It can be set to"), (2, "It is 2 now.")]);
+    }
 
     #[test]
     fn a_disagreement_is_one_subject_with_two_values() {

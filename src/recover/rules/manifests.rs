@@ -26,7 +26,9 @@ fn changes_dependencies(file: &WorkFile) -> bool {
     let is_dependency = |path: &str| {
         path.to_lowercase().contains("dependenc") || path.starts_with("require") || path.ends_with(".deps")
     };
-    file.overall.old.exists && file.overall.symbols.iter().any(|edit| is_dependency(&edit.symbol.qualified()))
+    file.overall.old.exists
+        && file.now().exists
+        && file.overall.symbols.iter().any(|edit| is_dependency(&edit.symbol.qualified()))
 }
 
 fn unlocked(scene: &Scene, file: &WorkFile, draft: &mut DossierDraft) {

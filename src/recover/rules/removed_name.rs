@@ -28,7 +28,8 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
         Mending::new("overridden", "The override may be called in a way that the code does not state.");
     let mut in_docs = Mending::new("mentioned", "The document may speak of the past on purpose.");
     for stranded in &scene.reach.stranded {
-        let Some(file) = scene.file(&stranded.path) else { continue };
+        let moved = || scene.sources().find(|file| file.vacated() == Some(&stranded.path));
+        let Some(file) = scene.file(&stranded.path).or_else(moved) else { continue };
         in_code.add(file, &stranded.symbol, scene.uses.left_behind(stranded, Mismatch::Removed), draft);
         in_subtypes.add(file, &stranded.symbol, scene.uses.left_behind(stranded, Mismatch::Override), draft);
     }
@@ -52,9 +53,13 @@ impl Mending {
     fn add(&mut self, file: &WorkFile, symbol: &Symbol, uses: Vec<Occurrence>, draft: &mut DossierDraft) {
         let Some(first) = uses.first() else { return };
         let (name, path) = (code(&symbol.name), file.path());
+        let is_still_declared = file.now().symbols().iter().any(|it| it.qualified() == symbol.qualified());
         let (fate, aside) = match successor(file, symbol).map(code) {
             Some(new) => (format!("looks renamed to {new} in {path}"), format!("now {new}")),
-            None if file.now().declares(&symbol.name) && symbol.parent.is_none() => {
+            None if is_still_declared && file.vacated().is_some() => {
+                (format!("moved to {path}"), "moved".to_owned())
+            }
+            None if is_still_declared => {
                 (format!("is no longer exported by {path}"), "not exported".to_owned())
             }
             None => (format!("was removed from {path}"), "removed".to_owned()),

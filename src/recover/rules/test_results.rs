@@ -9,7 +9,6 @@ use crate::recover::observe::{Scene, TestLog};
 use crate::recover::test_run::Ending;
 use crate::recover::verdict::TestOutcome;
 use crate::recover::{Claim, ClaimId};
-use crate::source::outline;
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let mut doubts: Vec<ClaimId> = scene.logs.iter().filter_map(|log| weigh(log, draft)).collect();
@@ -27,9 +26,8 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let last = scene.last_test_run.as_ref();
     let was_left_failing =
         last.is_some_and(|last| last.run.ending == Ending::Failed || !last.run.earlier_failures.is_empty());
-    let outdates_the_run = last.is_some_and(|last| {
-        last.changed_since.iter().any(|path| !outline::is_source(path) && scene.file(path).is_some())
-    });
+    let outdates_the_run =
+        last.is_some_and(|last| last.changed_since.iter().any(|path| scene.file(path).is_some()));
     let changes_code =
         scene.sources().any(|file| file.overall.changes_code() || file.entry.renamed_from.is_some());
     if !is_covered && (changes_code || outdates_the_run || was_left_failing || doubts.len() > 1) {

@@ -102,12 +102,17 @@ fn signs(scene: &Scene, edit: &Comparison) -> Vec<(usize, String)> {
         edit.symbols_that(Fate::Added).filter(|symbol| symbol.kind.is_callable() && !is_excused(symbol))
     {
         let lines = (symbol.start..=symbol.end).map(|line| edit.new.code.line(line));
+        // The `pass` of an inner block is no empty function.
+        let has_inner_block = lines.clone().filter(|line| line.trim_end().ends_with(':')).count() > 1;
         let text: String = lines.flat_map(str::split_whitespace).collect();
         // Type stubs, and the fixtures of tests, are empty by design.
         let is_fixture =
             (symbol.test || Part::of(&edit.new.path) == Part::Test) && !symbol.name.starts_with("test");
         let may_be_empty = is_fixture || edit.new.path.name().ends_with(".pyi") || !symbol.is_telling();
-        if [":pass", ":...", "){}"].iter().any(|ending| text.ends_with(ending)) && !may_be_empty {
+        if [":pass", ":...", "){}"].iter().any(|ending| text.ends_with(ending))
+            && !may_be_empty
+            && !has_inner_block
+        {
             signs.push((symbol.end, "an empty body".to_owned()));
         }
     }

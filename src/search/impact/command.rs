@@ -140,19 +140,38 @@ fn cargo(snapshot: &Snapshot, manifest: &RepoPath, tests: &[RepoPath]) -> String
 /// Go runs packages, so the files' test functions are named if they are few.
 fn go(workspace: &Workspace, tests: &[&RepoPath], inside: &[RepoPath]) -> String {
     const MOST_NAMED: usize = 12;
-    let symbols = tests
-        .iter()
-        .filter_map(|test| workspace.file(test.as_str()))
-        .flat_map(|file| workspace.facts(file).symbols());
+    let files = || tests.iter().filter_map(|test| workspace.file(test.as_str()));
+    let symbols = files().flat_map(|file| workspace.facts(file).symbols());
+    let is_run = |name: &str| ["Test", "Example", "Fuzz"].iter().any(|start| name.starts_with(start));
+    let tags: BTreeSet<&str> = files().flat_map(|file| build_tags(workspace.text(file))).collect();
+    let tags = (!tags.is_empty()).then(|| ["-tags".to_owned(), Vec::from_iter(tags).join(",")]);
     let names: BTreeSet<String> =
-        symbols.filter(|it| it.parent.is_none() && it.name.starts_with("Test")).map(|it| it.name).collect();
+        symbols.filter(|it| it.parent.is_none() && is_run(&it.name)).map(|it| it.name).collect();
     let packages: BTreeSet<String> = inside.iter().map(|test| format!("./{}", test.directory())).collect();
     let pattern = format!("^({})$", Vec::from_iter(names.iter().map(String::as_str)).join("|"));
     let filter = (1..=MOST_NAMED).contains(&names.len()).then(|| ["-run".to_owned(), pattern]);
-    format!("go test {}", shell_words::join(packages.into_iter().chain(filter.into_iter().flatten())))
+    format!(
+        "go test {}",
+        shell_words::join(packages.into_iter().chain(tags.into_iter().chain(filter).flatten()))
+    )
 }
 
 /// A filter that matches nothing fails its task, so each module gets only its own classes.
+/// The tags without which Go skips a file in silence. Those of a system or a release cannot be given.
+fn build_tags(text: &str) -> impl Iterator<Item = &str> {
+    const SET_BY_GO: &str = "386 aix amd64 android arm arm64 cgo darwin dragonfly freebsd gc gccgo ignore illumos ios \
+        js linux loong64 mips mips64 netbsd openbsd plan9 ppc64 ppc64le race riscv64 s390x solaris unix wasip1 wasm windows";
+    let mut header = text.lines().take_while(|line| !line.starts_with("package "));
+    let constraint = header.find_map(|line| line.strip_prefix("//go:build ")).unwrap_or_default();
+    // All that follows a negated group is left out, since giving a tag of that group would skip the file.
+    let terms = constraint.split("!(").next().unwrap_or_default().split([' ', '(', ')', '&', '|']);
+    terms.filter(|term| {
+        term.starts_with(char::is_alphabetic)
+            && !term.contains('.')
+            && !SET_BY_GO.split(' ').any(|set| set == *term)
+    })
+}
+
 fn gradle(command: &str, tests: &[RepoPath]) -> String {
     let mut by_module: Vec<(String, &str)> = tests
         .iter()

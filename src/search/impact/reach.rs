@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::affected::{self, Clues, SymbolUses};
 use super::changes::{self, Alteration, FileChange};
 use super::command;
@@ -20,6 +22,7 @@ use crate::source::outline::{Outline, Symbol};
 
 /// The uses of no more symbols than this are traced, unless the limit is higher.
 const MOST_TRACED: usize = 150;
+const BATCHES: usize = 8;
 /// So many callers are followed one step further, to their own tests.
 const MOST_FOLLOWED: usize = 12;
 /// A caller whose name more files hold is not followed.
@@ -102,7 +105,7 @@ fn trace(
     warnings: &Warnings,
 ) -> Result<Impact> {
     workspace.warn_of_gaps(&RepoPath::root());
-    let (subjects, mut paths) = named(workspace, request)?;
+    let (mut subjects, mut paths) = named(workspace, request)?;
     let resolver = Resolver::new(workspace);
     let edits = changes
         .iter()
@@ -117,20 +120,21 @@ fn trace(
             text::count(symbol_count - most, "symbol")
         ));
     }
-    let changed = edits.into_iter().map(|(file, change, symbol)| Traced {
-        examined: stranded::examine(workspace, &resolver, changes, file, change, symbol),
+    edits.truncate(most);
+    let mut traced = in_parallel(workspace, &edits, |resolver, &(file, change, symbol)| Traced {
+        examined: stranded::examine(workspace, resolver, changes, file, change, symbol),
         path: file.path.clone(),
         symbol: symbol.clone(),
         change: Some(change),
     });
-    let asked = subjects.into_iter().map(|subject| {
-        let uses = resolver.uses(subject.name(), subject.file, &subject.declarations(&resolver));
+    subjects.truncate(most - edits.len());
+    traced.extend(in_parallel(workspace, &subjects, |resolver, subject| {
+        let uses = resolver.uses(subject.name(), subject.file, &subject.declarations(resolver));
         let (path, symbol) = (workspace.path(subject.file).clone(), subject.symbols[0].clone());
         let examined =
-            Examined { mismatches: vec![None; uses.references.len()], subject: Some(subject), uses };
+            Examined { mismatches: vec![None; uses.references.len()], subject: Some(subject.clone()), uses };
         Traced { path, symbol, change: None, examined }
-    });
-    let mut traced: Vec<Traced> = changed.chain(asked).take(most).collect();
+    }));
     traced.sort_by_key(|it| {
         (Reverse(it.examined.mismatches.iter().flatten().count()), it.change, Reverse(it.resolved().count()))
     });
@@ -170,6 +174,19 @@ fn trace(
         test_count,
         command,
     })
+}
+
+/// Each batch has a resolver of its own. Their number is fixed, so that no answer depends on the machine.
+fn in_parallel<'r, T: Sync>(
+    workspace: &'r Workspace,
+    items: &[T],
+    trace: impl Fn(&Resolver<'r>, &T) -> Traced<'r> + Sync,
+) -> Vec<Traced<'r>> {
+    let trace_batch = |batch: &[T]| {
+        let resolver = Resolver::new(workspace);
+        batch.iter().map(|item| trace(&resolver, item)).collect::<Vec<_>>()
+    };
+    items.par_chunks(items.len().div_ceil(BATCHES).max(1)).flat_map_iter(trace_batch).collect()
 }
 
 /// The symbols that the targets name, and their files.

@@ -8,7 +8,9 @@ use crate::map::index::Snapshot;
 use crate::search::lookup::Subject;
 use crate::search::route::Router;
 use crate::search::workspace::Workspace;
-use crate::source::names::{Certainty, FileId, Mismatch, Project, Reference, Removed, Resolver, Uses};
+use crate::source::names::{
+    Certainty, FileId, Mismatch, Project, Reference, Removed, Resolver, Signature, Uses,
+};
 use crate::source::outline::{Dialect, Kind, Symbol};
 
 /// One symbol's uses that no longer fit it.
@@ -74,6 +76,15 @@ pub(super) fn examine<'r>(
     let is_listed = file.old.namesakes(symbol).next().is_some();
     let is_sole = change <= Alteration::Signature && is_listed && is_sole(workspace, file, symbol, home);
     let (old, new) = (file.old.signature(symbol), file.new.signature(symbol));
+    let removed_types = all
+        .iter()
+        .flat_map(|file| &file.edits)
+        .filter(|(change, it)| *change == Alteration::Removed && it.kind.is_type());
+    // What is passed as a type that is gone has taken that type's new name too.
+    let was_renamed = |old: &Signature, position| {
+        let mut names = old.types_at(position).flat_map(words::identifiers);
+        names.any(|name| removed_types.clone().any(|(_, removed)| removed.name == name))
+    };
     let mismatch = |reference: &Reference| {
         let is_sure = reference.certainty == Certainty::Resolved || is_sole && reference.is_code;
         if change > Alteration::Signature || !is_sure || reference.via.is_some() {
@@ -92,7 +103,10 @@ pub(super) fn examine<'r>(
         let may_be_adapted =
             around.any(|it| (it.start..=it.end).contains(&reference.line) && is_edited(it.start, it.end));
         let is_rewritten = is_edited(reference.line, reference.line + call.more_lines as usize);
-        new.mismatch(&old, call, |position| !is_rewritten && (call.is_literal(position) || !may_be_adapted))
+        let is_as_before = |position| {
+            !is_rewritten && (call.is_literal(position) || !may_be_adapted && !was_renamed(&old, position))
+        };
+        new.mismatch(&old, call, is_as_before)
     };
     let mut judged: Vec<_> =
         uses.references.drain(..).map(|reference| (mismatch(&reference), reference)).collect();
@@ -115,7 +129,8 @@ fn is_sole(workspace: &Workspace, file: &FileChange, symbol: &Symbol, home: Opti
     let has_rival = |other: FileId| {
         workspace.facts(other).symbols_named(&symbol.name).iter().any(|it| is_rival(other, it))
     };
-    words::is_distinctive(&symbol.name)
+    // Digits make no second word: a library may well have a `Float64`.
+    words::is_distinctive(symbol.name.trim_end_matches(char::is_numeric))
         && !is_commonplace
         && !workspace.declarers(&symbol.name).into_iter().any(has_rival)
 }

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::check_scope;
 use super::uses::{excerpt, within};
-use crate::base::{Error, RepoPath, Result, Warnings, secrets, text};
+use crate::base::{Digest, Error, RepoPath, Result, Warnings, secrets, text};
 use crate::map::index::{File, FileKind, Snapshot};
 use crate::search::route::{Corpus, Router, TextForm};
 use crate::source::outline::Outline;
@@ -21,6 +21,8 @@ use crate::source::repo::{Content, Repo};
 
 /// In bytes. A longer line is cut.
 const LONGEST_VERBATIM: usize = 200;
+/// A matcher builds its automaton as it goes, so a new one is slow on its first files.
+const FILES_PER_COUNTER: usize = 400;
 
 #[derive(Clone, Debug, Default)]
 pub struct GrepRequest {
@@ -126,8 +128,10 @@ impl Search<'_> {
             matcher: self.matcher.clone(),
             buffer: Vec::new(),
         };
-        let counted =
-            files.par_iter().map_init(counter, |counter, file| Some((file, self.count(file, counter)?)));
+        let counted = files
+            .par_iter()
+            .with_min_len(FILES_PER_COUNTER)
+            .map_init(counter, |counter, file| Some((file, self.count(file, counter)?)));
         let mut counted: Vec<(&File, usize)> = counted.flatten().filter(|(_, count)| *count > 0).collect();
         let (match_count, file_count) = (counted.iter().map(|(_, count)| count).sum(), counted.len());
         counted.sort_by_cached_key(|(file, _)| {
@@ -153,13 +157,13 @@ impl Search<'_> {
         if file.size > Content::SIZE_LIMIT {
             self.warnings.add(format!("{} is over the size limit and was not searched", file.path));
         }
-        let content;
+        let masked;
         let text = match member.text {
             TextForm::Absent => return None,
             TextForm::Verbatim if self.repo.read_unchanged(&file.path, file.size, buffer) => buffer,
             _ => {
-                content = self.read(file)?;
-                content.any_text()?.as_bytes()
+                masked = self.masked_text(file)?;
+                masked.as_bytes()
             }
         };
         let mut count = LineCount(0);
@@ -168,8 +172,7 @@ impl Search<'_> {
     }
 
     fn list(&self, file: &File, most: usize) -> Result<Vec<Match>> {
-        let content = self.read(file);
-        let text = content.as_ref().and_then(Content::any_text).unwrap_or_default();
+        let text = &self.verbatim_text(file).or_else(|| self.masked_text(file)).unwrap_or_default();
         let symbols = self.corpus.position(&file.path).map(|file| self.corpus.symbols(file)).transpose()?;
         let outline = Outline::recalled(symbols.unwrap_or_default(), Vec::new());
         let wants_context = self.request.before + self.request.after > 0;
@@ -196,11 +199,18 @@ impl Search<'_> {
         Ok(matches)
     }
 
-    fn read(&self, file: &File) -> Option<Content> {
-        self.repo
-            .read(&file.path)
-            .inspect_err(|cause| self.warnings.add_unless_gone(cause, "not searched"))
-            .ok()
+    /// The text without a pass of the secret filter, if the index has seen these very bytes pass it unchanged.
+    fn verbatim_text(&self, file: &File) -> Option<String> {
+        let mut bytes = Vec::new();
+        self.repo.read_unchanged(&file.path, file.size, &mut bytes).then_some(())?;
+        let member = self.corpus.member_as(self.corpus.position(&file.path)?, Digest::of(&bytes))?;
+        String::from_utf8(bytes).ok().filter(|_| member.text == TextForm::Verbatim)
+    }
+
+    fn masked_text(&self, file: &File) -> Option<String> {
+        let read = self.repo.read(&file.path);
+        let content = read.inspect_err(|cause| self.warnings.add_unless_gone(cause, "not searched")).ok()?;
+        content.any_text().map(str::to_owned)
     }
 }
 

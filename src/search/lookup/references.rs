@@ -31,6 +31,8 @@ pub struct References {
     pub other_use_count: usize,
     /// Names that the code does hold, where it does not hold this one.
     pub near_matches: Vec<String>,
+    #[serde(skip)]
+    pub scope: RepoPath,
 }
 
 impl References {
@@ -78,6 +80,9 @@ impl fmt::Display for References {
             text::one_line(&self.name),
             count_uses(self.use_count, self.possible_use_count)
         )?;
+        if !self.scope.is_root() {
+            write!(f, " in {}", self.scope)?;
+        }
         if self.other_use_count > 0 {
             write!(f, "; {} left out", text::count(self.other_use_count, "namesake"))?;
         }

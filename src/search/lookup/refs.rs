@@ -81,6 +81,7 @@ fn answer(workspace: &Workspace, request: &RefsRequest) -> Result<References> {
         use_count: claims.len(),
         possible_use_count: claims.iter().filter(|(_, it)| it.certainty == Certainty::Possible).count(),
         other_use_count,
+        scope: scope.clone(),
         ..References::default()
     };
     // A common name must not fill the reply with declarations alone.

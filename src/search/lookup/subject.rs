@@ -10,6 +10,7 @@ use crate::source::names::{self, FileId, Project, Resolver};
 use crate::source::outline::{Kind, Outline, Symbol};
 
 /// One declaration, with its overloads.
+#[derive(Clone)]
 pub struct Subject {
     pub file: FileId,
     pub symbols: Vec<Symbol>,

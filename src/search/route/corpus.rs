@@ -3,7 +3,7 @@
 use super::catalog::{Catalog, Postings};
 use super::document::{Document, Member, Source};
 use super::terms::{Field, Identifier, Term};
-use crate::base::{RepoPath, Result, words};
+use crate::base::{Digest, RepoPath, Result, words};
 use crate::map::index::Store;
 use crate::source::outline::part::Part;
 use crate::source::outline::{Outline, Symbol};
@@ -21,6 +21,11 @@ impl<'a> Corpus<'a> {
     /// `None` if the file could not be read.
     pub fn member(&self, file: usize) -> Option<&'a Member> {
         self.catalog.member(file)
+    }
+
+    /// `None` unless the index holds the file with this very content.
+    pub fn member_as(&self, file: usize, content: Digest) -> Option<&'a Member> {
+        self.member(file).filter(|member| member.key == self.sources[file].key_with(content))
     }
 
     pub(super) fn postings(&self, terms: &[Term]) -> Result<Vec<Postings>> {
@@ -81,8 +86,7 @@ impl<'a> Corpus<'a> {
 
     /// The symbols and comments of `content`, without a parse, if that is what the index holds for the file.
     pub fn outline(&self, file: usize, content: &Content) -> Result<Option<Outline>> {
-        let key = self.sources[file].key_with(content.digest);
-        if self.member(file).is_none_or(|member| member.key != key) {
+        if self.member_as(file, content.digest).is_none() {
             return Ok(None);
         }
         let Document { symbols, comments, .. } = self.document(file)?;

@@ -12,6 +12,22 @@ use crate::source::outline::Symbol;
 /// Types that take whatever was passed before.
 const TOP_TYPES: [&str; 7] = ["any", "Any", "object", "Object", "unknown", "mixed", "interface{}"];
 
+/// Types that many of the standard ones have. In lower case.
+const ABSTRACT_TYPES: [&str; 12] = [
+    "abstractset",
+    "collection",
+    "ienumerable",
+    "implasref",
+    "implinto",
+    "iterable",
+    "mapping",
+    "mutablemapping",
+    "reader",
+    "readonlyarray",
+    "sequence",
+    "writer",
+];
+
 /// All the overloads of one function.
 #[derive(Default)]
 pub struct Signature<'f>(Vec<Overload<'f>>);
@@ -64,6 +80,13 @@ impl<'f> Signature<'f> {
             }
         }
         Self(overloads)
+    }
+
+    /// The type of the parameter that takes the argument at a position.
+    pub fn types_at(&self, position: usize) -> impl Iterator<Item = &str> {
+        self.0
+            .iter()
+            .filter_map(move |overload| Some(positional(&overload.parameters).nth(position)?.type_text))
     }
 
     pub fn differs_from(&self, other: &Self) -> bool {
@@ -135,15 +158,31 @@ fn squeezed(text: &str) -> String {
     text.split_whitespace().collect::<String>().trim_start_matches(':').to_owned()
 }
 
-/// Whether whatever had the `old` type has the `new` one, as far as the spelling shows.
+/// Whether whatever had the `old` type may have the new one, as far as the spelling shows. An alarm for each
+/// caller of a function that only became more lenient would bury those that matter.
 fn admits(new: &str, old: &str) -> bool {
     let (new, old) = (squeezed(new), squeezed(old));
-    let names = |text| words::identifiers(text).map(str::to_lowercase).collect::<Vec<_>>();
-    let (new_names, old_names) = (names(&new), names(&old));
+    let (new_names, old_names) = (type_names(&new), type_names(&old));
+    let choices = |text: &str| text.split('|').count();
     let is_union = new.contains(['|', '?']) || new.contains("Optional[") || new.contains("Union[");
-    let is_widened = is_union && old_names.iter().all(|name| name == "optional" || new_names.contains(name));
-    let is_respelled = new.replace(['"', '\''], "").eq_ignore_ascii_case(&old.replace(['"', '\''], ""));
-    new.is_empty() || old.is_empty() || is_respelled || is_widened || TOP_TYPES.contains(&new.as_str())
+    let holds_the_old = old_names.iter().all(|name| name == "optional" || new_names.contains(name));
+    let may_spell_out_an_alias = choices(&new) > choices(&old) && old.contains(char::is_uppercase);
+    let is_abstract =
+        |names: &[String]| names.first().is_some_and(|head| ABSTRACT_TYPES.contains(&head.as_str()));
+    let marks = |text: &str| text.replace(|c| words::is_identifier_char(c) || ".:\"'".contains(c), "");
+    let is_respelled = new_names == old_names && marks(&new) == marks(&old);
+    new.is_empty()
+        || old.is_empty()
+        || is_respelled
+        || is_union && (holds_the_old || may_spell_out_an_alias)
+        || is_abstract(&new_names) && new_names.first() != old_names.first()
+        || TOP_TYPES.contains(&new.as_str())
+}
+
+/// In lower case, and without the modules that qualify them.
+fn type_names(text: &str) -> Vec<String> {
+    let paths = text.split(|c| !words::is_identifier_char(c) && !".:".contains(c));
+    paths.filter_map(|path| Some(words::identifiers(path).last()?.to_lowercase())).collect()
 }
 
 #[cfg(test)]
@@ -152,13 +191,26 @@ mod tests {
 
     #[test]
     fn a_wider_type_leaves_no_caller_behind() {
-        for (new, old) in
-            [("int | None", "int"), (": string|number", ": string"), ("Cart?", "Cart"), ("any", "int")]
-        {
+        for (new, old) in [
+            ("Mapping[str, int]", "typing.Mapping[str, int]"),
+            ("Mapping", "dict"),
+            ("io.Reader", "*os.File"),
+            ("Request | string | URL", "RequestInfo | URL"),
+            ("int | None", "int"),
+            (": string|number", ": string"),
+            ("Cart?", "Cart"),
+            ("any", "int"),
+        ] {
             assert!(admits(new, old), "{old} to {new}");
         }
-        for (new, old) in [("int", "string"), ("Option<u8>", "u8"), ("int", "int | None"), ("*Cart", "Cart")]
-        {
+        for (new, old) in [
+            ("int", "string"),
+            ("str | None", "int"),
+            ("Sequence[int]", "Sequence[str]"),
+            ("Option<u8>", "u8"),
+            ("int", "int | None"),
+            ("*Cart", "Cart"),
+        ] {
             assert!(!admits(new, old), "{old} to {new}");
         }
     }

@@ -1,9 +1,13 @@
 //! Who uses what: `refs` by declaration, `impact` and `grep`.
 
+mod command;
 mod grep;
 mod impact;
 mod languages;
+mod left_behind;
 mod refs;
+
+use serde_json::Value;
 
 use crate::support::Sandbox;
 
@@ -12,6 +16,17 @@ fn project(files: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     split(files).for_each(|(path, text)| sandbox.write(path, format!("{text}\n")));
     sandbox
+}
+
+fn committed(files: &str) -> Sandbox {
+    let sandbox = project(files);
+    sandbox.commit("start");
+    sandbox
+}
+
+#[track_caller]
+fn impact(sandbox: &Sandbox, args: &[&str]) -> Value {
+    sandbox.warlock(&[&["impact", "--json"], args].concat()).succeeds().json()
 }
 
 fn split(files: &str) -> impl Iterator<Item = (&str, &str)> {

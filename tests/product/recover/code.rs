@@ -82,6 +82,8 @@ fn new_stubs_and_notes_look_unfinished() {
     sandbox.commit("Leave a note");
     sandbox.write("shop/old.ts", "// TODO: an old note\nexport const LABEL = 'TODO list';\n");
     recover(&sandbox, &[]).nothing_from("unfinished");
+    sandbox.write("tests/test_open.py", "def test_opens():\n    with open('a'):\n        pass\n");
+    recover(&sandbox, &[]).nothing_from("unfinished");
     sandbox.replace("shop/queue.rs", "waiting + 12", "// FIXME: count parcels too\n    todo!()");
     sandbox.write("shop/gift.py", "def wrap_gift(item):\n    \"\"\"Wraps it.\"\"\"\n    pass\n");
     let dossier = recover(&sandbox, &[]);

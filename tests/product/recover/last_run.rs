@@ -82,6 +82,9 @@ fn text_that_lies_among_the_code_is_code() {
     sandbox.write("shop/templates/mail.txt", "Dear {name}\n");
     vouches_for_nothing(&sandbox, "changed since: shop/templates/mail.txt");
     recover(&sandbox, &[]).step(1, "Run the tests");
+    pytest(&sandbox, PASSES);
+    sandbox.write(CART, sandbox.read(CART) + "# >>> basket_weight([])\n");
+    recover(&sandbox, &[]).step(1, "Run the tests");
 }
 
 #[test]

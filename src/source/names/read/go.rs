@@ -7,16 +7,18 @@ use crate::source::names::model::{
 use crate::source::outline::SyntaxNode as Node;
 
 pub fn read(b: &mut Builder, node: Node, hint: Hint) -> ExprId {
+    // The grammar takes the function in `New[int, string]` for a type.
+    let type_or_generic = if hint.want == Want::Any { Want::Any } else { Want::Type };
     match node.kind() {
         "identifier" => b.name(node, hint.want),
-        "type_identifier" => b.name(node, Want::Type),
+        "type_identifier" => b.name(node, type_or_generic),
         "selector_expression" => {
             let operand = b.visit(node.field("operand"));
             b.member(operand, node.field("field"), hint.want)
         }
         "qualified_type" => {
             let package = b.name(node.field("package"), Want::Type);
-            b.member(package, node.field("name"), Want::Type)
+            b.member(package, node.field("name"), type_or_generic)
         }
         "generic_type" | "type_instantiation_expression" => {
             let generic = b.visit_as(node.field("type"), Want::Any);

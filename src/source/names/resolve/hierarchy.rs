@@ -221,8 +221,14 @@ impl<'r> Resolver<'r> {
             None => {
                 let files: Vec<FileId> =
                     self.holders(name).iter().copied().filter(|it| self.can_refer(*it, base.file)).collect();
+                // A Rust variant has its enum for a base only so that it has the enum's methods.
+                let is_variant = |place: &Place| {
+                    self.dialect(place.file) == Some(Dialect::Rust)
+                        && Place { scope: self.scope(*place).parent, ..*place } == base
+                };
                 let derives = |place: &Place| {
-                    self.bases(&Bound::plain(*place)).iter().any(|it| it.place() == Some(base))
+                    !is_variant(place)
+                        && self.bases(&Bound::plain(*place)).iter().any(|it| it.place() == Some(base))
                 };
                 let own_type = |place: Place| match self.scope(place) {
                     extension if extension.kind == ScopeKind::Extension => {

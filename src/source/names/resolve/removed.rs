@@ -6,9 +6,9 @@ use super::project::FileId;
 use super::resolver::Resolver;
 use super::uses::{Lines, POSSIBLE, RESOLVED, Uses};
 use super::value::{Declaration, Module, Place, Searched};
-use crate::base::RepoPath;
+use crate::base::{RepoPath, words};
 use crate::source::names::facts::Facts;
-use crate::source::names::model::{BindingKind, Expr, Scope, ScopeKind, SiteRole};
+use crate::source::names::model::{Binding, BindingKind, Expr, Scope, ScopeKind, SiteRole};
 use crate::source::outline::{Dialect, Language, Symbol};
 
 /// A declaration that is no more, and the facts of the file that had it.
@@ -21,6 +21,15 @@ pub struct Removed<'a> {
 impl Removed<'_> {
     fn owner(&self) -> Option<Scope<'_>> {
         self.facts.bindings_of(self.symbol).first().map(|binding| self.facts.scope(binding.scope))
+    }
+
+    /// Whether a key or a keyword argument could mean it, and not a parameter of its class's constructor.
+    fn could_be_labelled(&self) -> bool {
+        let is_field = |field: &Binding| {
+            let constructors = self.facts.bindings("__init__");
+            field.kind != BindingKind::Assigned && constructors.iter().all(|it| it.scope != field.scope)
+        };
+        self.symbol.parent.is_some() && self.facts.bindings_of(self.symbol).iter().any(is_field)
     }
 
     /// Whether the language may supply it now: a derived trait's method, or one that every object has.
@@ -49,7 +58,8 @@ impl<'r> Resolver<'r> {
             let is_out_of_sight = is_plain
                 && removed.symbol.parent.is_some()
                 && !self.dialect(file).is_none_or(Dialect::has_implicit_receiver);
-            let verdict = if meaning.is_found() || is_out_of_sight {
+            let is_stray_label = matches!(site.role, SiteRole::Label) && !removed.could_be_labelled();
+            let verdict = if meaning.is_found() || is_out_of_sight || is_stray_label {
                 None
             } else if meaning.searched.iter().any(|searched| self.held(searched, removed)) {
                 // A base that is not in the repository may have had the member all along.
@@ -66,7 +76,7 @@ impl<'r> Resolver<'r> {
         lines.into_uses()
     }
 
-    /// The methods that overrode one which is gone, and that nothing calls for themselves.
+    /// The methods that overrode one which is gone, and that say so or are never called.
     pub fn orphans(&self, removed: &Removed) -> Vec<Declaration<'r>> {
         let name = removed.symbol.name.as_str();
         let Some(owner) = self.owner_today(removed) else { return Vec::new() };
@@ -81,10 +91,20 @@ impl<'r> Resolver<'r> {
         namesakes.retain(|it| it.binding.kind == BindingKind::Function && self.is_subtype(it.owner(), owner));
         let sites = holders.iter().flat_map(|file| self.meanings(*file, name));
         let called: HashSet<Declaration> = sites.map(|(_, meant)| meant).collect();
-        namesakes.retain(|it| {
-            !called.contains(it) && !self.overridden(it).iter().any(|base| called.contains(base))
-        });
+        let is_called = |it: &Declaration<'r>| {
+            called.contains(it) || self.overridden(it).iter().any(|base| called.contains(base))
+        };
+        namesakes.retain(|it| self.claims_to_override(it) || !is_called(it));
         namesakes
+    }
+
+    /// Whether it stands in a trait's `impl`, or is marked as an override.
+    fn claims_to_override(&self, method: &Declaration<'r>) -> bool {
+        let symbols = self.facts(method.file).symbols_named(method.name);
+        let start = symbols.iter().find(|it| it.line == method.line()).map_or(method.line(), |it| it.start);
+        let header = self.project.text(method.file).lines().take(method.line()).skip(start - 1);
+        self.scope(method.owner()).kind == ScopeKind::Extension
+            || header.flat_map(words::identifiers).any(|word| word.eq_ignore_ascii_case("override"))
     }
 
     /// The type that had a member which is gone.

@@ -29,8 +29,17 @@ impl<'r> Resolver<'r> {
             .find_map(in_module)
             .or_else(in_other_module)
             .or_else(vendored);
-        folder
-            .or_else(by_ending)
-            .map_or(Value::Outside(""), |folder| Value::Module(Module::Folder(folder.into())))
+        let module = folder.or_else(by_ending).map(|folder| Module::Folder(folder.into()));
+        module.or_else(|| self.absent_go_package(file, written)).map_or(Value::Outside(""), Value::Module)
+    }
+
+    /// A path inside the file's own module, unless `go.mod` requires another module that holds it.
+    fn absent_go_package(&self, file: FileId, written: &str) -> Option<Module> {
+        let manifest = self.manifests_above(file, "go.mod").next()?;
+        let rest = written.strip_prefix(self.manifest(manifest)["module"].as_str()?)?;
+        let holds_it = |path: &str| path.len() > written.len() - rest.len() && written.starts_with(path);
+        let is_required = self.project.text(manifest).split_whitespace().any(holds_it);
+        (rest.starts_with('/') && !is_required)
+            .then(|| Module::Absent(joined(self.folder(manifest), rest).into()))
     }
 }
