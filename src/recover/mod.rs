@@ -41,6 +41,11 @@ pub fn operation_in_progress(index: &Index) -> Option<&'static str> {
 }
 
 impl Dossier {
+    /// For a view that has no other place for those of its scan.
+    pub fn add_warnings(&mut self, warnings: Vec<String>) {
+        self.warnings.extend(warnings.iter().map(|warning| redact::names(warning)));
+    }
+
     pub fn capture(index: &Index, snapshot: &Arc<Snapshot>, options: &CaptureOptions) -> Result<Self> {
         let session = Session::start();
         let scene = Scene::observe(&session, index, snapshot.clone(), options)?;

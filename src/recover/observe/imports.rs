@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use super::work::WorkFile;
-use crate::base::RepoPath;
+use crate::base::{RepoPath, Result};
 use crate::map::index::Snapshot;
 use crate::recover::roles::share_a_language;
 use crate::search::workspace::{Restored, Workspace};
@@ -28,7 +28,7 @@ pub struct OwnImport {
 }
 
 impl Imports {
-    pub fn follow(workspace: &Workspace, sources: &[&WorkFile]) -> Self {
+    pub fn follow(workspace: &Workspace, sources: &[&WorkFile]) -> Result<Self> {
         let resolver = Resolver::new(workspace);
         let changed: Vec<FileId> =
             sources.iter().filter_map(|file| workspace.file(file.path().as_str())).collect();
@@ -40,10 +40,9 @@ impl Imports {
         };
         let vacated = sources.iter().filter_map(|file| file.vacated());
         let gone: Vec<&RepoPath> = vacated.filter(|old| workspace.snapshot.file(old).is_none()).collect();
-        Self {
-            own: changed.into_iter().map(own_imports).collect(),
-            dangling: dangling(workspace, &resolver, &gone),
-        }
+        let mut own: BTreeMap<RepoPath, Vec<OwnImport>> = changed.into_iter().map(own_imports).collect();
+        forget_the_ignored(workspace, &mut own)?;
+        Ok(Self { own, dangling: dangling(workspace, &resolver, &gone) })
     }
 
     pub fn own(&self, path: &RepoPath) -> impl Iterator<Item = &OwnImport> + use<'_> {
@@ -73,6 +72,24 @@ impl OwnImport {
         }
         Some(Self { lines: import.lines.clone(), member: import.member.map(str::to_owned), missing })
     }
+}
+
+/// What git would ignore is made by a build, and is not missing.
+fn forget_the_ignored(workspace: &Workspace, own: &mut BTreeMap<RepoPath, Vec<OwnImport>>) -> Result<()> {
+    let as_file = |importer: &RepoPath, stem: &RepoPath| {
+        RepoPath::from_stored(&format!("{}.{}", stem.as_str(), importer.extension().unwrap_or_default()))
+    };
+    let missing = own.iter().flat_map(|(importer, imports)| {
+        imports.iter().filter_map(|it| Some(as_file(importer, it.missing.as_ref()?)))
+    });
+    let missing: Vec<RepoPath> = missing.collect();
+    let Some(git) = workspace.index.repo().git().filter(|_| !missing.is_empty()) else { return Ok(()) };
+    let ignored = git.ignored(&missing)?;
+    for (importer, imports) in own {
+        imports
+            .retain(|it| it.missing.as_ref().is_none_or(|stem| !ignored.contains(&as_file(importer, stem))));
+    }
+    Ok(())
 }
 
 /// A folder `redis` that holds only settings does not make `import redis.client` the project's own.

@@ -28,10 +28,6 @@ pub struct Occurrence {
 }
 
 impl Occurrence {
-    pub fn code(&self) -> &str {
-        self.file.code.line(self.line)
-    }
-
     pub fn declares(&self, name: &str) -> bool {
         self.file.symbols().iter().any(|symbol| symbol.line == self.line && symbol.name == name)
     }

@@ -54,7 +54,7 @@ pub fn find(session: &Session, index: &Index, snapshot: &Arc<Snapshot>, work: &[
     }
     let (mut router, warnings) = (Router::new(index), Warnings::default());
     let stranded = session.attempt(impact::stranded(&mut router, snapshot, &changes, &warnings));
-    let follow = |workspace: &Workspace| Ok(Imports::follow(workspace, &sources));
+    let follow = |workspace: &Workspace| Imports::follow(workspace, &sources);
     let imports =
         session.attempt(router.search(snapshot, &warnings, |corpus| {
             Workspace::with(index, snapshot, corpus, &warnings, follow)

@@ -30,8 +30,6 @@ pub struct FileVersion {
     /// The same lines, without their comments and docstrings.
     pub code: NumberedText,
     pub outline: Outline,
-    /// Names declared inside functions, which the outline here leaves out.
-    locals: Vec<String>,
     pub syntax_error: Option<usize>,
     is_lock: bool,
     masked: OnceCell<NumberedText>,
@@ -149,8 +147,7 @@ impl FileVersion {
     fn parsed(path: &RepoPath, text: String) -> Self {
         let mut outline = Outline::of(path, &text);
         let code = outline.blanked(&text);
-        let locals =
-            outline.symbols.extract_if(.., |symbol| symbol.local).map(|symbol| symbol.name).collect();
+        outline.symbols.retain(|symbol| !symbol.local);
         for symbol in &mut outline.symbols {
             if symbol.kind == Kind::Heading {
                 symbol.parent = None;
@@ -169,7 +166,6 @@ impl FileVersion {
             text: NumberedText::new(text),
             code: NumberedText::new(code),
             outline,
-            locals,
             ..Self::absent(path)
         }
     }
@@ -180,7 +176,7 @@ impl FileVersion {
         self.masked.get_or_init(|| NumberedText::new(mask(&self.path, self.text.as_str())))
     }
 
-    fn facts(&self) -> &Facts {
+    pub fn facts(&self) -> &Facts {
         self.facts.get_or_init(|| names::read(&self.path, self.text.as_str(), Some(self.outline.clone())))
     }
 
@@ -217,10 +213,6 @@ impl FileVersion {
 
     pub fn declares(&self, name: &str) -> bool {
         self.outline.symbols.iter().any(|symbol| symbol.name == name)
-    }
-
-    pub fn has_local(&self, name: &str) -> bool {
-        self.locals.iter().any(|local| local == name)
     }
 
     pub fn identifiers_in(&self, symbol: &Symbol) -> impl Iterator<Item = &str> + use<'_> {

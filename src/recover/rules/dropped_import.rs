@@ -1,8 +1,6 @@
 //! An import that the work removed from a file which still needs it.
 
-use super::naming::{binds, mentions};
 use super::wording::{code, excerpts, places, some_of};
-use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{Occurrence, Scene};
@@ -10,7 +8,7 @@ use crate::source::names::Fate;
 
 /// Names that code often imports, and that the language also has without an import.
 const BUILT_IN: &str =
-    "Box Option Result String Vec char f32 f64 i32 i64 open range str u8 u16 u32 u64 usize";
+    "Box Option Result String Vec char env f32 f64 i32 i64 open range str u8 u16 u32 u64 usize vec";
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut names, mut all_uses, mut claims) = (Vec::new(), Vec::new(), Vec::new());
@@ -30,17 +28,13 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
             if is_crate
                 || BUILT_IN.split(' ').any(|built_in| built_in == name)
                 || removed.contains(&name)
-                || now.declares(name)
-                || binds(now, name)
+                || now.facts().declares(name)
             {
                 continue;
             }
-            let lines = now
-                .code
-                .numbered()
-                .filter(|(number, line)| needs(line, name) && now.import_at(*number).is_none());
+            let bare = now.facts().written(name).filter(|it| it.is_bare && now.import_at(it.line).is_none());
             let uses: Vec<Occurrence> =
-                lines.map(|(line, _)| Occurrence { file: now.clone(), line }).collect();
+                bare.map(|it| Occurrence { file: now.clone(), line: it.line }).collect();
             let Some(first) = uses.first() else { continue };
             let claim = Claim::inference(
                 format!("{} is no longer imported, but is still used at {}.", code(name), places(&uses)),
@@ -56,16 +50,4 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let step =
         format!("Import or replace {}, whose import was removed: {}.", some_of(names), places(&all_uses));
     draft.recommend(Urgency::Broken, step, claims);
-}
-
-/// Whether the name stands unqualified. A plain word counts only if it is called or looked into.
-fn needs(line: &str, name: &str) -> bool {
-    let is_use = |(before, after): (&str, &str)| {
-        let is_telling = words::is_distinctive(name)
-            || name.starts_with(char::is_uppercase)
-            || ["(", "::", "!("].iter().any(|sign| after.starts_with(sign))
-            || after.strip_prefix('.').is_some_and(|member| member.starts_with(char::is_alphabetic));
-        is_telling && !before.ends_with(['.', ':', '/', '\'', '`'])
-    };
-    mentions(line, name).any(is_use)
 }

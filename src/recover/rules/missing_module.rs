@@ -26,7 +26,7 @@ pub fn check(scene: &Scene, draft: &mut DossierDraft) {
             let claim = Claim::inference(
                 format!("{path}:{line} imports the module {name}, but nothing is at {module}."),
                 "The import is of the project's own code, and no file or directory is where it leads.",
-                "The file may be generated, or ignored by git.",
+                "A build may make the file.",
             );
             claims.push(draft.claim(claim.at(path, line), [file.now().around(line)]));
             wanted.entry(module).or_insert_with(|| format!("{name} ({path}:{line})"));

@@ -16,7 +16,6 @@ mod manifests;
 mod missing_module;
 mod moved_module;
 mod moves;
-mod naming;
 mod operation;
 mod pacts;
 mod plans;

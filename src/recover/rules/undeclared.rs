@@ -2,12 +2,12 @@
 
 use foldhash::HashSet;
 
-use super::naming::is_quoted;
 use super::wording::{code, excerpts, places, some_of};
 use crate::base::words;
 use crate::recover::Claim;
 use crate::recover::draft::{DossierDraft, Urgency};
 use crate::recover::observe::{Occurrence, Scene, WorkFile};
+use crate::source::names::Written;
 use crate::source::outline::Feature;
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
@@ -58,22 +58,18 @@ fn candidates<'a>(scene: &Scene, file: &'a WorkFile) -> Vec<&'a str> {
 }
 
 fn expects(scene: &Scene, found: &Occurrence, name: &str) -> bool {
-    let line = found.code();
-    let is_declared = found.file.declares(name) || found.file.has_local(name);
-    let Some((before, after)) = line.split_once(name).filter(|_| !is_declared) else {
-        return false;
-    };
     let import = scene.reach.imports.taking(&found.file.path, name);
     if import.is_some_and(|import| import.lines.contains(&found.line)) {
         return true;
     }
-    let is_own_method = ["self.", "this.", "Self::"].iter().any(|receiver| before.ends_with(receiver));
-    let is_bare = !before.ends_with(|c: char| words::is_identifier_char(c) || ".:[@\"'".contains(c))
-        && !before.contains("#[")
-        && !is_quoted(before);
-    let has_few_builtins = Feature::FewBuiltins.holds_for(&found.file.path);
+    let facts = found.file.facts();
     let is_snake_case = name.contains('_') && !name.contains(char::is_uppercase) && !name.starts_with("__");
-    let is_called = after.starts_with('(') && !name.starts_with("assert");
-    is_called && (is_own_method || is_bare && has_few_builtins && is_snake_case)
-        || is_bare && import.is_some()
+    let is_hardly_built_in = is_snake_case && Feature::FewBuiltins.holds_for(&found.file.path);
+    let is_own = |written: Written| {
+        let is_called = written.is_called && !name.starts_with("assert");
+        is_called && (written.is_own_member || written.is_bare && is_hardly_built_in)
+            || written.is_bare && import.is_some()
+    };
+    let is_declared = import.is_none() && facts.declares(name);
+    !is_declared && facts.written(name).filter(|it| it.line == found.line).any(is_own)
 }

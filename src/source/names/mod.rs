@@ -5,6 +5,7 @@
 
 mod builder;
 mod compare;
+mod compatible;
 mod facts;
 mod model;
 mod read;
@@ -12,6 +13,7 @@ mod resolve;
 mod signature;
 mod sweep;
 mod unlisted;
+mod written;
 
 pub use compare::{Fate, Revision, compare};
 pub use facts::Facts;
@@ -20,3 +22,4 @@ pub use resolve::{
     Certainty, Declaration, FileId, Import, Origin, Project, Reference, Removed, Resolver, Uses,
 };
 pub use signature::{Mismatch, Signature};
+pub use written::Written;

@@ -4,29 +4,10 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::compatible::{admits, squeezed};
 use super::facts::Facts;
 use super::model::{Arguments, Expr, Parameter, ParameterForm, ScopeKind, Step};
-use crate::base::words;
-use crate::source::outline::Symbol;
-
-/// Types that take whatever was passed before.
-const TOP_TYPES: [&str; 7] = ["any", "Any", "object", "Object", "unknown", "mixed", "interface{}"];
-
-/// Types that many of the standard ones have. In lower case.
-const ABSTRACT_TYPES: [&str; 12] = [
-    "abstractset",
-    "collection",
-    "ienumerable",
-    "implasref",
-    "implinto",
-    "iterable",
-    "mapping",
-    "mutablemapping",
-    "reader",
-    "readonlyarray",
-    "sequence",
-    "writer",
-];
+use crate::source::outline::{Dialect, Symbol};
 
 /// All the overloads of one function.
 #[derive(Default)]
@@ -35,6 +16,7 @@ pub struct Signature<'f>(Vec<Overload<'f>>);
 struct Overload<'f> {
     parameters: Vec<Parameter<'f>>,
     result: &'f str,
+    dialect: Option<Dialect>,
 }
 
 /// Why a call that fitted the old signature may not fit the new one.
@@ -75,7 +57,11 @@ impl<'f> Signature<'f> {
                 let Expr::Declared(scope) = function else { continue };
                 let scope = facts.scope(scope);
                 if scope.kind == ScopeKind::Function {
-                    overloads.push(Overload { parameters: scope.parameters, result: scope.result_text });
+                    overloads.push(Overload {
+                        parameters: scope.parameters,
+                        result: scope.result_text,
+                        dialect: facts.dialect(),
+                    });
                 }
             }
         }
@@ -131,7 +117,7 @@ impl Overload<'_> {
         let is_changed = move |(before, now): &(&Parameter, &Parameter)| {
             let has_moved =
                 !before.name.is_empty() && before.name != now.name && named(self, before.name).is_some();
-            has_moved || !admits(now.type_text, before.type_text)
+            has_moved || !admits(now.type_text, before.type_text, self.dialect)
         };
         by_place.chain(by_name).enumerate().filter(move |(_, pair)| is_changed(pair)).map(|(at, _)| at)
     }
@@ -152,66 +138,4 @@ pub(super) fn accepts(parameters: &[Parameter], call: &Arguments) -> bool {
     (has_rest(false) || given <= positional(parameters).count())
         && (has_rest(true) || call.named.iter().all(is_known))
         && required.all(|parameter| call.named.contains(&parameter.name.trim_start_matches('$')))
-}
-
-fn squeezed(text: &str) -> String {
-    text.split_whitespace().collect::<String>().trim_start_matches(':').to_owned()
-}
-
-/// Whether whatever had the `old` type may have the new one, as far as the spelling shows. An alarm for each
-/// caller of a function that only became more lenient would bury those that matter.
-fn admits(new: &str, old: &str) -> bool {
-    let (new, old) = (squeezed(new), squeezed(old));
-    let (new_names, old_names) = (type_names(&new), type_names(&old));
-    let choices = |text: &str| text.split('|').count();
-    let is_union = new.contains(['|', '?']) || new.contains("Optional[") || new.contains("Union[");
-    let holds_the_old = old_names.iter().all(|name| name == "optional" || new_names.contains(name));
-    let may_spell_out_an_alias = choices(&new) > choices(&old) && old.contains(char::is_uppercase);
-    let is_abstract =
-        |names: &[String]| names.first().is_some_and(|head| ABSTRACT_TYPES.contains(&head.as_str()));
-    let marks = |text: &str| text.replace(|c| words::is_identifier_char(c) || ".:\"'".contains(c), "");
-    let is_respelled = new_names == old_names && marks(&new) == marks(&old);
-    new.is_empty()
-        || old.is_empty()
-        || is_respelled
-        || is_union && (holds_the_old || may_spell_out_an_alias)
-        || is_abstract(&new_names) && new_names.first() != old_names.first()
-        || TOP_TYPES.contains(&new.as_str())
-}
-
-/// In lower case, and without the modules that qualify them.
-fn type_names(text: &str) -> Vec<String> {
-    let paths = text.split(|c| !words::is_identifier_char(c) && !".:".contains(c));
-    paths.filter_map(|path| Some(words::identifiers(path).last()?.to_lowercase())).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_wider_type_leaves_no_caller_behind() {
-        for (new, old) in [
-            ("Mapping[str, int]", "typing.Mapping[str, int]"),
-            ("Mapping", "dict"),
-            ("io.Reader", "*os.File"),
-            ("Request | string | URL", "RequestInfo | URL"),
-            ("int | None", "int"),
-            (": string|number", ": string"),
-            ("Cart?", "Cart"),
-            ("any", "int"),
-        ] {
-            assert!(admits(new, old), "{old} to {new}");
-        }
-        for (new, old) in [
-            ("int", "string"),
-            ("str | None", "int"),
-            ("Sequence[int]", "Sequence[str]"),
-            ("Option<u8>", "u8"),
-            ("int", "int | None"),
-            ("*Cart", "Cart"),
-        ] {
-            assert!(!admits(new, old), "{old} to {new}");
-        }
-    }
 }

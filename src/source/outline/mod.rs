@@ -24,7 +24,7 @@ pub use grammar::{SyntaxNode, SyntaxParser};
 pub use hierarchy::Row;
 pub use highlight::highlight;
 use language::Structure;
-pub use language::{Dialect, Feature, Language, Role, is_source};
+pub use language::{DataFormat, Dialect, Feature, Language, Role, is_source};
 use lexical::{headings, keys, lexer, sql};
 use notebook::Notebook;
 pub use parse::Parse;
@@ -251,10 +251,12 @@ impl Outline {
             || [".jsonc", ".json5", "rc"].iter().any(|end| path.name().ends_with(end))
             || ["tsconfig", "jsconfig", "devcontainer"].iter().any(|start| path.name().starts_with(start))
             || path.directory().ends_with(".vscode");
-        let at = match self.language?.name {
-            "TOML" => text.parse::<toml::Table>().err()?.span()?.start,
-            "notebook" => return serde_json::from_str::<IgnoredAny>(text).err().map(|fault| fault.line()),
-            "JSON" if !is_lenient => {
+        let at = match self.language?.data_format {
+            Some(DataFormat::Toml) => text.parse::<toml::Table>().err()?.span()?.start,
+            Some(DataFormat::Notebook) => {
+                return serde_json::from_str::<IgnoredAny>(text).err().map(|fault| fault.line());
+            }
+            Some(DataFormat::Json) if !is_lenient => {
                 let fault = serde_json::from_str::<IgnoredAny>(text).err()?;
                 return Some(fault.line());
             }

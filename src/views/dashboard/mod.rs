@@ -65,7 +65,7 @@ impl Subject {
         let warnings = Warnings::default();
         let mut dossier =
             Dossier::capture(self.live.index(), &self.live.snapshot(&warnings)?, &self.options)?;
-        dossier.warnings.extend(warnings.take());
+        dossier.add_warnings(warnings.take());
         Ok(dossier)
     }
 }

@@ -128,6 +128,7 @@ func Open() {}
 --- base.go
 package m
 type App struct{}
+type any = interface{}
 func NewBase[T any, C any]() {}
 func (c Context) Float64() {}
 --- app.go
@@ -146,6 +147,14 @@ public class Disk implements Saver {
   @Override
   public void save() {}
 }
+--- jvm/a/Nodes.java
+package a;
+class Node { void print() {} }
+class Page extends Node { void print() {} }
+class Reader { void go(Page page) { page.print(); } }
+--- jvm/Text.kt
+actual fun padText() {}
+fun show() = padText()
 --- jvm/b/Use.java
 package b;
 import a.Disk;
@@ -173,6 +182,13 @@ export const again = (given: any) => start(given)"#;
 fn finished_work_leaves_nothing_behind() {
     let sandbox = committed(TYPED);
     sandbox.replace("base.go", "type App struct{}", "");
+    sandbox.replace("base.go", "type any = interface{}", "");
+    sandbox.replace(
+        "jvm/a/Nodes.java",
+        "extends Node { void print()",
+        "extends Node { void print(int depth)",
+    );
+    sandbox.replace("jvm/Text.kt", "fun padText()", "fun padText(width: Int)");
     sandbox.replace("base.go", "Float64", "Float");
     sandbox.git(&["mv", "base.go", "core.go"]);
     sandbox.replace("ask.py", "self.auto_fill", "self.fills");

@@ -96,6 +96,9 @@ fn an_import_that_still_leads_somewhere_raises_no_alarm() {
     sandbox.commit("Add more");
     sandbox.git(&["rm", "-q", "shop/json.py", "web/till.js"]);
     sandbox.write("web/till/index.ts", "export const x = 1;\n");
+    sandbox.write(".gitignore", "dist/\n_version.py\n");
+    sandbox.write("web/c.ts", "import { built_in_dist } from '../dist/index.js';\n");
+    sandbox.write("shop/about.py", "from ._version import *\n");
     sandbox.write("web/prices.json", "{}\n");
     sandbox.write("web/logo.svg", "<svg/>\n");
     sandbox.write("web/b.ts", "import './prices';\nimport './logo.svg?raw';\nimport '../../sibling/x';\n");

@@ -28,7 +28,7 @@ impl Census {
             return Self::default();
         }
         let language = language.filter(|_| !path.name().ends_with(".h"));
-        let name = language.map(|language| if language.name == "TSX" { "TypeScript" } else { language.name });
+        let name = language.map(|language| language.base_name);
         Self(BTreeMap::from([((role_of(path), name), size.min(HEAVIEST_FILE))]))
     }
 

@@ -3,7 +3,7 @@
 use super::known;
 use super::prose::{Prose, article, codes, commonest, plural, some_of};
 use crate::base::{RepoPath, text};
-use crate::source::outline::{Language, Role};
+use crate::source::outline::{DataFormat, Language, Role};
 
 pub fn folded_line(path: &RepoPath, files: &[&RepoPath]) -> String {
     let kinds = commonest(files.iter().map(|file| kind_of(file)));
@@ -28,14 +28,14 @@ fn kind_of(file: &RepoPath) -> String {
     let kind = match (known::format(file), Language::of_path(file)) {
         (Some(format), _) => format,
         (None, None) => "file",
-        (None, Some(language)) => match (language.role, language.name) {
+        (None, Some(language)) => match (language.role, language.data_format) {
             (Role::Document, _) => "document",
             (Role::Style, _) => "style sheet",
             (Role::Template, _) => "template",
             (Role::Build, _) => "build file",
-            (_, "gettext") => "translation",
-            (_, name @ ("list" | "table" | "notebook")) => name,
-            (_, name) => return format!("{name} file"),
+            (_, Some(DataFormat::Translations)) => "translation",
+            (_, Some(DataFormat::List | DataFormat::Table | DataFormat::Notebook)) => language.name,
+            _ => return format!("{} file", language.name),
         },
     };
     kind.to_owned()

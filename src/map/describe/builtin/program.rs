@@ -7,7 +7,7 @@ use super::{census, facts, known, tested};
 use crate::base::{RepoPath, words};
 use crate::map::describe::check::holds_name;
 use crate::source::outline::part::Part;
-use crate::source::outline::{Feature, Kind, Language, Outline, Symbol};
+use crate::source::outline::{DataFormat, Dialect, Feature, Kind, Language, Outline, Symbol};
 
 /// Bases that say nothing of what a type is for.
 const PLAIN_BASES: &str = "ABC Add Any AnyObject AnyRef AnyVal AsFd AsHandle AsMut AsRawFd AsRawHandle AsRawSocket AsRef \
@@ -74,14 +74,15 @@ impl Source<'_> {
         let folder = self.path.directory().rsplit('/').next().unwrap_or_default();
         let is_numbered = name.trim_start_matches('v').starts_with(char::is_numeric);
         let is_main = |symbol: &Symbol| symbol.kind.is_callable() && symbol.name.eq_ignore_ascii_case("main");
-        let runs_itself = language == "Python" && self.code.contains("\nif __name__ ==");
+        let runs_itself =
+            self.language.dialect == Some(Dialect::Python) && self.code.contains("\nif __name__ ==");
         let conventions = [
             (
                 name == "build.rs" && !self.path.directory().split('/').any(|folder| folder == "src"),
                 "build script",
             ),
             (name == "setup.py" && self.code.contains("setup("), "packaging script"),
-            (language == "notebook", "notebook"),
+            (self.language.data_format == Some(DataFormat::Notebook), "notebook"),
             (is_numbered && ["migrations", "migrate"].contains(&folder), "database migration"),
             (name == "__main__.py" || runs_itself || self.outline.symbols.iter().any(is_main), "entry point"),
             (name.ends_with(".d.ts") || name.ends_with(".pyi"), "type declarations"),
@@ -172,9 +173,9 @@ impl Source<'_> {
     fn link(&self, lead: &Symbol, base: &str) -> &'static str {
         let follows = |keyword: &str| holds_name(self.code, &format!("{keyword} {base}"));
         let is_interface = matches!(words::split(base).next(), Some("I"));
-        if follows("extends") || self.language.name == "Python" || lead.kind == Kind::Trait {
+        if follows("extends") || self.language.dialect == Some(Dialect::Python) || lead.kind == Kind::Trait {
             "extending"
-        } else if follows("implements") || self.language.name == "Rust" || is_interface {
+        } else if follows("implements") || self.language.dialect == Some(Dialect::Rust) || is_interface {
             "implementing"
         } else {
             "based on"

@@ -4,13 +4,14 @@ use super::known;
 use super::manifest::Manifest;
 use super::prose::{Prose, article, code, codes, distinct, quotation};
 use crate::base::{RepoPath, text, words};
-use crate::source::outline::{Kind, Outline, Role, Symbol};
+use crate::source::outline::{DataFormat, Kind, Outline, Role, Symbol};
 
 pub const MANIFEST: &str = "Manifest of the ";
+/// A file with more keys holds data.
+const MOST_SETTINGS: usize = 300;
 
 pub fn describe(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Prose) {
-    let (language, role) =
-        outline.language.map_or(("plain text", Role::Data), |language| (language.name, language.role));
+    let role = outline.language.map_or(Role::Data, |language| language.role);
     let known = known::file(path);
     let under = |parent: &str, most| {
         let members = outline.symbols.iter().filter(|symbol| symbol.parent.as_deref() == Some(parent));
@@ -27,29 +28,29 @@ pub fn describe(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Pros
         (Role::Style, _) => _ = prose.say("styles"),
         (Role::Template, _) => template(&outline.code(text), prose),
         (Role::Build, _) => _ = prose.say("build rules"),
-        _ if language == "table" => {
-            let header = text
-                .lines()
-                .next()
-                .unwrap_or_default()
-                .split([',', '\t', ';'])
-                .map(|cell| cell.trim().trim_matches('"'));
-            prose.say_with("a table", " whose first row has", &codes(header, 6));
+        _ => data(path, text, outline, prose),
+    }
+}
+
+fn data(path: &RepoPath, text: &str, outline: &Outline, prose: &mut Prose) {
+    let language = outline.language.map_or("plain text", |language| language.name);
+    let format = outline.language.and_then(|language| language.data_format);
+    match format {
+        Some(DataFormat::Table) => {
+            let header = text.lines().next().unwrap_or_default();
+            let cells = header.split([',', '\t', ';']).map(|cell| cell.trim().trim_matches('"'));
+            prose.say_with("a table", " whose first row has", &codes(cells, 6));
         }
-        _ if language == "XML" => match known::format(path) {
+        Some(DataFormat::Xml) => match known::format(path) {
             Some(format) => _ = prose.say(&format!("{} {format}", article(format))),
             None => prose.say_with("XML", " with the elements", &codes(elements(&outline.code(text)), 5)),
         },
-        _ if language == "gettext" => _ = prose.say("translated messages"),
-        _ if outline.symbols.is_empty() => {
-            _ = prose.say(&if language == "list" {
-                "a list".to_owned()
-            } else {
-                format!("{language} data").replace("text data", "text")
-            })
-        }
+        Some(DataFormat::Translations) => _ = prose.say("translated messages"),
+        Some(DataFormat::List) => _ = prose.say("a list"),
+        None if outline.language.is_none() => _ = prose.say(language),
         _ => {
-            let is_data = outline.symbols.len() > 300 || text.starts_with('[') && language == "JSON";
+            let is_array = format == Some(DataFormat::Json) && text.starts_with('[');
+            let is_data = is_array || !(1..=MOST_SETTINGS).contains(&outline.symbols.len());
             prose.say(&format!("{language} {}", if is_data { "data" } else { "settings" }));
         }
     }

@@ -278,7 +278,10 @@ fn function(b: &mut Builder, node: Node) -> ExprId {
         if !is_extension {
             generics(b, node);
         }
-        let mut form = ParameterForm::Required;
+        // The defaults of an `actual` function stand in its `expect`.
+        let is_actual = b.text(node.child("modifiers")).split_whitespace().any(|word| word == "actual");
+        let usual = if is_actual { ParameterForm::Optional } else { ParameterForm::Required };
+        let mut form = usual;
         for part in node.child("function_value_parameters").into_iter().flat_map(Node::children) {
             match part.kind() {
                 "parameter_modifiers" if b.text(part).contains("vararg") => form = ParameterForm::Rest,
@@ -287,7 +290,7 @@ fn function(b: &mut Builder, node: Node) -> ExprId {
                     b.named_parameter(
                         part.child("identifier"),
                         declared_type(part),
-                        std::mem::take(&mut form),
+                        std::mem::replace(&mut form, usual),
                         ExprId::UNKNOWN,
                     );
                 }

@@ -18,7 +18,7 @@ use crate::base::RepoPath;
 use crate::source::outline::{Dialect, Language, Outline};
 
 /// Part of the key of stored facts. Raise it when a file may read differently.
-pub const EDITION: u32 = 5;
+pub const EDITION: u32 = 6;
 
 /// `recalled` saves a parse, if the file's symbols and comments are at hand.
 pub fn read(path: &RepoPath, text: &str, recalled: Option<Outline>) -> Facts {

@@ -9,7 +9,8 @@ use super::library;
 use super::project::FileId;
 use super::resolver::Resolver;
 use super::value::{Bound, Declaration, Place, Query, Value};
-use crate::source::names::model::{BindingKind, ParameterForm, ScopeKind, Want};
+use crate::source::names::model::{Arguments, BindingKind, ParameterForm, ScopeKind, Want};
+use crate::source::names::signature::accepts;
 use crate::source::outline::Dialect;
 
 /// A type is followed to no more ancestors than this.
@@ -95,6 +96,15 @@ impl<'r> Resolver<'r> {
                 .filter(|base| base.binding.kind != BindingKind::Generic && self.can_override(member, base))
                 .collect()
         })
+    }
+
+    /// Whether a base has an overload of the method that takes the call.
+    pub fn inherits_overload_for(&self, method: &Declaration<'r>, call: &Arguments) -> bool {
+        let bases = self.ancestry(method.owner()).0.into_iter().skip(1);
+        let mut inherited =
+            bases.flat_map(|base| self.bindings(base.file, method.name).filter(move |it| it.owner() == base));
+        self.dialect(method.file).is_some_and(Dialect::has_implicit_receiver)
+            && inherited.any(|it| self.scope_of(&it).is_some_and(|scope| accepts(&scope.parameters, call)))
     }
 
     /// Where a name can be overloaded, only a method with as many parameters overrides.

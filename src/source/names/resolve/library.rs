@@ -243,7 +243,8 @@ pub fn hands_on(name: &str) -> bool {
 
 pub fn is_built_in_of_go(name: &str) -> bool {
     is_in(
-        "bool byte float32 float64 int int8 int16 int32 int64 rune string uint uint8 uint16 uint32 uint64 uintptr",
+        "any bool byte clear comparable float32 float64 int int8 int16 int32 int64 max min rune string uint uint8 \
+         uint16 uint32 uint64 uintptr",
         name,
     )
 }

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::library;
 use super::project::FileId;
 use super::resolver::Resolver;
 use super::uses::{Lines, POSSIBLE, RESOLVED, Uses};
@@ -36,6 +37,9 @@ impl Removed<'_> {
     fn may_be_provided(&self) -> bool {
         match self.facts.dialect() {
             Some(Dialect::Rust) => self.owner().is_some_and(|owner| !owner.bases.is_empty()),
+            Some(Dialect::Go) if self.symbol.parent.is_none() => {
+                library::is_built_in_of_go(&self.symbol.name)
+            }
             _ => self.symbol.parent.is_some() && !self.symbol.is_telling(),
         }
     }

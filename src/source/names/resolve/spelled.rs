@@ -7,9 +7,8 @@ use super::resolver::Resolver;
 use super::value::{Declaration, Meaning, Value};
 use crate::base::words;
 use crate::source::names::model::{BindingKind, Expr, ScopeId, ScopeKind};
+use crate::source::names::written::is_receiver;
 use crate::source::outline::part;
-
-const RECEIVERS: [&str; 3] = ["self", "this", "Self"];
 
 impl<'r> Resolver<'r> {
     pub(super) fn by_spelling(
@@ -40,7 +39,7 @@ impl<'r> Resolver<'r> {
         let is_telling = words::is_distinctive(name)
             || qualifier.is_none() && (is_called || name.starts_with(char::is_uppercase));
         let by_place = match qualifier {
-            Some(receiver) if RECEIVERS.contains(&receiver) => sole(&|it| it.file == file),
+            Some(receiver) if is_receiver(receiver) => sole(&|it| it.file == file),
             Some("") => None,
             Some(written) => sole(&|it| {
                 let owner = owner(it);

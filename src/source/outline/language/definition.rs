@@ -38,6 +38,18 @@ pub enum Structure {
     Plain,
 }
 
+/// Kinds of data that are described or checked in a way of their own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DataFormat {
+    Json,
+    List,
+    Notebook,
+    Table,
+    Toml,
+    Translations,
+    Xml,
+}
+
 /// Languages of one family can refer to one another's declarations.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Family {
@@ -77,9 +89,12 @@ pub struct Language {
     pub fence: Option<&'static str>,
     /// What its users call a `Kind::Struct`.
     pub struct_word: &'static str,
+    pub data_format: Option<DataFormat>,
+    /// The name of the language that it is a form of, or else its own.
+    pub base_name: &'static str,
     features: &'static [Feature],
     family: Option<Family>,
-    dialect: Option<Dialect>,
+    pub dialect: Option<Dialect>,
     /// How the names of its test files end, apart from the words that all languages use.
     test_endings: &'static [&'static str],
     /// How the comments start that its compiler obeys.
@@ -129,6 +144,8 @@ pub(super) const fn row(
         structure,
         fence: None,
         struct_word: "struct",
+        data_format: None,
+        base_name: name,
         features: &[],
         family: None,
         dialect: None,
@@ -144,6 +161,14 @@ impl Language {
 
     pub(super) const fn structs(self, struct_word: &'static str) -> Self {
         Self { struct_word, ..self }
+    }
+
+    pub(super) const fn holding(self, data_format: DataFormat) -> Self {
+        Self { data_format: Some(data_format), ..self }
+    }
+
+    pub(super) const fn form_of(self, base_name: &'static str) -> Self {
+        Self { base_name, ..self }
     }
 
     pub(super) const fn with(self, features: &'static [Feature]) -> Self {

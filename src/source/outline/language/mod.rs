@@ -5,6 +5,6 @@ mod detect;
 mod dialect;
 mod table;
 
-pub use definition::{Feature, Language, Role, Structure};
+pub use definition::{DataFormat, Feature, Language, Role, Structure};
 pub use detect::is_source;
 pub use dialect::Dialect;

@@ -3,7 +3,7 @@
 use super::definition::Feature::*;
 use super::definition::Role::{Build, Data, Document, Program, Style, Template};
 use super::definition::Structure::*;
-use super::definition::{Family, Language, row};
+use super::definition::{DataFormat, Family, Language, row};
 use super::dialect::Dialect;
 use crate::source::outline::grammar::table as grammar;
 use crate::source::outline::lexical::syntax::*;
@@ -19,7 +19,7 @@ pub static LANGUAGES: &[Language] = &[
     row("TypeScript", Program, JAVASCRIPT, Parsed(&grammar::TYPESCRIPT),
         ".ts .mts .cts !deno !bun !ts-node !tsx !typescript")
         .resolved(Dialect::EcmaScript).fenced("typescript").family(Family::JavaScript).with(&[NamedImports]),
-    row("TSX", Program, JAVASCRIPT, Parsed(&grammar::TSX), ".tsx")
+    row("TSX", Program, JAVASCRIPT, Parsed(&grammar::TSX), ".tsx").form_of("TypeScript")
         .resolved(Dialect::EcmaScript).family(Family::JavaScript).with(&[NamedImports]),
     row("JavaScript", Program, JAVASCRIPT, Parsed(&grammar::JAVASCRIPT),
         ".js .jsx .mjs .cjs !node !nodejs !zx !javascript")
@@ -55,7 +55,7 @@ pub static LANGUAGES: &[Language] = &[
     row("Elixir", Program, ELIXIR, Parsed(&grammar::ELIXIR), ".ex .exs !elixir")
         .fenced("elixir").with(&[NamedOnLines]),
 
-    row("notebook", Program, NONE, Notebook, ".ipynb").fenced("json"),
+    row("notebook", Program, NONE, Notebook, ".ipynb").fenced("json").holding(DataFormat::Notebook),
     row("Vue", Program, XML, Markup, ".vue").family(Family::JavaScript).with(&[HoldsScripts]),
     row("Svelte", Program, XML, Markup, ".svelte").family(Family::JavaScript).with(&[HoldsScripts]),
     row("Astro", Program, XML, Markup, ".astro").family(Family::JavaScript).with(&[HoldsScripts]),
@@ -114,17 +114,20 @@ pub static LANGUAGES: &[Language] = &[
     row("Go module", Build, GO, Plain, "go.mod go.work"),
     row("MSBuild", Build, XML, Markup, ".csproj .fsproj .vbproj .vcxproj .props .targets"),
 
-    row("JSON", Data, JSON, Json, ".json .jsonc .json5 .webmanifest .babelrc .eslintrc .prettierrc .swcrc"),
+    row("JSON", Data, JSON, Json, ".json .jsonc .json5 .webmanifest .babelrc .eslintrc .prettierrc .swcrc")
+        .holding(DataFormat::Json),
     row("YAML", Data, SPACED_HASHES, IndentedKeys, ".yaml .yml .cff .clang-format .clang-tidy")
         .fenced("yaml"),
-    row("TOML", Data, TOML, Sections, ".toml pipfile"),
+    row("TOML", Data, TOML, Sections, ".toml pipfile").holding(DataFormat::Toml),
     row("INI", Data, INI, Sections,
         ".ini .cfg .conf .properties .editorconfig .env .service .desktop .tfvars .flake8 .coveragerc .gitmodules"),
-    row("XML", Data, XML, Markup, ".xml .xsd .xsl .xslt .svg .plist .resx .xaml .config .nuspec .storyboard"),
+    row("XML", Data, XML, Markup, ".xml .xsd .xsl .xslt .svg .plist .resx .xaml .config .nuspec .storyboard")
+        .holding(DataFormat::Xml),
     row("list", Data, SPACED_HASHES, Plain,
-        ".gitignore .gitattributes .dockerignore codeowners manifest.in requirements.txt requirements-dev.txt constraints.txt robots.txt"),
-    row("gettext", Data, HASHES, Plain, ".po .pot"),
-    row("table", Data, NONE, Plain, ".csv .tsv"),
+        ".gitignore .gitattributes .dockerignore codeowners manifest.in requirements.txt requirements-dev.txt constraints.txt robots.txt")
+        .holding(DataFormat::List),
+    row("gettext", Data, HASHES, Plain, ".po .pot").holding(DataFormat::Translations),
+    row("table", Data, NONE, Plain, ".csv .tsv").holding(DataFormat::Table),
     row("tree-sitter query", Data, LISP, Plain, ".scm"),
 
     row("Markdown", Document, NONE, Markdown, ".md .markdown .mdx .mdc .rmd .qmd").fenced("markdown"),
