@@ -33,17 +33,26 @@ impl Server {
         self.last_id += 1;
         self.send(json!({ "id": self.last_id, "method": method, "params": params }));
         loop {
-            let message = self.receive();
-            match (message.get("id"), message.get("method")) {
-                // The server may wait for an answer to a question of its own.
-                (Some(id), Some(_)) => self.send(json!({ "id": id, "result": null })),
-                (Some(_), None) => {
-                    let result = Option::deserialize(&message["result"]);
-                    return result.expect("the answer follows the protocol").unwrap_or_default();
-                }
-                (None, _) => {}
+            let message = self.next_message();
+            if message.get("method").is_none() {
+                let result = Option::deserialize(&message["result"]);
+                return result.expect("the answer follows the protocol").unwrap_or_default();
             }
         }
+    }
+
+    /// Reads on until a notification holds these words.
+    pub fn wait_for(&mut self, words: &str) {
+        while !self.next_message().to_string().contains(words) {}
+    }
+
+    /// The server may wait for an answer to a question of its own, so it gets an empty one.
+    fn next_message(&mut self) -> Value {
+        let message = self.receive();
+        if let (Some(id), Some(_)) = (message.get("id"), message.get("method")) {
+            self.send(json!({ "id": id, "result": null }));
+        }
+        message
     }
 
     fn send(&mut self, mut message: Value) {
@@ -65,7 +74,10 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        // Waiting closes the server's input, at which it stops its own helpers and ends.
+        if !std::thread::panicking() {
+            self.request::<Value>("shutdown", Value::Null);
+            self.notify("exit", Value::Null);
+        }
         _ = self.process.wait();
     }
 }

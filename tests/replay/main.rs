@@ -2,7 +2,9 @@
 
 mod affected;
 mod checkout;
+mod compiler;
 mod judge;
+mod language_server;
 mod lsp;
 mod masking;
 mod merges;
@@ -48,7 +50,7 @@ enum Figure {
     Affected,
     /// The bytes of pages for 100 bytes of source
     Weight,
-    /// Whether `refs` gives the uses that a language server gives
+    /// Whether `refs` gives the uses that a language server or a compiler gives
     References,
     /// Whether outlines hold the functions and types that Ctags or a grammar's tags query finds
     Names,

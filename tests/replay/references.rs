@@ -1,4 +1,4 @@
-//! Scores `refs` against the uses that a language server gives.
+//! Scores `refs` against the uses that a judge gives.
 
 use std::collections::BTreeSet;
 
@@ -8,14 +8,23 @@ use crate::checkout::Checkout;
 use crate::judge::{self, Place};
 use crate::{CHI, CLICK, FLASK, HONO, LAZYGIT, Pinned, STARLETTE, percent};
 
-const TUNED_ON: [Pinned; 4] = [FLASK, HONO, LAZYGIT, CHI];
+const TUNED_ON: [Pinned; 6] = [
+    FLASK,
+    HONO,
+    LAZYGIT,
+    CHI,
+    Pinned::new("sharkdp/bat", "2ba8db9c14", ".rs"),
+    Pinned::new("Seldaek/monolog", "57eb102834", ".php"),
+];
 /// Move a repository to the other set once the resolver is adjusted on it.
-const HELD_OUT: [Pinned; 5] = [
+const HELD_OUT: [Pinned; 7] = [
     STARLETTE,
     CLICK,
     Pinned::new("kysely-org/kysely", "478ec67b2d", ".ts"),
     Pinned::new("vuejs/core", "e2bede9613", ".ts"),
-    Pinned::new("spf13/cobra", "adbc881390", ".go"),
+    Pinned::new("yuin/goldmark", "6ed00da2d6", ".go"),
+    Pinned::new("casey/just", "4f41f60927", ".rs"),
+    Pinned::new("guzzle/guzzle", "2779e868a0", ".php"),
 ];
 
 #[derive(Default, Deserialize)]

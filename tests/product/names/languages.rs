@@ -348,7 +348,9 @@ class Till {
         $bill->total();
         $thing->total(); // possible
     }
-}"#,
+}
+--- views/cart.blade.php
+<b title="{{ $cart->total() }}"></b> // possible"#,
     );
 }
 
@@ -441,5 +443,93 @@ func end(quiet Quiet, failing Failing) {
     quiet.Flush() // resolved
     failing.Flush()
 }",
+    );
+}
+
+#[test]
+fn rust_follows_variants_iterators_and_lazy_values() {
+    assert_uses(
+        "Style.width",
+        r#"
+--- src/lib.rs
+pub enum Style { Plain, Boxed(u8) }
+impl Style { pub fn width(&self) {} }
+pub struct Line;
+impl Line { pub fn width(&self) {} }
+struct Styles;
+impl Iterator for Styles {
+    type Item = Style;
+    fn next(&mut self) -> Option<Self::Item> { None }
+}
+static USUAL: once_cell::sync::Lazy<Style> = once_cell::sync::Lazy::new(|| Style::Plain);
+fn draw(styles: Styles, pointer: std::ptr::NonNull<Style>) {
+    Style::Plain.width(); // resolved
+    Style::Boxed(1).width(); // resolved
+    for style in styles { style.width(); } // resolved
+    USUAL.width(); // resolved
+    unsafe { pointer.as_ref().width() }; // resolved
+    MADE_BY_A_MACRO.width(); // possible
+    matches!(outside(), Ok(style) if style.width()); // possible
+    Line.width();
+}"#,
+    );
+}
+
+#[test]
+fn a_rust_module_hides_no_function_of_its_name() {
+    assert_uses(
+        "src/lib.rs:1",
+        r#"
+--- src/lib.rs
+pub fn parse() {}
+mod tests {
+    use super::*;
+    mod parse {
+        use super::*;
+        fn empty() { parse(); } // resolved
+    }
+}"#,
+    );
+}
+
+#[test]
+fn a_python_loop_follows_the_iterator_of_a_class() {
+    assert_uses(
+        "Item.price",
+        r#"
+--- shop.py
+from typing import Iterator
+class Item:
+    def price(self): ...
+class Fee:
+    def price(self): ...
+class Cart:
+    def __iter__(self) -> Iterator[Item]: ...
+class Fees:
+    def __iter__(self): return self
+    def __next__(self) -> Fee: ...
+def total(cart: Cart, fees: Fees):
+    for item in cart:
+        item.price()  # resolved
+    for fee in fees:
+        fee.price()"#,
+    );
+}
+
+#[test]
+fn a_php_property_does_not_override_a_method_of_its_name() {
+    assert_uses(
+        "Formatter.format",
+        r#"
+--- src/Formatter.php
+<?php
+class Formatter { public function format() {} }
+class LineFormatter extends Formatter {
+    protected $format;
+    public function line() {
+        echo $this->format;
+        $this->format(); // resolved
+    }
+}"#,
     );
 }

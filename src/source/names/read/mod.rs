@@ -18,12 +18,13 @@ use crate::base::RepoPath;
 use crate::source::outline::{Dialect, Language, Outline};
 
 /// Part of the key of stored facts. Raise it when a file may read differently.
-pub const EDITION: u32 = 6;
+pub const EDITION: u32 = 7;
 
 /// `recalled` saves a parse, if the file's symbols and comments are at hand.
 pub fn read(path: &RepoPath, text: &str, recalled: Option<Outline>) -> Facts {
-    let Some((dialect, parser)) = Language::of(path, text).and_then(|language| language.syntax_parser(text))
-    else {
+    // PHP's parser takes a Blade template for plain text, and would pass over the calls in it.
+    let language = Language::of(path, text).filter(|_| !path.name().ends_with(".blade.php"));
+    let Some((dialect, parser)) = language.and_then(|language| language.syntax_parser(text)) else {
         return spelled::read(text, &Outline::of(path, text));
     };
     let reader: NodeVisitor = match dialect {

@@ -207,16 +207,19 @@ impl<'r> Resolver<'r> {
             let meaning = self.member(value, Query { name, want: Want::Call, from: asker });
             meaning.is_found().then(|| self.plain_step(&self.value_of(&meaning), Step::Result))
         };
-        let is_python = self.dialect(asker) == Some(Dialect::Python);
-        from.map(|value| match step {
-            Step::Index if is_python => {
-                special(value, "__getitem__").unwrap_or_else(|| self.plain_step(value, step))
+        let element = |iterator: Value<'r>| self.plain_step(&iterator, Step::Element);
+        let by_method = |value: &Value<'r>| match (self.dialect(asker)?, step) {
+            (Dialect::Python, Step::Index) => special(value, "__getitem__"),
+            (Dialect::Python, Step::Enter) => {
+                special(value, "__enter__").or_else(|| special(value, "__aenter__"))
             }
-            Step::Enter => special(value, "__enter__")
-                .or_else(|| special(value, "__aenter__"))
-                .unwrap_or_else(|| self.plain_step(value, step)),
-            _ => self.plain_step(value, step),
-        })
+            (Dialect::Python, Step::Element) => {
+                special(value, "__next__").or_else(|| special(value, "__iter__").map(element))
+            }
+            (Dialect::Rust, Step::Element) => special(value, "next").map(element),
+            _ => None,
+        };
+        from.map(|value| by_method(value).unwrap_or_else(|| self.plain_step(value, step)))
     }
 
     pub(super) fn plain_step(&self, from: &Value<'r>, step: Step) -> Value<'r> {

@@ -120,7 +120,10 @@ impl<'r> Resolver<'r> {
         let has_result = |it| self.scope_of(it).is_some_and(|scope| !scope.result_text.is_empty());
         let results_agree =
             self.dialect(member.file) != Some(Dialect::Go) || has_result(member) == has_result(base);
-        !is_exact || own == inherited && results_agree
+        let is_method = |it: &Declaration| it.binding.kind == BindingKind::Function;
+        let kinds_agree = is_method(member) == is_method(base)
+            || !self.dialect(member.file).is_some_and(|dialect| dialect.keeps_methods_apart(true));
+        kinds_agree && (!is_exact || own == inherited && results_agree)
     }
 
     /// Whether a call of `base` may run `member`.

@@ -15,14 +15,14 @@ const CONSUMER: &str = "Consumer";
 const TOP: &str = "Any any Object object dynamic error unknown";
 /// Types that have the members of their first argument.
 const TRANSPARENT: &str = "Annotated Arc Awaited Box ClassVar Cow Final LazyCell LazyLock ManuallyDrop MutexGuard \
-    NonNullable Omit Optional Partial Pick Pin Rc Readonly Ref RefMut Required RwLockReadGuard RwLockWriteGuard";
+    NonNull NonNullable Omit Optional Partial Pick Pin Rc Readonly Ref RefMut Required RwLockReadGuard RwLockWriteGuard";
 const AWAITABLE: &str = "Awaitable Coroutine Future Promise PromiseLike Task ValueTask";
 const SEQUENCES: &str = "Array ArrayDeque ArrayList AsyncGenerator AsyncIterable AsyncIterator BTreeSet Collection Deque \
     Flow FrozenSet Generator HashSet IAsyncEnumerable ICollection IEnumerable IList IQueryable IReadOnlyCollection \
     IReadOnlyList ISet IntoIterator Iterable IterableIterator Iterator LinkedHashSet LinkedList List MutableList \
     MutableSequence MutableSet Queue ReadonlyArray Sequence Set Stack Stream TreeSet Vec VecDeque deque frozenset list set";
 /// Types that hold at most one value.
-const CELLS: &str = "AtomicReference Cell ContextVar Lazy Mutex NonNull Nullable OnceCell OnceLock Option Poll RefCell \
+const CELLS: &str = "AtomicReference Cell ContextVar Lazy Mutex Nullable OnceCell OnceLock Option Poll RefCell \
     Result RwLock Supplier ThreadLocal UnsafeCell Weak WeakRef WeakReference";
 const MAPS: &str = "BTreeMap ConcurrentDictionary ConcurrentHashMap ConcurrentMap Dictionary HashMap IDictionary \
     IReadOnlyDictionary LinkedHashMap Map MutableMap ReadonlyMap Record TreeMap WeakMap";

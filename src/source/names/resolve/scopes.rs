@@ -150,7 +150,12 @@ impl<'r> Resolver<'r> {
             return meaning;
         }
         let is_lower = !name.starts_with(char::is_uppercase);
-        if dialect == Dialect::Rust && is_lower && want != Want::Value && want != Want::Call {
+        // Rust has no global values, so a macro declared this one.
+        if dialect == Dialect::Rust && want == Want::Value && name != "None" {
+            meaning.others.push(Value::Unknown);
+            return meaning;
+        }
+        if dialect == Dialect::Rust && is_lower && want != Want::Call {
             meaning.others.push(self.module(file, name));
             return meaning;
         }
@@ -232,6 +237,15 @@ impl<'r> Resolver<'r> {
         if is_strict || is_contested {
             meaning.found.retain(|found| fits(found.declaration.binding.kind));
         }
+        // In Rust a module hides no function or constant of its name.
+        if dialect == Dialect::Rust && matches!(query.want, Want::Call | Want::Value) {
+            meaning.found.retain(|found| !self.is_module(&found.declaration));
+        }
+    }
+
+    fn is_module(&self, declaration: &Declaration<'r>) -> bool {
+        declaration.binding.kind == BindingKind::Type
+            && self.scope_of(declaration).is_none_or(|scope| scope.kind == ScopeKind::Namespace)
     }
 }
 
