@@ -271,19 +271,29 @@ fn usages<'r>(workspace: &Workspace, resolver: &Resolver<'r>, traced: &[Traced<'
     usages
 }
 
-/// Whatever is left behind is listed first, and the symbols share the rest of the limit.
+/// Divides a limit evenly, and hands on what the modest do not need.
+fn shares(wanted: &[usize], mut limit: usize) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..wanted.len()).collect();
+    order.sort_by_key(|at| wanted[*at]);
+    let mut shares = vec![0; wanted.len()];
+    for (served, at) in order.into_iter().enumerate() {
+        shares[at] = wanted[at].min(limit.div_ceil(wanted.len() - served));
+        limit -= shares[at];
+    }
+    shares
+}
+
+/// The symbols share the limit, first for what they leave behind and then for their other uses.
 fn listed(workspace: &Workspace, resolver: &Resolver, traced: &[Traced], limit: usize) -> Vec<ReachedSymbol> {
     let left_behind = |it: &Traced| it.examined.mismatches.iter().flatten().count();
-    let (mut for_stranded, all_stranded) = (limit, traced.iter().map(left_behind).sum::<usize>());
-    let mut room = limit.saturating_sub(all_stranded);
+    let stranded = shares(&traced.iter().map(left_behind).collect::<Vec<_>>(), limit);
+    let others: Vec<usize> = traced.iter().map(|it| it.examined.mismatches.len() - left_behind(it)).collect();
+    let others = shares(&others, limit - stranded.iter().sum::<usize>());
     let mut chosen = Vec::new();
     for (at, it) in traced.iter().enumerate() {
         let mut uses: Vec<_> = it.examined.uses.references.iter().zip(&it.examined.mismatches).collect();
         uses.sort_by_key(|(reference, mismatch)| (mismatch.is_none(), lookup::order(workspace, reference)));
-        let stranded = left_behind(it).min(for_stranded);
-        let others = room.div_ceil(traced.len() - at).min(uses.len() - stranded);
-        (for_stranded, room) = (for_stranded - stranded, room - others);
-        uses.truncate(stranded + others);
+        uses.truncate(stranded[at] + others[at]);
         chosen.push(uses);
     }
     let references: Vec<Reference> =

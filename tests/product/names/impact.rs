@@ -44,6 +44,16 @@ fn a_comment_changes_no_symbol_and_a_limit_is_counted() {
 }
 
 #[test]
+fn one_symbol_does_not_take_the_whole_limit() {
+    let callers = format!("from api import load, save\n{}{}", "load()\n".repeat(9), "save()\n".repeat(2));
+    let sandbox =
+        committed(&format!("\n--- api.py\ndef load(): ...\ndef save(): ...\n--- app.py\n{callers}"));
+    sandbox.write("api.py", "def load(path): ...\ndef save(path): ...\n");
+    let found = impact(&sandbox, &["--limit", "6"]);
+    assert_eq!([0, 1].map(|at| found["symbols"][at]["uses"].as_array().unwrap().len()), [4, 2]);
+}
+
+#[test]
 fn without_a_commit_all_is_new_and_without_git_a_symbol_still_works() {
     assert_eq!(impact(&project(SHOP), &[])["symbols"][0]["change"], "added");
     let sandbox = Sandbox::without_git();
