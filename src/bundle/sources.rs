@@ -1,6 +1,5 @@
 //! Reading the two files that a bundle is made from.
 
-use crate::base::patterns::pattern;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -8,6 +7,7 @@ use regex::Regex;
 use super::LEVELS;
 use super::fault::{Diagnostics, quoted};
 use super::json::{Member, Node};
+use crate::base::patterns::pattern;
 
 const WRAPPERS: [&str; 2] = ["levels", "versions"];
 

@@ -1,6 +1,5 @@
 //! Finds the JSON in what a model said, and notices when the model cannot have read the whole prompt.
 
-use crate::base::patterns::pattern;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -8,6 +7,7 @@ use serde_json::Value;
 
 use super::fault::quote;
 use super::{Failure, Request, Usage};
+use crate::base::patterns::pattern;
 
 const THINKING_TAGS: [&str; 3] = ["think", "thinking", "reasoning"];
 /// Bounds the work that a reply made of braces can cause.

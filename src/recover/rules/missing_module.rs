@@ -10,11 +10,11 @@ use crate::recover::observe::{Scene, WorkFile};
 
 pub fn check(scene: &Scene, draft: &mut DossierDraft) {
     let (mut wanted, mut claims) = (BTreeMap::new(), Vec::new());
+    // `moved_module` speaks of these.
+    let gone = scene.sources().filter_map(WorkFile::vacated);
+    let dangling: Vec<_> = gone.flat_map(|old| scene.reach.imports.still_of(old)).collect();
     for file in scene.sources() {
         let path = file.path();
-        // `moved_module` speaks of these.
-        let gone = scene.sources().filter_map(WorkFile::vacated);
-        let dangling: Vec<_> = gone.flat_map(|old| scene.reach.imports.still_of(old)).collect();
         let new_imports = scene.reach.imports.own(path).filter(|import| is_new(file, &import.lines));
         let missing: BTreeSet<_> = new_imports
             .filter_map(|import| Some((*import.lines.start(), import.missing.as_ref()?)))

@@ -156,7 +156,6 @@ fn go(workspace: &Workspace, tests: &[&RepoPath], inside: &[RepoPath]) -> String
     )
 }
 
-/// A filter that matches nothing fails its task, so each module gets only its own classes.
 /// The tags without which Go skips a file in silence. Those of a system or a release cannot be given.
 fn build_tags(text: &str) -> impl Iterator<Item = &str> {
     const SET_BY_GO: &str = "386 aix amd64 android arm arm64 cgo darwin dragonfly freebsd gc gccgo ignore illumos ios \
@@ -172,6 +171,7 @@ fn build_tags(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// A filter that matches nothing fails its task, so each module gets only its own classes.
 fn gradle(command: &str, tests: &[RepoPath]) -> String {
     let mut by_module: Vec<(String, &str)> = tests
         .iter()

@@ -14,7 +14,7 @@ impl Facts {
         };
         let member = |binding: &Binding| Symbol {
             parent: Some(self.scope(binding.scope).name.into_owned()),
-            ..symbol(name, Kind::Field, binding)
+            ..Symbol::new(name, Kind::Field, binding.line as usize)
         };
         all.iter().filter(is_first_and_only_assigned).map(member).collect()
     }
@@ -41,25 +41,11 @@ impl Facts {
             let is_handed_on_only =
                 at_top(self, name).all(|it| hands_on(&it) || it.kind == BindingKind::Import);
             let binding = at_top(self, name).find(hands_on).filter(|_| is_handed_on_only)?;
-            at_top(later, name).next().is_none().then(|| symbol(name, Kind::Variable, &binding))
+            at_top(later, name)
+                .next()
+                .is_none()
+                .then(|| Symbol::new(name, Kind::Variable, binding.line as usize))
         };
         self.names().filter(|name| *name != DEFAULT_EXPORT).filter_map(lost).collect()
-    }
-}
-
-fn symbol(name: &str, kind: Kind, binding: &Binding) -> Symbol {
-    let line = binding.line as usize;
-    Symbol {
-        name: name.to_owned(),
-        kind,
-        start: line,
-        end: line,
-        line,
-        parent: None,
-        public: true,
-        test: false,
-        local: false,
-        keyword: false,
-        guessed_end: false,
     }
 }

@@ -101,6 +101,7 @@ impl Part {
 
     fn judge(path: &RepoPath, is_source: bool) -> Self {
         // A package that is called "testing" has a `src` of its own, and is somebody's product.
+        // The stand-in is as long, so that offsets still fit the path.
         let directory = path.directory().to_ascii_lowercase().replace("testing/src", "product/src");
         let package = PACKAGE_ROOTS.iter().find_map(|root| directory.find(root));
         let written = &path.directory()[..package.unwrap_or(directory.len())];

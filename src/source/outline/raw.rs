@@ -13,22 +13,9 @@ pub struct RawDeclaration {
 }
 
 impl RawDeclaration {
-    /// Public and at the top level, until the caller says otherwise.
+    /// Its lines follow from its span, once the whole text is read.
     pub fn new(name: &str, kind: Kind, name_at: usize, span: Span) -> Self {
-        let symbol = Symbol {
-            name: name.to_owned(),
-            kind,
-            start: 0,
-            end: 0,
-            line: 0,
-            parent: None,
-            public: true,
-            test: false,
-            local: false,
-            keyword: false,
-            guessed_end: false,
-        };
-        Self { symbol, span, name_at }
+        Self { symbol: Symbol::new(name, kind, 0), span, name_at }
     }
 }
 

@@ -167,6 +167,23 @@ pub struct RankedNames<'a> {
 const ACCESSORS: [&str; 8] = ["as", "has", "into", "is", "Is", "len", "to", "To"];
 
 impl Symbol {
+    /// Public, at the top level and on one line, until the caller says otherwise.
+    pub fn new(name: &str, kind: Kind, line: usize) -> Self {
+        Self {
+            name: name.to_owned(),
+            kind,
+            start: line,
+            end: line,
+            line,
+            parent: None,
+            public: true,
+            test: false,
+            local: false,
+            keyword: false,
+            guessed_end: false,
+        }
+    }
+
     /// `Parent.name`, or the bare name.
     pub fn qualified(&self) -> String {
         self.parent.as_ref().map_or_else(|| self.name.clone(), |parent| format!("{parent}.{}", self.name))

@@ -150,7 +150,7 @@ fn read_item(b: &mut Builder, node: Node) -> ExprId {
         }
         "struct_item" | "union_item" | "enum_item" | "enum_variant" | "trait_item" => {
             let kind = if node.kind() == "trait_item" { ScopeKind::Interface } else { ScopeKind::Class };
-            let owner = b.enclosing(|_| node.kind() == "enum_variant").map(|id| b.expr(Expr::Declared(id)));
+            let owner = (node.kind() == "enum_variant").then(|| b.expr(Expr::Declared(b.scope)));
             let declared = b.in_scope(node, kind, b.text(name), |b| {
                 generics(b, node);
                 b.here().bases.extend(owner);

@@ -88,23 +88,23 @@ impl<'r> Resolver<'r> {
             return Rc::default();
         }
         self.memory.lineages.get((member.file, member.binding.at), || {
-            let ancestors = self.ancestry(member.owner()).0.into_iter().skip(1);
-            let namesakes = ancestors.flat_map(|place| {
-                self.bindings(place.file, member.name).filter(move |it| it.owner() == place)
-            });
-            namesakes
+            self.inherited_namesakes(member)
                 .filter(|base| base.binding.kind != BindingKind::Generic && self.can_override(member, base))
                 .collect()
         })
     }
 
+    fn inherited_namesakes(&self, member: &Declaration<'r>) -> impl Iterator<Item = Declaration<'r>> {
+        let ancestors = self.ancestry(member.owner()).0.into_iter().skip(1);
+        ancestors.flat_map(|place| self.bindings_in(place, member.name))
+    }
+
     /// Whether a base has an overload of the method that takes the call.
     pub fn inherits_overload_for(&self, method: &Declaration<'r>, call: &Arguments) -> bool {
-        let bases = self.ancestry(method.owner()).0.into_iter().skip(1);
-        let mut inherited =
-            bases.flat_map(|base| self.bindings(base.file, method.name).filter(move |it| it.owner() == base));
         self.dialect(method.file).is_some_and(Dialect::has_implicit_receiver)
-            && inherited.any(|it| self.scope_of(&it).is_some_and(|scope| accepts(&scope.parameters, call)))
+            && self
+                .inherited_namesakes(method)
+                .any(|it| self.scope_of(&it).is_some_and(|scope| accepts(&scope.parameters, call)))
     }
 
     /// Where a name can be overloaded, only a method with as many parameters overrides.
@@ -167,7 +167,7 @@ impl<'r> Resolver<'r> {
     fn required_by(&self, interface: Place) -> Vec<Declaration<'r>> {
         let methods = |place: Place| {
             let names = self.scope(place).required.into_iter();
-            names.flat_map(move |name| self.bindings(place.file, name)).filter(move |it| it.owner() == place)
+            names.flat_map(move |name| self.bindings_in(place, name))
         };
         self.ancestry(interface).0.into_iter().flat_map(methods).collect()
     }

@@ -45,12 +45,12 @@ impl<'r> Resolver<'r> {
         if let (TUPLE, Ok(position)) = (*kind, query.name.parse()) {
             return Meaning::other(self.plain_step(of, Step::Part(position)));
         }
-        let mut meaning = Meaning::other(Value::LibraryMember(Rc::new(of.clone()), query.name));
         let dialect = self.dialect(query.from);
         // Other languages reach what a `Lazy` holds through a property.
         if let (Some(Dialect::Rust), "Lazy", Some(inner)) = (dialect, *kind, held.first()) {
             return self.member(inner, query);
         }
+        let mut meaning = Meaning::other(Value::LibraryMember(Rc::new(of.clone()), query.name));
         // A library's generic type may hand on the members of its argument, as Rust's guards and TypeScript's mapped types do.
         let may_hand_on =
             matches!(dialect, Some(Dialect::Rust | Dialect::EcmaScript)) && !library::is_known(kind);

@@ -39,8 +39,7 @@ impl<'r> Resolver<'r> {
         if dialect == Dialect::Rust && ["self", "super", "crate"].contains(&query.name) {
             return Meaning::other(self.relative_module(place, query.name));
         }
-        let mut own: Vec<Declaration> =
-            self.bindings(place.file, query.name).filter(|it| it.owner() == place).collect();
+        let mut own: Vec<Declaration> = self.bindings_in(place, query.name).collect();
         let is_exported = own.iter().any(|it| it.binding.kind == BindingKind::Export);
         // Python's blocks are no scopes, and the others' keep their names to themselves.
         let end = own.iter().map(|it| it.binding.until).max();

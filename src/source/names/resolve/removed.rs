@@ -85,7 +85,7 @@ impl<'r> Resolver<'r> {
         let name = removed.symbol.name.as_str();
         let Some(owner) = self.owner_today(removed) else { return Vec::new() };
         let (ancestors, leaves_repository) = self.ancestry(owner);
-        let has_it = |place: &Place| self.bindings(place.file, name).any(|it| it.owner() == *place);
+        let has_it = |place: &Place| self.bindings_in(*place, name).next().is_some();
         if leaves_repository || removed.may_be_provided() || ancestors.iter().any(has_it) {
             return Vec::new();
         }

@@ -144,6 +144,15 @@ impl<'r> Resolver<'r> {
         facts.bindings(name).into_iter().map(move |binding| Declaration { file, name: spelling, binding })
     }
 
+    /// Those that a type or a module holds itself.
+    pub(super) fn bindings_in(
+        &self,
+        place: Place,
+        name: &str,
+    ) -> impl Iterator<Item = Declaration<'r>> + use<'r> {
+        self.bindings(place.file, name).filter(move |it| it.owner() == place)
+    }
+
     /// What these files declare under a name, apart from their imports.
     pub(super) fn declared_in(
         &self,

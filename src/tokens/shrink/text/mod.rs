@@ -9,13 +9,13 @@ mod sieve;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::base::escapes::without_escapes;
 use failures::Failures;
 use regex::bytes::Regex;
 pub use repeats::is_log_line;
 use sieve::{Kept, LineEnding, Sieve};
 
 use super::source::STALL_PATIENCE;
+use crate::base::escapes::without_escapes;
 use crate::base::patterns::any_of;
 
 /// A longer line is passed on in pieces, unjudged.
