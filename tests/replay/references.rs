@@ -8,17 +8,17 @@ use crate::checkout::Checkout;
 use crate::judge::{self, Place};
 use crate::{CHI, CLICK, FLASK, HONO, LAZYGIT, Pinned, STARLETTE, percent};
 
-const TUNED_ON: [Pinned; 6] = [
+const TUNED_ON: [Pinned; 7] = [
     FLASK,
     HONO,
     LAZYGIT,
     CHI,
+    STARLETTE,
     Pinned::new("sharkdp/bat", "2ba8db9c14", ".rs"),
     Pinned::new("Seldaek/monolog", "57eb102834", ".php"),
 ];
 /// Move a repository to the other set once the resolver is adjusted on it.
-const HELD_OUT: [Pinned; 7] = [
-    STARLETTE,
+const HELD_OUT: [Pinned; 6] = [
     CLICK,
     Pinned::new("kysely-org/kysely", "478ec67b2d", ".ts"),
     Pinned::new("vuejs/core", "e2bede9613", ".ts"),
